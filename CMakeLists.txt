@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(archgrid VERSION 0.1.0 LANGUAGES CXX)
+project(archgrid VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,7 +23,7 @@ set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_
 
 add_executable(archgrid cli/main.cpp)
 target_link_libraries(archgrid PRIVATE archgrid_cli)
-install(TARGETS archgrid)
+include(cmake/packaging.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

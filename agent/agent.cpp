@@ -1,6 +1,7 @@
 #include "agent/agent.hpp"
 
 #include "agent/work/cell_job.hpp"
+#include "agent/work/work_folder.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/log.hpp"
 
@@ -28,9 +29,11 @@ Agent::Agent(AgentSettings settings)
     : settings_(std::move(settings)),
       folder_lock_(lock_data_folder(settings_.data)),
       agent_id_(load_agent_id(settings_.data)),
-      monitor_(settings_, agent_id_) {}
+      monitor_(settings_, agent_id_) {
+  remove_abandoned_work_folders(settings_.work_root);
+}
 
-void Agent::join(const std::stop_token& stop) {
+void Agent::register_host(const std::stop_token& stop) {
   ApiClient api(settings_.server, ApiClient::forever, stop);
   while (true) {
     try {
@@ -45,11 +48,11 @@ void Agent::join(const std::stop_token& stop) {
   }
 }
 
-void Agent::work(const std::stop_token& stop) {
-  ApiClient api(settings_.server, ApiClient::forever, stop);
-  while (!stop.stop_requested()) {
+void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
+  ApiClient api(settings_.server, ApiClient::forever, drain);
+  while (!drain.stop_requested()) {
     try {
-      join(stop);
+      register_host(drain);
       const auto answer =
           api.post("claims?wait_ms=20000", encode(Claim{protocol_version, settings_.name, agent_id_, random_hex(16)}));
       if (!answer.empty()) work_on_cell(settings_, monitor_, decode<Assignment>(answer), stop);
@@ -57,7 +60,7 @@ void Agent::work(const std::stop_token& stop) {
       if (refusal.status() != conflict) throw;
       monitor_.forget_registration();
     } catch (const NetworkError&) {
-      if (!stop.stop_requested()) throw;
+      if (!drain.stop_requested()) throw;
     }
   }
 }

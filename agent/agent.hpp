@@ -11,10 +11,10 @@ class Agent {
   explicit Agent(AgentSettings settings);
 
   /// Tells the server what this host has. Throws ApiRefusal if the server refuses it for good, as for a bad token.
-  void join(const std::stop_token& stop);
+  void register_host(const std::stop_token& stop);
 
-  /// Joins, then works until `stop`.
-  void work(const std::stop_token& stop);
+  /// Registers, then works until `drain`, which lets the present cell finish, or `stop`, which hands it back.
+  void work(const std::stop_token& drain, const std::stop_token& stop);
 
  private:
   const AgentSettings settings_;

@@ -12,6 +12,7 @@ HostMonitor::HostMonitor(const AgentSettings& settings, std::string agent_id)
   auto& inventory = registration_.inventory;
   for (const auto& label : settings.labels) inventory.labels.push_back(lowercase(label));
   inventory.allowed_repositories = settings.allowed_repositories;
+  inventory.allows_forks = settings.allows_forks;
   for (const auto& [name, suite] : bundled_suites()) inventory.suites[name] = suite.digest;
 }
 

@@ -8,6 +8,10 @@
 
 namespace archgrid {
 
+/// Which isolated steps reach the network.
+enum class Network : std::uint8_t { trusted, on, off };
+constexpr const char* names_of(Network) { return "trusted on off"; }
+
 struct AgentSettings {
   ServerAccess server;
   fs::path data;
@@ -16,6 +20,18 @@ struct AgentSettings {
   Strings allowed_repositories;     // normalised patterns
   Strings labels;
   Strings toolkit_paths;
+  Strings allowed_transports{"https", "ssh", "file"};
+  bool allows_forks = false;    // only with isolation
+  std::int64_t disk_bytes = 0;  // for the work folder and the mirrors; zero for no limit
+
+  bool isolation = false;
+  Network network = Network::trusted;
+  Strings shared_paths;                        // isolated steps may read these too
+  Strings hidden_paths;                        // and never these, nor the home, data and work folders
+  std::string wrapper;                         // a shell command that runs "$@"
+  Strings passed_variables;                    // patterns
+  std::map<std::string, std::string> secrets;  // variables for trusted steps
+
   const Snapshot* snapshot = nullptr;  // for `archgrid run`: the only one that this agent will build
 };
 

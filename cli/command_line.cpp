@@ -3,9 +3,11 @@
 #include <CLI/CLI.hpp>
 #include <limits>
 
+#include "agent/inventory/host_environment.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
+#include "core/matrix/document.hpp"
 
 namespace archgrid {
 namespace {
@@ -18,6 +20,39 @@ void check_subcommand_name(CLI::App& app, const std::string& word) {
     if (!subcommand->get_group().empty()) listed.push_back(subcommand->get_name());
   }
   throw InputError(formatted("unknown command '{}'; {}", word, suggest_word(word, listed)));
+}
+
+constexpr auto path_kind = "PATH";
+
+std::string path_from_config(const std::string& path, const fs::path& config) {
+  if (path == "~" || path.starts_with("~/")) return environment_value("HOME") + path.substr(1);
+  return path.empty() ? path : (fs::absolute(config).parent_path() / path).lexically_normal().string();
+}
+
+void apply_setting(CLI::Option& option, const Node& entry, const fs::path& config) {
+  if (entry.kind == Node::Kind::nothing || option.count() > 0) return;
+  if (option.get_items_expected_max() <= 1) entry.text();
+  for (const Node& item : entry.one_or_many())
+    option.add_result(option.get_type_name() == path_kind ? path_from_config(item.text(), config) : item.text());
+  try {
+    if (option.count() > 0) option.run_callback();
+  } catch (const CLI::Error&) {
+    entry.fail(option.get_items_expected_max() == 0 ? "expected on or off" : "expected a whole number, without a unit");
+  }
+}
+
+void apply_config(CLI::App& app, const fs::path& config) {
+  Strings keys;
+  for (const auto* option : app.get_options()) {
+    if (!option->get_lnames().empty() && !contains(Strings{"--help", "--config", "--json"}, option->get_name()))
+      keys.push_back(option->get_lnames().front());
+  }
+  try {
+    const auto document = parse_document(read_file(config, max_document_bytes));
+    for (const auto& entry : document.entries(keys)) apply_setting(*app.get_option("--" + entry.key), entry, config);
+  } catch (const DocumentError& error) {
+    throw InputError(formatted("{}:{}", config.string(), error.what()));
+  }
 }
 
 }  // namespace
@@ -51,6 +86,36 @@ void CommandLine::option(const std::string& name, Strings& target, const std::st
 
 void CommandLine::flag(const std::string& name, bool& target, const std::string& description) const {
   app_->add_flag(name, target, description);
+}
+
+void CommandLine::path_option(const std::string& name, std::string& target, const std::string& description,
+                              Presence presence) const {
+  option(name, target, description, presence);
+  app_->get_option(name)->type_name(path_kind);
+}
+
+void CommandLine::path_option(const std::string& name, Strings& target, const std::string& description) const {
+  option(name, target, description);
+  app_->get_option(name)->type_name(path_kind);
+}
+
+void CommandLine::config_option(std::string& target) const {
+  const auto apply = [app = app_, &target](const std::string& file) { apply_config(*app, target = file); };
+  app_->add_option_function<std::string>("--config", apply, "A YAML file with any of these options as its keys")
+      ->type_name(path_kind);
+}
+
+CommandOutline CommandLine::outline() const {
+  CommandOutline outline{app_->get_name(), app_->get_description()};
+  for (const auto* option : app_->get_options()) {
+    const bool is_flag = option->get_items_expected_max() == 0;
+    outline.options.push_back({option->get_name(), is_flag ? "" : option->get_type_name(), option->get_description(),
+                               is_flag ? "" : option->get_default_str(), option->get_required()});
+  }
+  for (auto* subcommand : app_->get_subcommands({})) {
+    if (!subcommand->get_group().empty()) outline.subcommands.push_back(CommandLine(*subcommand, *chosen_).outline());
+  }
+  return outline;
 }
 
 void CommandLine::on_run(Action action) const {

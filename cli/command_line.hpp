@@ -12,6 +12,22 @@ class App;
 
 namespace archgrid {
 
+/// What manuals and completion need to know of a command.
+struct CommandOutline {
+  struct Option {
+    std::string name;   // "--data", or a positional's
+    std::string value;  // its kind; empty for a flag
+    std::string description;
+    std::string default_value;
+    bool is_required = false;
+  };
+
+  std::string name;
+  std::string description;
+  std::vector<Option> options;
+  std::vector<CommandOutline> subcommands;
+};
+
 /// The few features of CLI11 that subcommands use, so that its slow header is compiled once.
 /// A name without dashes is positional. Targets must outlive parsing, and their values are the defaults.
 class CommandLine {
@@ -32,7 +48,18 @@ class CommandLine {
               Presence presence = Presence::optional) const;                                    // never negative
   void option(const std::string& name, Strings& target, const std::string& description) const;  // repeatable
   void flag(const std::string& name, bool& target, const std::string& description) const;
+  /// In a config file, these may start with ~/ or from the file's own folder.
+  void path_option(const std::string& name, std::string& target, const std::string& description,
+                   Presence presence = Presence::optional) const;
+  void path_option(const std::string& name, Strings& target, const std::string& description) const;
+
+  /// Adds --config: a YAML file whose keys are this command's options, and which the command line overrules.
+  void config_option(std::string& target) const;
+
   void on_run(Action action) const;
+
+  /// This command and those below it, without the hidden ones.
+  CommandOutline outline() const;
 
   /// Parses the arguments, runs the chosen action and returns its exit code; 2 for bad usage.
   static int run(int argc, char** argv, const std::function<void(const CommandLine&)>& add_subcommands);

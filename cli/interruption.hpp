@@ -8,6 +8,9 @@ namespace archgrid {
 /// Make the first call before any thread starts.
 std::stop_token interruption();
 
+/// Requested by either signal. If it is called before `interruption`, a first SIGTERM requests this alone.
+std::stop_token drain_request();
+
 void wait_for_interruption();
 
 }  // namespace archgrid

@@ -21,12 +21,22 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_toolkit_command(root);
   archgrid::add_server_command(root);
   archgrid::add_token_command(root);
+  archgrid::add_invite_command(root);
+  archgrid::add_join_command(root);
   archgrid::add_agent_command(root);
   archgrid::add_trigger_command(root);
   archgrid::add_cancel_command(root);
   archgrid::add_rerun_command(root);
+  archgrid::add_host_state_commands(root);
   archgrid::add_retire_command(root);
+  archgrid::add_project_command(root);
+  archgrid::add_audit_command(root);
+  archgrid::add_backup_command(root);
+  archgrid::add_restore_command(root);
+  archgrid::add_manual_command(root);
+  archgrid::add_complete_command(root);
   archgrid::add_probe_driver_command(root);
+  archgrid::add_obtain_micromamba_command(root);
 }
 
 }  // namespace

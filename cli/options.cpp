@@ -1,15 +1,31 @@
 #include "cli/options.hpp"
 
+#include <pwd.h>
 #include <re2/re2.h>
 #include <unistd.h>
 #include <array>
 #include <iostream>
 
 #include "agent/inventory/host_environment.hpp"
+#include "agent/lending.hpp"
+#include "cli/quantities.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/json.hpp"
+#include "core/base/secret_masker.hpp"
 #include "core/matrix/bundled.hpp"
+#include "server/http/router.hpp"
 
 namespace archgrid {
+
+namespace {
+
+std::string user_name() {
+  if (geteuid() == 0 && !environment_value("SUDO_USER").empty()) return environment_value("SUDO_USER");
+  const passwd* user = getpwuid(geteuid());
+  return user != nullptr ? user->pw_name : formatted("user {}", geteuid());
+}
+
+}  // namespace
 
 void MatrixOptions::add_to(const CommandLine& command) {
   command.option("file", file, "A matrix file, or builtin:NAME");
@@ -35,8 +51,14 @@ RunRequest MatrixOptions::request(const Matrix& matrix) const {
 }
 
 void ServerOptions::add_to(const CommandLine& command, CommandLine::Presence presence) {
+  add_address_to(command, presence);
+  command.path_option("--token-file", token_file, "A file that holds the token; without it, ARCHGRID_TOKEN is used");
+}
+
+void ServerOptions::add_address_to(const CommandLine& command, CommandLine::Presence presence) {
   command.option("--server", url, "The server's URL", presence);
-  command.option("--token-file", token_file, "A file that holds the token; without it, ARCHGRID_TOKEN is used");
+  command.path_option("--ca-file", ca_file, "The certificate of a private authority to trust; or ARCHGRID_CA_FILE");
+  command.flag("--allow-plain-http", allow_plain_http, "Send the token without TLS; or ARCHGRID_ALLOW_PLAIN_HTTP=1");
 }
 
 ServerAccess ServerOptions::access() const {
@@ -51,32 +73,92 @@ ServerAccess ServerOptions::access() const {
     throw InputError(
         formatted("{} must hold only the token, in UTF-8", token_file.empty() ? "ARCHGRID_TOKEN" : token_file));
   }
+  if (const auto file = ca_file.empty() ? environment_value("ARCHGRID_CA_FILE") : ca_file; !file.empty()) {
+    const auto text = read_file(file, 2 << 20);
+    const auto start = text.find("-----BEGIN CERTIFICATE-----");
+    if (start == std::string::npos) throw InputError(formatted("{} holds no certificate in PEM", file));
+    access.ca_certificates = text.substr(start);
+  }
+  access.allows_plain_http = allow_plain_http || environment_value("ARCHGRID_ALLOW_PLAIN_HTTP") == "1";
   return access;
 }
 
 void ServerOrDataOptions::add_to(const CommandLine& command) {
   server.add_to(command, CommandLine::Presence::optional);
-  command.option("--data", data, "A data folder, instead of a server; by default that of 'archgrid run'");
+  command.path_option("--data", data, "A data folder, instead of a server");
 }
 
-std::optional<fs::path> ServerOrDataOptions::data_folder() const {
+std::string ServerOrDataOptions::call(const std::string& method, const std::string& path,
+                                      const std::string& body) const {
   if (!server.url.empty() && !data.empty()) throw InputError("give --server or --data, not both");
-  if (!server.url.empty()) return std::nullopt;
-  auto folder = data.empty() ? local_data_folder() : fs::path(data);
+  if (!server.url.empty()) {
+    ApiClient api(server.access(), Milliseconds(0));
+    return method == "GET" ? api.get(path) : api.post(path, body);
+  }
+  const auto folder = data.empty() ? local_data_folder() : fs::path(data);
   if (!fs::is_directory(folder)) throw InputError("there is no data folder " + folder.string());
-  return folder;
+  const auto caller = Caller::with_every_right(user_name() + " on the server's machine");
+  become_owner_of(folder);
+  Context context({.data = folder});
+  const auto response = answer_in_process(context, caller, method, "/api/v1/" + path, body);
+  if (response.status < 400) return response.body;
+  const auto reason = required_field<std::string>(parse_json(response.body), "error");
+  if (response.status >= 500) throw std::runtime_error(reason);
+  throw InputError(reason);
+}
+
+void ServerOrDataOptions::require_either() const {
+  if (server.url.empty() && data.empty())
+    throw InputError("give --data, the server's data folder, or --server with an admin's token");
 }
 
 void HostOptions::add_to(const CommandLine& command) {
-  command.option("--toolkit-path", toolkit_paths, "A toolkit's root or nvcc, preferred to those found");
+  command.path_option("--toolkit-path", toolkit_paths, "A toolkit's root or nvcc, preferred to those found");
   command.option("--label", labels, "Something that this host has, for a cell's 'needs'");
-  command.option("--work-root", work_root, "The folder in which cells are built");
+  command.path_option("--work-root", work_root, "The folder in which cells are built");
+  command.option("--card", cards, "A card to use, by index or UUID, or 'none'; by default all");
+  command.option("--cores", cores, "How many cores to use; by default all");
+  command.option("--disk", disk, "The most disk to use, such as 50G; 0 for no limit");
+  command.flag("--isolation", isolation, "Run steps in a bubblewrap sandbox");
+  command.option("--network", network, "Which isolated steps reach the network: on, off, or only trusted code's");
+  command.path_option("--share", shared_paths, "A folder or file that isolated steps may read");
+  command.option("--wrapper", wrapper, R"(A shell command that runs each step, which is "$@", as in a container)");
+  command.option("--pass-env", passed_variables,
+                 "A variable of this environment that trusted steps get; * is a wildcard");
+  command.option("--secret", secrets, "The same, and its value is masked in logs");
 }
 
 AgentSettings HostOptions::agent_settings() const {
+  AgentSettings settings{.name = machine_name(),
+                         .work_root = fs::absolute(work_root),
+                         .labels = labels,
+                         .toolkit_paths = toolkit_paths,
+                         .disk_bytes = disk.empty() ? 0 : parse_size("--disk", disk),
+                         .isolation = isolation,
+                         .network = from_name<Network>(network),
+                         .wrapper = wrapper,
+                         .passed_variables = passed_variables};
+  for (const auto& path : shared_paths) {
+    if (!is_present(path)) throw InputError("--share: there is nothing at " + path);
+    settings.shared_paths.push_back(fs::absolute(path));
+  }
+  for (const auto& name : secrets) {
+    if (name.find('=') != std::string::npos)
+      throw InputError("--secret takes only the name of a variable, which holds the value");
+    const auto& value = settings.secrets[name] = environment_value(name.c_str());
+    if (value.empty() || SecretMasker({value}).mask(value) == value)
+      throw InputError(
+          formatted("--secret {}: set this variable, to at least {} characters", name, SecretMasker::min_bytes));
+  }
+  lend_only_cards(cards);
+  lend_only_cores(cores);
+  return settings;
+}
+
+std::string machine_name() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
-  return {.name = name.data(), .work_root = fs::absolute(work_root), .labels = labels, .toolkit_paths = toolkit_paths};
+  return name.data();
 }
 
 fs::path local_data_folder() { return user_data_folder() / "local"; }

@@ -28,8 +28,13 @@ struct MatrixOptions {
 struct ServerOptions {
   std::string url;
   std::string token_file;
+  std::string ca_file;
+  bool allow_plain_http = false;
 
   void add_to(const CommandLine& command, CommandLine::Presence presence = CommandLine::Presence::required);
+
+  /// Without --token-file.
+  void add_address_to(const CommandLine& command, CommandLine::Presence presence);
 
   /// The token comes from --token-file, or else from ARCHGRID_TOKEN.
   ServerAccess access() const;
@@ -41,20 +46,37 @@ struct ServerOrDataOptions {
   std::string data;
 
   void add_to(const CommandLine& command);
-  /// Empty if a server was named.
-  std::optional<fs::path> data_folder() const;
+  /// Calls a path below /api/v1/, and returns the body. On a data folder, the caller is an admin.
+  std::string call(const std::string& method, const std::string& path, const std::string& body = {}) const;
+
+  /// For a command that makes no sense on the folder of local runs.
+  void require_either() const;
 };
 
 struct HostOptions {
   std::string work_root = AgentSettings().work_root;
   Strings labels;
   Strings toolkit_paths;
+  Strings cards;
+  std::int64_t cores = 0;
+  std::string disk;
+  bool isolation = false;
+  std::string network = "trusted";
+  Strings shared_paths;
+  std::string wrapper;
+  Strings passed_variables;
+  Strings secrets;
 
   void add_to(const CommandLine& command);
 
-  /// Named after the machine.
+  /// Named after the machine. Limits this process to the cards and cores that are lent.
   AgentSettings agent_settings() const;
 };
+
+std::string machine_name();
+
+/// Where a server leaves its URL, for `invite`.
+inline fs::path server_url_file(const fs::path& data) { return data / "url"; }
 
 /// Where `archgrid run` keeps its results by default.
 fs::path local_data_folder();

@@ -22,7 +22,15 @@ Milliseconds jittered(Milliseconds delay) {
 }  // namespace
 
 ApiClient::ApiClient(ServerAccess access, Milliseconds patience, std::stop_token stop)
-    : access_(std::move(access)), patience_(patience), stop_(std::move(stop)) {}
+    : access_(std::move(access)), patience_(patience), stop_(std::move(stop)) {
+  if (access_.token.empty() || access_.allows_plain_http || access_.url.starts_with("https://") ||
+      is_loopback_url(access_.url))
+    return;
+  throw InputError(
+      formatted("{} is plain HTTP, so anyone on the way could read the token; use https://, or on a network that "
+                "you trust, --allow-plain-http or ARCHGRID_ALLOW_PLAIN_HTTP=1",
+                access_.url));
+}
 
 std::string ApiClient::get(const std::string& path) { return call("GET", path, {}); }
 
@@ -34,6 +42,7 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
                       .headers = {"Content-Type: application/json"},
                       .timeout = std::chrono::minutes(1) + Milliseconds(body.size() / 100)};  // allows 100 kB/s
   request.body = std::move(body);
+  request.ca_certificates = access_.ca_certificates;
   if (!access_.token.empty()) request.headers.push_back("Authorization: Bearer " + access_.token);
 
   std::optional<SteadyClock::time_point> first_failure;
@@ -46,6 +55,9 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
       if (response.status < 500 && response.status != 408 && response.status != 429) {
         throw ApiRefusal(response.status, problem);
       }
+    } catch (const UntrustedServer& error) {
+      problem = formatted("{}; a private authority's certificate goes in --ca-file", error.what());
+      if (patience_ != forever) throw InputError(formatted("cannot trust {}: {}", access_.url, problem));
     } catch (const NetworkError& error) {
       problem = error.what();
     }

@@ -10,6 +10,8 @@ namespace archgrid {
 struct ServerAccess {
   std::string url;
   std::string token;
+  std::string ca_certificates;     // PEM; without them, the system's
+  bool allows_plain_http = false;  // for a token beyond loopback
 };
 
 /// The server answered with a 4xx status. The message is its reason.
@@ -29,7 +31,8 @@ class ApiClient {
  public:
   static constexpr Milliseconds forever = std::chrono::years(10);
 
-  /// After `patience` without an answer, or on `stop`, a call throws NetworkError.
+  /// After `patience` without an answer, or on `stop`, a call throws NetworkError. Only a client that waits `forever`
+  /// waits for a bad certificate to be replaced. Throws InputError rather than send a token in the clear.
   ApiClient(ServerAccess access, Milliseconds patience, std::stop_token stop = {});
 
   /// Both return the body, which is empty for 204, and throw ApiRefusal.

@@ -16,11 +16,6 @@ std::size_t append_to_string(char* data, std::size_t /*size*/, std::size_t count
   return count;
 }
 
-bool is_loopback_url(const std::string& url) {
-  static const RE2 loopback(R"(^https?://(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:\d+)?(/|$))");
-  return RE2::PartialMatch(url, loopback);
-}
-
 /// Drives one transfer; unlike curl_easy_perform, it ends at once when `stop` is requested.
 CURLcode perform(CURLM* connections, CURL* transfer, const std::stop_token& stop) {
   const std::stop_callback wake(stop, [connections] { curl_multi_wakeup(connections); });
@@ -37,6 +32,11 @@ CURLcode perform(CURLM* connections, CURL* transfer, const std::stop_token& stop
 }
 
 }  // namespace
+
+bool is_loopback_url(const std::string& url) {
+  static const RE2 loopback(R"((?i)^https?://(localhost|127(\.(25[0-5]|2[0-4]\d|1?\d?\d)){3}|\[::1\])(:\d+)?(/|$))");
+  return RE2::PartialMatch(url, loopback);
+}
 
 HttpClient::HttpClient() {
   static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -66,6 +66,11 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, append_to_string);
   curl_easy_setopt(transfer, CURLOPT_WRITEDATA, &response.body);
   if (is_loopback_url(request.url)) curl_easy_setopt(transfer, CURLOPT_PROXY, "");
+  if (auto pem = request.ca_certificates; !pem.empty()) {
+    curl_blob certificates{pem.data(), pem.size(), CURL_BLOB_COPY};
+    curl_easy_setopt(transfer, CURLOPT_CAINFO_BLOB, &certificates);
+    curl_easy_setopt(transfer, CURLOPT_CAPATH, nullptr);
+  }
   if (request.method != "GET") {
     curl_easy_setopt(transfer, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, request.body.data());
@@ -73,7 +78,9 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   }
 
   if (const CURLcode result = perform(connections_.get(), transfer, stop); result != CURLE_OK) {
-    throw NetworkError(error[0] != '\0' ? error.data() : curl_easy_strerror(result));
+    const std::string problem = error[0] != '\0' ? error.data() : curl_easy_strerror(result);
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) throw UntrustedServer(problem);
+    throw NetworkError(problem);
   }
   curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &response.status);
   return response;

@@ -16,6 +16,12 @@ class NetworkError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The server's certificate is not trusted, so trying again would not help.
+class UntrustedServer : public NetworkError {
+ public:
+  using NetworkError::NetworkError;
+};
+
 struct HttpRequest {
   std::string method = "GET";
   std::string url;
@@ -23,12 +29,15 @@ struct HttpRequest {
   std::string body;
   Milliseconds timeout = std::chrono::minutes(1);
   bool follow_redirects = false;
+  std::string ca_certificates;  // PEM; trusted in place of the system's
 };
 
 struct HttpResponse {
   long status = 0;
   std::string body;
 };
+
+bool is_loopback_url(const std::string& url);
 
 /// Keeps its connections open between requests. Honours the proxy variables, except for loopback. For one thread.
 class HttpClient {

@@ -17,4 +17,4 @@ target_link_libraries(archgrid_core_dependencies INTERFACE OpenSSL::Crypto Threa
 
 add_library(archgrid_server_dependencies INTERFACE)
 archgrid_static_libraries(archgrid_server_dependencies SQLiteCpp sqlite3)
-target_link_libraries(archgrid_server_dependencies INTERFACE Boost::headers)
+target_link_libraries(archgrid_server_dependencies INTERFACE Boost::headers OpenSSL::SSL)

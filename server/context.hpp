@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "server/access/login_limiter.hpp"
 #include "server/scheduling/changes.hpp"
 #include "server/scheduling/presence.hpp"
 #include "server/settings.hpp"
@@ -19,7 +20,10 @@ struct Context {
   Presence hosts{settings.lease};
   Presence claims{settings.lease};
   Changes changes;
-  std::string process_token;  // for `archgrid run`: has every role, and is never stored
+  LoginLimiter logins;
+  std::atomic<std::int64_t> open_connections = 0;
+  std::array<std::atomic<std::int64_t>, 6> responses{};  // by the first digit of their status
+  std::string process_token;                             // for `archgrid run`: has every role, and is never stored
 
   /// By a queued group's first cell. Used only within a write.
   std::map<std::int64_t, SteadyClock::time_point> blocked_since;

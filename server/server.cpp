@@ -5,6 +5,7 @@
 #include "server/http/transport.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
+#include "server/store/retention.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -18,14 +19,27 @@ Descriptor lock_data_folder(const fs::path& data) {
   return std::move(*lock);
 }
 
-void sweep_until_stopped(const std::stop_token& stop, Context& context) {
-  while (sleep_for(std::min<Milliseconds>(context.settings.lease / 4, std::chrono::seconds(1)), stop)) {
-    try {
-      sweep(context);
-    } catch (const std::exception& error) {
-      log_warning(formatted("cannot review the queue: {}", error.what()));
+void apply_retention(const std::stop_token& stop, Context& context) {
+  const auto remove_all = [&](bool (*remove_some)(Connection&, std::int64_t), std::int64_t days) {
+    const auto before_ms = unix_time_ms() - Milliseconds(std::chrono::days(days)).count();
+    for (bool has_more = days > 0; has_more && !stop.stop_requested();)
+      has_more = context.database.write([&](Connection& connection) { return remove_some(connection, before_ms); });
+  };
+  remove_all(remove_some_old_runs, context.settings.keep_runs_days);
+  remove_all(remove_some_old_logs, context.settings.keep_logs_days);
+}
+
+/// Does a chore now, and again after each pause. A failure is logged.
+std::jthread repeat(const char* name, Milliseconds pause, std::function<void(const std::stop_token&)> chore) {
+  return std::jthread([name, pause, chore = std::move(chore)](const std::stop_token& stop) {
+    for (bool goes_on = true; goes_on; goes_on = sleep_for(pause, stop)) {
+      try {
+        chore(stop);
+      } catch (const std::exception& error) {
+        log_warning(formatted("cannot {}: {}", name, error.what()));
+      }
     }
-  }
+  });
 }
 
 }  // namespace
@@ -36,7 +50,10 @@ Server::Server(const ServerSettings& settings)
   // A local run cannot outlive its process.
   for (const auto run_id : context_->database.read(unfinished_local_runs)) cancel_run(*context_, run_id);
   transport_ = std::make_unique<Transport>(*context_);
-  sweeper_ = std::jthread(sweep_until_stopped, std::ref(*context_));
+  chores_.push_back(repeat("review the queue", std::min<Milliseconds>(settings.lease / 4, std::chrono::seconds(1)),
+                           [this](const std::stop_token& /*stop*/) { sweep(*context_); }));
+  chores_.push_back(repeat("remove old results", std::chrono::hours(1),
+                           [this](const std::stop_token& stop) { apply_retention(stop, *context_); }));
 }
 
 Server::~Server() = default;

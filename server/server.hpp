@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "core/base/errors.hpp"
 #include "server/settings.hpp"
@@ -32,7 +33,7 @@ class Server {
   Descriptor folder_lock_;
   std::unique_ptr<Context> context_;
   std::unique_ptr<Transport> transport_;
-  std::jthread sweeper_;
+  std::vector<std::jthread> chores_;
 };
 
 }  // namespace archgrid

@@ -6,7 +6,8 @@ info:
     An answer has every field of its schema, and later releases may add more. In a request, a missing field takes its
     default. Times are Unix milliseconds.
 servers:
-  - url: /api/v1
+  - url: .
+security: [{}, {token: []}]
 paths:
   /openapi.yaml:
     get:
@@ -223,6 +224,75 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Fleet"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /identity:
+    get:
+      summary: The caller's own token
+      security: [{token: []}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /tokens:
+    get:
+      summary: The tokens (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      summary: Make a token or an invitation (role admin)
+      security: [{token: []}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+      responses:
+        "201": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/NewToken"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /tokens/{id}/revoke:
+    post:
+      summary: End a token (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "204": {description: No content}
+        default: {$ref: "#/components/responses/Refusal"}
+  /admin-actions:
+    get:
+      summary: What admins have done, newest first (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AdminActions"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /projects/{id}/privacy:
+    post:
+      summary: Make a project private or public (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Privacy"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Project"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /joins:
+    post:
+      summary: Exchange an invitation for a host's credential
+      security: [{token: []}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/JoinRequest"}}}}
+      responses:
+        "201": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /host-states:
+    post:
+      summary: Pause, drain or resume a host (role admin, or the host's credential)
+      security: [{token: []}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/HostStateChange"}}}}
+      responses:
+        "204": {description: No content}
+        default: {$ref: "#/components/responses/Refusal"}
   /retirements:
     post:
       summary: Forget a host or a card (role admin)
@@ -394,6 +464,10 @@ components:
       enum: [trusted, fork, contributed]
     SourceKind:
       enum: [commit, bundled, snapshot]
+    HostState:
+      enum: [active, draining, paused]
+    Role:
+      enum: [admin, agent, trigger, upload, read]
     CardState:
       enum: [ready, missing, paused, quarantined]
     ChangeKind:
@@ -412,6 +486,7 @@ components:
         id: {type: integer}
         repository: {type: string}
         name: {type: string}
+        is_private: {type: boolean}
     Projects:
       type: object
       properties:
@@ -424,6 +499,7 @@ components:
         name: {type: string}
         capability: {type: string}
         memory_mib: {type: integer}
+        device_file: {type: string}
     DriverReport:
       type: object
       properties:
@@ -450,6 +526,8 @@ components:
         labels: {type: array, items: {type: string}}
         allowed_repositories: {type: array, items: {type: string}}
         suites: {$ref: "#/components/schemas/Values"}
+        allows_forks: {type: boolean}
+        scope: {type: array, items: {type: string}}
     RememberedCard:
       type: object
       properties:
@@ -462,6 +540,7 @@ components:
         name: {type: string}
         release: {type: string}
         online: {type: boolean}
+        state: {$ref: "#/components/schemas/HostState"}
         inventory: {$ref: "#/components/schemas/Inventory"}
         cards: {type: array, items: {$ref: "#/components/schemas/RememberedCard"}}
     Hosts:
@@ -858,3 +937,51 @@ components:
         outcome: {$ref: "#/components/schemas/Outcome"}
         tests: {type: array, items: {$ref: "#/components/schemas/TestResult"}}
         may_retry: {type: boolean}
+    Token:
+      type: object
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        scope: {type: array, items: {type: string}}
+        host: {type: string}
+        is_invitation: {type: boolean}
+        created_at_ms: {type: integer}
+        expires_at_ms: {type: [integer, "null"]}
+        revoked_at_ms: {type: [integer, "null"]}
+    Tokens:
+      type: object
+      properties:
+        tokens: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next_offset: {type: [integer, "null"]}
+    NewToken:
+      type: object
+      properties:
+        token: {$ref: "#/components/schemas/Token"}
+        secret: {type: string}
+    AdminAction:
+      type: object
+      properties:
+        id: {type: integer}
+        at_ms: {type: integer}
+        actor: {type: string}
+        action: {type: string}
+    AdminActions:
+      type: object
+      properties:
+        admin_actions: {type: array, items: {$ref: "#/components/schemas/AdminAction"}}
+        next_offset: {type: [integer, "null"]}
+    Privacy:
+      type: object
+      properties:
+        is_private: {type: boolean}
+    JoinRequest:
+      type: object
+      properties:
+        host: {type: string}
+        credential_sha256: {type: string}
+    HostStateChange:
+      type: object
+      properties:
+        name: {type: string}
+        state: {$ref: "#/components/schemas/HostState"}

@@ -92,6 +92,9 @@ void read_card(const Nvml& nvml, NvmlDevice device, Card& card) {
   nvml.require("nvmlDeviceGetCudaComputeCapability", device, &major, &minor);
   card.capability = Arch{major * 10 + minor}.name();
 
+  if (unsigned minor_number = 0; nvml.call("nvmlDeviceGetMinorNumber", device, &minor_number) == nvml_success)
+    card.device_file = formatted("/dev/nvidia{}", minor_number);
+
   // Cards that share the host's memory, or are split by MIG, work without telling its size.
   NvmlMemory memory{};
   const int code = nvml.call("nvmlDeviceGetMemoryInfo", device, &memory);

@@ -1,45 +1,105 @@
 #include "agent/source/commit_checkout.hpp"
 
+#include "agent/source/commit_trust.hpp"
 #include "agent/source/git.hpp"
 #include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
+#include "core/base/names.hpp"
 
 namespace archgrid {
+namespace {
 
-void check_out_commit(const Source& source, const fs::path& mirrors, const fs::path& target, const OutputSink& log,
-                      const std::stop_token& stop) {
-  const auto& url = source.repository;
-  const auto& commit = source.digest;
-  if (!is_commit_id(commit)) throw RefusedWork("the run names no full commit id");
-  // A remote repository's submodules must not reach the host's own folders.
-  const std::string protocols = url.starts_with("file://") ? "https:ssh:file" : "https:ssh";
-  const auto git = [&](const fs::path& folder, const Strings& arguments) {
+/// A checkout's origin is often an ssh address, of a repository that https serves too.
+std::string url_to_fetch(const std::string& url, const Strings& allowed_transports) {
+  const auto scheme_end = url.find("://");
+  const auto transport = scheme_end == std::string::npos ? "ssh" : lowercase(url.substr(0, scheme_end));
+  if (contains(allowed_transports, transport)) return url;
+  if (transport == "ssh" && contains(allowed_transports, "https")) return "https://" + normalise_repository(url);
+  throw RefusedWork(formatted("this host does not fetch over {0}; its owner can add --allow-transport {0}", transport));
+}
+
+class Git {
+ public:
+  Git(const OutputSink& log, std::stop_token stop) : log_(log), stop_(std::move(stop)) {}
+
+  void run(const fs::path& folder, const Strings& arguments, const Strings& transports = {},
+           const Environment& variables = {}) const {
     auto command = git_command(folder, arguments);
-    command.environment["GIT_ALLOW_PROTOCOL"] = arguments.front() == "clone" ? "file" : protocols;
-    const auto answer = capture_process(command, stop);
-    log(answer.errors);
+    command.environment["GIT_ALLOW_PROTOCOL"] = transports.empty() ? "none" : join(transports, ":");
+    for (const auto& [name, value] : variables) command.environment[name] = value;
+    const auto answer = capture_process(command, stop_);
+    log_(answer.errors);
     if (answer.outcome.succeeded()) return;
     throw std::runtime_error(
         formatted("git {} {}: {}", arguments.front(), answer.outcome.describe(), shortened(trim(answer.errors), 500)));
-  };
-
-  const auto mirror = fs::absolute(mirrors) / sha256_hex(normalise_repository(url)).substr(0, 32);
-  const auto has_commit = [&] { return ask_git(mirror, {"cat-file", "-e", commit + "^{commit}"}).has_value(); };
-  fs::create_directories(mirror);
-  git(mirror, {"init", "--quiet", "--bare", commit.size() == 64 ? "--object-format=sha256" : "--object-format=sha1"});
-  if (!has_commit()) {
-    git(mirror, {"fetch", "--quiet", "--prune", "--", url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"});
   }
+
+ private:
+  const OutputSink& log_;
+  std::stop_token stop_;
+};
+
+void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url, const Assignment& assignment,
+                 const Strings& transports) {
+  const auto& commit = assignment.source.digest;
+  const auto has_commit = [&] { return ask_git(mirror, {"cat-file", "-e", commit + "^{commit}"}).has_value(); };
+  const auto will_do = [&] {
+    return assignment.trust == Trust::trusted ? is_trusted_commit(mirror, commit) : has_commit();
+  };
+  if (!fs::exists(mirror / "HEAD")) {
+    fs::create_directories(mirror);
+    git.run(mirror,
+            {"init", "--quiet", "--bare", commit.size() == 64 ? "--object-format=sha256" : "--object-format=sha1"});
+  }
+  fs::last_write_time(mirror, fs::file_time_type::clock::now());  // its last use
+  if (will_do()) return;
+
+  git.run(mirror, {"fetch", "--quiet", "--prune", "--", url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"},
+          transports);
   try {
     // A pull request's commit is on no branch.
-    if (!has_commit()) git(mirror, {"fetch", "--quiet", "--", url, commit});
+    if (!has_commit()) git.run(mirror, {"fetch", "--quiet", "--no-tags", "--", url, commit}, transports);
   } catch (const std::runtime_error&) {
     throw RefusedWork(formatted("{} has no commit {}; has it been pushed?", url, commit));
   }
-  git(mirror, {"clone", "--quiet", "--shared", "--no-checkout", "--", ".", target});
-  git(target, {"remote", "set-url", "--", "origin", url});  // relative submodule URLs start from it
-  git(target, {"checkout", "--quiet", "--detach", commit});
-  git(target, {"submodule", "--quiet", "update", "--init", "--recursive"});
+  if (will_do()) return;
+  throw RefusedWork(
+      formatted("commit {:.12} is not trusted: it is on no branch or tag of {}, nor a plain merge of two that are; "
+                "push it to a branch, or trigger it with --fork",
+                commit, url));
+}
+
+}  // namespace
+
+void check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
+                      const OutputSink& log, const std::stop_token& stop) {
+  const auto& source = assignment.source;
+  if (!is_commit_id(source.digest)) throw RefusedWork("the run names no full commit id");
+  const auto url = url_to_fetch(source.repository, settings.allowed_transports);
+  auto transports = settings.allowed_transports;
+  if (!url.starts_with("file://")) std::erase(transports, "file");  // or its submodules could name the host's folders
+
+  const Git git(log, stop);
+  const auto mirror =
+      mirrors_folder(settings) / name_of(assignment.trust) / sha256_hex(normalise_repository(url)).substr(0, 32);
+  fill_mirror(git, mirror, url, assignment, transports);
+  git.run(mirror, {"clone", "--quiet", "--shared", "--no-checkout", "--", ".", target}, {"file"});
+  git.run(target, {"remote", "set-url", "--", "origin", url});  // relative submodule URLs start from it
+
+  // A fork's files choose submodules and filters, so they get neither the owner's git settings nor passwords.
+  Environment variables;
+  if (assignment.trust != Trust::trusted) {
+    variables = {{"HOME", "/nonexistent"},
+                 {"GIT_CONFIG_GLOBAL", "/dev/null"},
+                 {"GIT_CONFIG_NOSYSTEM", "1"},
+                 {"GIT_CONFIG_COUNT", "0"},
+                 {"GIT_ASKPASS", "false"}};
+    std::erase_if(transports, [](const std::string& transport) { return transport != "https"; });
+  }
+  git.run(target, {"checkout", "--quiet", "--detach", source.digest}, transports, variables);
+  if (fs::exists(fs::symlink_status(target / ".gitmodules")))
+    git.run(target, {"submodule", "--quiet", "update", "--init", "--recursive"}, transports, variables);
 }
 
 }  // namespace archgrid

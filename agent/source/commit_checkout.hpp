@@ -1,13 +1,16 @@
 #pragma once
 
 #include "agent/process/process.hpp"
-#include "core/model/source.hpp"
+#include "agent/settings.hpp"
+#include "core/model/messages.hpp"
 
 namespace archgrid {
 
-/// Checks out a commit and its submodules at `target`, through a mirror of the repository below `mirrors`.
-/// Throws RefusedWork if the repository lacks the commit.
-void check_out_commit(const Source& source, const fs::path& mirrors, const fs::path& target, const OutputSink& log,
-                      const std::stop_token& stop);
+/// Checks out the assignment's commit and its submodules at `target`, through a mirror that only runs of the same trust
+/// use. Throws RefusedWork if the repository lacks the commit, or if the run is called trusted and the commit is not.
+void check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
+                      const OutputSink& log, const std::stop_token& stop);
+
+inline fs::path mirrors_folder(const AgentSettings& settings) { return fs::absolute(settings.data) / "repositories"; }
 
 }  // namespace archgrid

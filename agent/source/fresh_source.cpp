@@ -53,6 +53,8 @@ FreshSource read_checkout(const Source& source, const fs::path& target) {
 FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
                          const OutputSink& log, const std::stop_token& stop) {
   const auto& source = assignment.source;
+  if (assignment.trust != Trust::trusted && !(settings.allows_forks && settings.isolation))
+    throw RefusedWork("this host does not run code from forks");
   FreshSource fresh;
   if (source.kind == SourceKind::bundled) {
     fresh = unpack_bundled_suite(assignment, target);
@@ -62,12 +64,15 @@ FreshSource fetch_source(const AgentSettings& settings, const Assignment& assign
     if (!is_repository_allowed(source.repository, settings.allowed_repositories)) {
       throw RefusedWork("this host's owner does not allow " + source.repository);
     }
-    check_out_commit(source, settings.data / "repositories" / name_of(assignment.trust), target, log, stop);
+    check_out_commit(settings, assignment, target, log, stop);
     fresh = read_checkout(source, target);
   }
   if (sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {
     throw RefusedWork(
         formatted("the run's matrix is not the one in the commit; commit and push {}", source.matrix_path));
+  }
+  if (const auto list = target / ".git/objects/info/alternates"; fs::exists(list)) {
+    for (const auto& folder : split(read_file(list), "\n")) fresh.borrowed_objects.emplace_back(folder);
   }
   return fresh;
 }

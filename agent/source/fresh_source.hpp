@@ -6,8 +6,9 @@
 namespace archgrid {
 
 struct FreshSource {
-  Matrix matrix;         // as the source itself has it
-  fs::path step_folder;  // where the steps start
+  Matrix matrix;                           // as the source itself has it
+  fs::path step_folder;                    // where the steps start
+  std::vector<fs::path> borrowed_objects;  // git's, outside the copy; builds often ask git for their version
 };
 
 /// Makes a new copy of the assignment's source at `target`.

@@ -12,10 +12,12 @@
 namespace archgrid {
 namespace {
 
-std::vector<Binary> read_named(const fs::path& folder, const Strings& patterns) {
+std::vector<Binary> read_named(const StepRunner& runner, const Strings& patterns) {
+  const auto& folder = runner.directory;
   std::set<fs::path> files;
   for (const auto& pattern : patterns) {
-    const auto paths = paths_named(folder, pattern);
+    auto paths = paths_named(folder, pattern);
+    std::erase_if(paths, [&](const fs::path& path) { return !runner.enclosure.holds(path); });
     if (paths.empty()) throw InputError(formatted("the build did not make {}, which 'binaries' names", pattern));
     for (const auto& path : paths) {
       for (const auto& file : fs::is_directory(path) ? find_binary_files(path) : Paths{path})
@@ -38,7 +40,8 @@ Strings find_libraries(const std::vector<InspectedBinary>& binaries, const StepR
   for (const auto& binary : binaries) argv.push_back("./" + binary.path);
   std::set<std::string> files;
   for (const auto& line :
-       split(capture_process({argv, runner.directory, runner.environment}, runner.stop).output, "\n")) {
+       split(capture_process(runner.enclosure.around({argv, runner.directory, runner.environment}), runner.stop).output,
+             "\n")) {
     if (std::string file; RE2::FullMatch(line, cuda_library, &file)) files.insert(resolved(file));
   }
   return {files.begin(), files.end()};
@@ -74,7 +77,8 @@ Outcome BuildInspection::inspect(const std::optional<Strings>& named, const Buil
   Strings warnings;
   std::vector<Binary> binaries;
   try {
-    binaries = named ? read_named(runner.directory, *named) : read_made(runner.directory, warnings);
+    if (!runner.enclosure.holds(source_root_)) throw InputError("the build has replaced its own source folder");
+    binaries = named ? read_named(runner, *named) : read_made(runner.directory, warnings);
   } catch (const InputError& error) {
     if (request.strictness == Strictness::warn) return {.state = CellState::built, .warnings = {error.what()}};
     return {

@@ -78,7 +78,7 @@ class GtestBinary {
   /// A file, as the names may be too many for an argument.
   std::string pending_as_flag() const {
     const auto file = runner_.scratch / "gtest-flags";
-    write_file(file, "--gtest_filter=" + join(pending_in_order(), ":") + "\n");
+    write_private_file(file, "--gtest_filter=" + join(pending_in_order(), ":") + "\n");
     return "--gtest_flagfile=" + file.string();
   }
 
@@ -113,7 +113,8 @@ class GtestBinary {
     const auto message = fit_test_message(formatted("{}\nthe process {}", output.recent_output(), outcome.describe()));
     if (!output.running_test().empty()) {
       record({output.running_test(), status, (running_.elapsed() - last_ending).count(), std::string(trim(message))});
-    } else if (!pending_.empty() || (!outcome.succeeded() && !(has_failure && outcome.kind == Kind::exited))) {
+    } else if (!pending_.empty() ||
+               (!outcome.succeeded() && !(has_failure && status_of(outcome) == TestStatus::failed))) {
       add_fault(outcome.describe() + (pending_.empty() ? " after its last test" : " outside any test"));
     }
     if (outcome.kind == Kind::timed_out) return give_up("the time limit was reached");

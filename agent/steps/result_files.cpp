@@ -6,18 +6,23 @@
 
 namespace archgrid {
 
-ResultFiles::ResultFiles(fs::path folder, Strings patterns)
-    : folder_(std::move(folder)), patterns_(std::move(patterns)) {
+ResultFiles::ResultFiles(const StepRunner& runner, Strings patterns) : runner_(runner), patterns_(std::move(patterns)) {
   for (const auto& pattern : patterns_) {
-    for (const auto& file : files_matching(folder_, pattern)) fs::remove(file);
+    for (const auto& file : files_of(pattern)) fs::remove(file);
   }
+}
+
+Paths ResultFiles::files_of(const std::string& pattern) const {
+  auto files = files_matching(runner_.directory, pattern);
+  std::erase_if(files, [&](const fs::path& file) { return !runner_.enclosure.holds(file); });
+  return files;
 }
 
 std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Strings& faults) {
   last_read_.clear();
   std::vector<TestResult> tests;
   for (const auto& pattern : patterns_) {
-    for (const auto& file : files_matching(folder_, pattern)) {
+    for (const auto& file : files_of(pattern)) {
       written_patterns_.push_back(pattern);
       try {
         const MappedFile content(file);
@@ -27,8 +32,8 @@ std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Str
         last_read_.push_back(file.lexically_normal());
         std::ranges::move(read_junit(content.bytes(), find_fault), std::back_inserter(tests));
       } catch (const InputError& error) {
-        faults.push_back(
-            formatted("cannot use the results in {}: {}", file.lexically_relative(folder_).string(), error.what()));
+        faults.push_back(formatted("cannot use the results in {}: {}",
+                                   file.lexically_relative(runner_.directory).string(), error.what()));
       }
     }
   }
@@ -37,7 +42,7 @@ std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Str
 
 void ResultFiles::discard_last() {
   for (const auto& file : std::exchange(last_read_, {})) {
-    fs::remove(file);
+    if (runner_.enclosure.holds(file)) fs::remove(file);
     digests_.erase(file);
   }
 }

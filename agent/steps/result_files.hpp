@@ -3,6 +3,7 @@
 #include <map>
 
 #include "agent/inventory/host_environment.hpp"
+#include "agent/steps/step_runner.hpp"
 #include "core/results/junit.hpp"
 
 namespace archgrid {
@@ -11,7 +12,7 @@ namespace archgrid {
 class ResultFiles {
  public:
   /// Deletes any that exist, so that none can be stale. Patterns may hold shell wildcards.
-  ResultFiles(fs::path folder, Strings patterns);
+  ResultFiles(const StepRunner& runner, Strings patterns);
 
   /// The tests in the files that were written since the last call. A bad file adds to `faults`.
   std::vector<TestResult> read_new(const FaultFinder& find_fault, Strings& faults);
@@ -23,7 +24,9 @@ class ResultFiles {
   Strings never_written() const;
 
  private:
-  fs::path folder_;
+  Paths files_of(const std::string& pattern) const;
+
+  const StepRunner& runner_;
   Strings patterns_;
   Strings written_patterns_;
   Paths last_read_;

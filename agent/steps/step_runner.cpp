@@ -36,7 +36,7 @@ RunningStep::RunningStep(const StepRunner& runner, const Step& step)
 
 ProcessOutcome RunningStep::run_script() {
   const auto script = runner_.scratch / "step.sh";
-  write_file(script, step_.script + "\n");
+  write_private_file(script, step_.script + "\n");
   const auto outcome = run({"bash", "-e", "-o", "pipefail", script});
   const auto ending = formatted("the step '{}' {}", step_.name, outcome.describe());
   runner_.note(ending);
@@ -48,7 +48,8 @@ ProcessOutcome RunningStep::run_script() {
 Command RunningStep::command(const Strings& argv) const {
   auto environment = step_.env;
   environment.insert(runner_.environment.begin(), runner_.environment.end());
-  return {argv, runner_.directory, environment, step_.timeout.value_or(runner_.timeout) - elapsed()};
+  return runner_.enclosure.around(
+      {argv, runner_.directory, environment, step_.timeout.value_or(runner_.timeout) - elapsed()});
 }
 
 ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
@@ -57,7 +58,7 @@ ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
   LineSplitter lines([&](std::string_view line) {
     if (ending.stop_requested()) return;
     check_.add_line(line);
-    diagnoser_.add_line(line);
+    diagnoser_.add_line(runner_.masker.mask(line));
     if (runner_.sanitizer && is_sanitizer_summary_of_errors(line))
       sanitizer_summary_ = shortened(line.substr(line.find("= ") + 2), 200);
     if (watch && !watch(line)) ending.request_stop();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "agent/isolation/enclosure.hpp"
 #include "agent/process/process.hpp"
+#include "core/base/secret_masker.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/results/output_check.hpp"
@@ -11,7 +13,9 @@ namespace archgrid {
 /// Where and how the steps of one phase run.
 struct StepRunner {
   fs::path directory;
-  fs::path scratch;  // outside the source
+  fs::path scratch;  // outside the source; steps can write in it, but cannot replace it
+  Enclosure enclosure;
+  SecretMasker masker;  // for what is quoted from the output; `log` masks by itself
   Environment environment;
   Milliseconds timeout;  // for a step without its own
   std::optional<SanitizerTool> sanitizer;

@@ -13,7 +13,7 @@ namespace {
 class TestSteps {
  public:
   TestSteps(const Recipe& recipe, const StepRunner& runner)
-      : recipe_(recipe), runner_(runner), files_(runner.directory, recipe.results) {}
+      : recipe_(recipe), runner_(runner), files_(runner, recipe.results) {}
 
   AttemptReport run() {
     for (const auto& step : recipe_.test) add(run_with_retries(step));

@@ -1,11 +1,13 @@
 #include "agent/work/cell_job.hpp"
 
 #include "agent/inventory/host_tools.hpp"
+#include "agent/source/commit_checkout.hpp"
 #include "agent/source/fresh_source.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "agent/steps/test_steps.hpp"
 #include "agent/work/attempt_log.hpp"
 #include "agent/work/card_locks.hpp"
+#include "agent/work/disk_budget.hpp"
 #include "agent/work/heartbeat.hpp"
 #include "agent/work/refused_work.hpp"
 #include "agent/work/step_environment.hpp"
@@ -28,6 +30,24 @@ PlannedCell own_cell(const Matrix& matrix, const Assignment& assignment) {
   return *cell;
 }
 
+SecretMasker masker_for(const AgentSettings& settings) {
+  Strings secrets{settings.server.token};
+  for (const auto& secret : settings.secrets) secrets.push_back(secret.second);
+  return SecretMasker(secrets);
+}
+
+void mask_report(const SecretMasker& masker, AttemptReport& report) {
+  auto& outcome = report.outcome;
+  for (auto* text : {&outcome.reason, &outcome.fix}) *text = masker.mask(*text);
+  for (auto* lines : {&outcome.excerpt, &outcome.warnings}) {
+    for (auto& line : *lines) line = masker.mask(line);
+  }
+  for (auto& test : report.tests) {
+    for (auto* text : {&test.name, &test.message}) *text = masker.mask(*text);
+  }
+  make_names_unique(report.tests);
+}
+
 class CellJob {
  public:
   CellJob(const AgentSettings& settings, HostMonitor& monitor, const Assignment& assignment,
@@ -37,6 +57,8 @@ class CellJob {
   void run() {
     const std::stop_callback on_loss(heartbeat_.lost(), [this] { ended_.request_stop(); });
     const std::stop_callback on_stop(agent_stop_, [this] { ended_.request_stop(); });
+    const std::stop_callback on_end(ended_.get_token(), [this] { steps_ended_.request_stop(); });
+    const std::stop_callback on_full(out_of_disk_.get_token(), [this] { steps_ended_.request_stop(); });
     const auto built = attempt(assignment_.build_lease, &CellJob::build);
     if (built == CellState::built && !assignment_.test_lease.empty()) attempt(assignment_.test_lease, &CellJob::test);
   }
@@ -44,7 +66,8 @@ class CellJob {
  private:
   CellState attempt(const std::string& lease, AttemptReport (CellJob::*phase)()) {
     AttemptLog log(settings_.data / "attempt.log", settings_.server, lease, ended_.get_token());
-    runner_.log = [&](std::string_view bytes) { log.append(bytes); };
+    auto log_masker = runner_.masker;
+    runner_.log = [&](std::string_view bytes) { log.append(log_masker.feed(bytes)); };
     AttemptReport report;
     try {
       report = (this->*phase)();
@@ -53,6 +76,14 @@ class CellJob {
           dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
       report = {.outcome = {CellState::error, error.what()}, .may_retry = !is_final};
     }
+    if (out_of_disk_.stop_requested()) {
+      report = {.outcome = {.state = CellState::error,
+                            .reason = formatted("the cell needs more than the {:g} GiB of disk that {} lends",
+                                                static_cast<double>(settings_.disk_bytes) / (1 << 30), settings_.name),
+                            .fix = "Make the build smaller, or ask the host's owner to raise --disk."},
+                .may_retry = false};
+    }
+    log.append(log_masker.finish());
     if (heartbeat_.lost().stop_requested()) return CellState::cancelled;
     const auto path = formatted("leases/{}/report", lease);
     if (agent_stop_.stop_requested()) {
@@ -62,6 +93,7 @@ class CellJob {
     }
     report.outcome.evidence = evidence_;
     report.outcome.warnings = warnings_;
+    mask_report(runner_.masker, report);
     log_info(formatted("cell {}: {} {}", assignment_.cell_id, name_of(report.outcome.state), report.outcome.reason));
     log.finish();
     api_.post(path, encode(report));
@@ -70,19 +102,25 @@ class CellJob {
 
   AttemptReport build() {
     folder_.emplace(settings_.work_root, assignment_, ended_.get_token());
-    source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.log, ended_.get_token());
+    if (settings_.disk_bytes > 0) {
+      const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
+      disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, out_of_disk_);
+    }
+    source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.log, runner_.stop);
     const auto cell = own_cell(source_.matrix, assignment_);
     demand_ = cell.demand;
     sanitizer_ = cell.sanitizer;
     const auto inventory = monitor_.refresh(api_);
-    const auto fit = fit_to_host(demand_, assignment_.source, inventory, assignment_.gpu);
+    const auto fit = fit_to_host(demand_, {assignment_.source, assignment_.trust}, inventory, assignment_.gpu);
     if (!fit.lack.empty()) throw std::runtime_error(formatted("{} {}", settings_.name, fit.lack));
     record_tools(fit);
 
     runner_.directory = source_.step_folder;
-    runner_.scratch = folder_->path() / "tmp";
-    fs::create_directory(runner_.scratch);
-    runner_.environment = build_environment(assignment_.values, fit, runner_.scratch);
+    runner_.scratch = folder_->path();
+    runner_.environment =
+        build_environment(owner_environment(settings_, assignment_.trust), assignment_.values, fit, own_folder("tmp"));
+    if (settings_.isolation || !settings_.wrapper.empty()) runner_.environment["HOME"] = own_folder("home");
+    enclose({});
     runner_.timeout = source_.matrix.recipe.build_timeout;
     runner_.facts = facts_of(evidence_);
     const BuildInspection inspection(folder_->path() / "source");
@@ -100,6 +138,17 @@ class CellJob {
     evidence_.libraries = outcome.evidence.libraries;
     warnings_ = outcome.warnings;
     return {outcome};
+  }
+
+  fs::path own_folder(const char* name) const {
+    auto folder = runner_.scratch / name;
+    fs::create_directory(folder);
+    return folder;
+  }
+
+  void enclose(const std::vector<Card>& cards) {
+    runner_.enclosure = Enclosure(settings_, assignment_.trust, runner_.scratch, source_.borrowed_objects,
+                                  toolkit_ ? &*toolkit_ : nullptr, cards, runner_.stop);
   }
 
   template <typename Enum>
@@ -127,6 +176,7 @@ class CellJob {
     if (!compiler.path.empty())
       evidence_.host_compiler = formatted("{} {} ({})", compiler.name, compiler.version, compiler.path);
     if (fit.toolkit == nullptr) return;
+    toolkit_ = *fit.toolkit;
     evidence_.toolkit = fit.toolkit->version;
     evidence_.nvcc = fit.toolkit->nvcc;
     runner_.note(formatted("CUDA {} ({})", evidence_.toolkit, evidence_.nvcc));
@@ -139,6 +189,7 @@ class CellJob {
       runner_.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence_.driver));
     runner_.environment = test_environment(runner_.environment, assignment_.values, held.cards);
     apply_ptx_jit(runner_.environment, setting<PtxJit>("ptx_jit"), runner_.scratch);
+    enclose(held.cards);
     runner_.timeout = source_.matrix.recipe.test_timeout;
     runner_.sanitizer = sanitizer_;
     runner_.facts = facts_of(evidence_);
@@ -177,7 +228,11 @@ class CellJob {
   ApiClient api_{settings_.server, ApiClient::forever, ended_.get_token()};
   std::optional<WorkFolder> folder_;
   Heartbeat heartbeat_{settings_.server, assignment_};
-  StepRunner runner_{.stop = ended_.get_token()};
+  std::stop_source out_of_disk_;
+  std::stop_source steps_ended_;  // the cell may still have to be reported
+  std::optional<DiskWatch> disk_watch_;
+  StepRunner runner_{.masker = masker_for(settings_), .stop = steps_ended_.get_token()};
+  std::optional<Toolkit> toolkit_;
   FreshSource source_;
   Demand demand_;
   std::optional<SanitizerTool> sanitizer_;

@@ -1,5 +1,6 @@
 #include "agent/work/step_environment.hpp"
 
+#include <re2/re2.h>
 #include <sched.h>
 
 #include "agent/inventory/nvml.hpp"
@@ -42,10 +43,36 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+/// These say where compilers, libraries and proxies are, and how to speak to the user.
+bool describes_host(const std::string& name) {
+  static const RE2 pattern(
+      R"(HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|(|C|LIBRARY_|LD_LIBRARY_|C_INCLUDE_|CPLUS_INCLUDE_|PKG_CONFIG_|PYTHON|MODULE)PATH|)"
+      R"(CC|CXX|FC|(C|CXX|CPP|F|LD|CUDA)FLAGS|CUDAHOSTCXX|(CMAKE|NVCC|CUDA|NCCL|OMP|OMPI|MPICH|CCACHE)_\w+|\w+_ROOT|)"
+      R"(CONDA_PREFIX|VIRTUAL_ENV|SSL_CERT_(FILE|DIR)|(?i:(https?|all|no)_proxy)|ARCHGRID_JOBS)");
+  return RE2::FullMatch(name, pattern);
+}
+
 }  // namespace
 
-Environment build_environment(const Values& values, const Fit& fit, const fs::path& temporary_folder) {
+Environment owner_environment(const AgentSettings& settings, Trust trust) {
+  const bool is_trusted = trust == Trust::trusted;
   auto environment = inherited_environment();
+  std::erase_if(environment, [&](const auto& variable) {
+    const auto& name = variable.first;
+    const auto& value = variable.second;
+    const auto& token = settings.server.token;
+    if (settings.secrets.contains(name) || (!token.empty() && value.find(token) != std::string::npos)) return true;
+    if (!is_trusted) return !describes_host(name) || value.find('@') != std::string::npos;  // a URL may hold a password
+    return !describes_host(name) && std::ranges::none_of(settings.passed_variables, [&](const std::string& pattern) {
+      return matches_glob(pattern, name);
+    });
+  });
+  if (is_trusted) environment.insert(settings.secrets.begin(), settings.secrets.end());
+  return environment;
+}
+
+Environment build_environment(Environment environment, const Values& values, const Fit& fit,
+                              const fs::path& temporary_folder) {
   // The owner's shell must not choose for the cell.
   std::erase_if(environment, [](const auto& variable) {
     return variable.first.starts_with("MATRIX_") || variable.first.starts_with("GTEST_") ||

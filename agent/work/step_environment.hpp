@@ -1,14 +1,19 @@
 #pragma once
 
 #include "agent/process/process.hpp"
+#include "agent/settings.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/values.hpp"
 #include "core/placement/fit.hpp"
 
 namespace archgrid {
 
+/// What steps get of the agent's own environment: what describes the host, and for trusted code what the owner passes.
+Environment owner_environment(const AgentSettings& settings, Trust trust);
+
 /// What build steps get. They see no card, and neither `gpu` nor `driver`.
-Environment build_environment(const Values& values, const Fit& fit, const fs::path& temporary_folder);
+Environment build_environment(Environment environment, const Values& values, const Fit& fit,
+                              const fs::path& temporary_folder);
 
 /// What test steps get: the build's environment, all the values, and their cards by UUID.
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards);

@@ -1,12 +1,13 @@
 #include "agent/work/work_folder.hpp"
 
 #include <fcntl.h>
+#include <re2/re2.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
-#include "core/base/log.hpp"
 #include "core/base/waiting.hpp"
 
 namespace archgrid {
@@ -14,9 +15,7 @@ namespace {
 
 std::string build_key(const Assignment& assignment) {
   const auto& source = assignment.source;
-  const auto repository =
-      source.kind == SourceKind::bundled ? source.repository : normalise_repository(source.repository);
-  return sha256_hex(join({repository, source.matrix_path, name_of(assignment.trust),
+  return sha256_hex(join({project_repository(source), source.matrix_path, name_of(assignment.trust),
                           describe(build_values_of(combination_of(assignment.values)))},
                          "\n"))
       .substr(0, 16);
@@ -55,12 +54,15 @@ WorkFolder::WorkFolder(const fs::path& root, const Assignment& assignment, const
   empty_folder(path_);
 }
 
-WorkFolder::~WorkFolder() {
-  try {
-    empty_folder(path_);
-    fs::remove(path_);
-  } catch (const fs::filesystem_error& error) {
-    log_warning(error.what());
+WorkFolder::~WorkFolder() { remove_folder(path_); }
+
+void remove_abandoned_work_folders(const fs::path& root) {
+  static const RE2 work_folder(R"(archgrid-[0-9a-f]{16}(-\d+)?)");
+  for (const auto& path : paths_matching(root, "archgrid-*")) {
+    if (!RE2::FullMatch(path.filename().string(), work_folder) || belongs_to_another_user(path) ||
+        !fs::is_directory(fs::symlink_status(path)))
+      continue;
+    if (const auto lock = try_to_hold(path)) remove_folder(path);
   }
 }
 

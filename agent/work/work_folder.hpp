@@ -24,6 +24,9 @@ class WorkFolder {
   Descriptor lock_;
 };
 
+/// Removes this user's work folders that no process holds, as after a crash.
+void remove_abandoned_work_folders(const fs::path& root);
+
 /// The values that a build may depend on: all but `gpu` and `driver`.
 Values build_values_of(Values values);
 

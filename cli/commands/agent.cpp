@@ -1,37 +1,68 @@
+#include <unistd.h>
+
 #include <memory>
 
 #include "agent/agent.hpp"
+#include "agent/credential.hpp"
+#include "agent/isolation/enclosure.hpp"
+#include "agent/work/step_environment.hpp"
+#include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/options.hpp"
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 
 namespace archgrid {
 namespace {
 
-struct AgentOptions {
-  ServerOptions server;
-  HostOptions host;
-  std::string data;
-  std::string name;
-  Strings allowed_repositories;
-};
-
-int work(const AgentOptions& options) {
-  auto settings = options.host.agent_settings();
-  settings.server = options.server.access();
-  settings.data = options.data;
-  if (!options.name.empty()) settings.name = options.name;
-  for (const auto& pattern : options.allowed_repositories) {
-    settings.allowed_repositories.push_back(normalise_repository_pattern(pattern));
+void announce(const AgentSettings& settings) {
+  auto sources = settings.allowed_repositories;
+  sources.insert(sources.begin(), "bundled suites");
+  log_info(formatted("working for {} as {}, {} isolation, on {}", settings.server.url, settings.name,
+                     settings.isolation ? "with" : "without", join(sources, ", ")));
+  const auto passed = owner_environment(settings, Trust::trusted);
+  Strings withheld;
+  for (const auto& variable : inherited_environment()) {
+    if (!passed.contains(variable.first)) withheld.push_back(variable.first);
   }
-  const auto stop = interruption();
+  if (!withheld.empty()) log_info("without --pass-env, steps do not get " + shortened(join(withheld, ", "), 1000));
+}
+
+/// Returns once the credential is another than `token`, or on a signal.
+void wait_for_join(const fs::path& data, const std::string& token) {
+  log_info("waiting for 'archgrid join'");
+  while (sleep_for(Milliseconds(500), drain_request())) {
+    if (const auto credential = load_credential(data); credential && credential->server.token != token) return;
+  }
+}
+
+void work(const AgentSettings& settings) {
   Agent agent(settings);
-  log_info(formatted("working for {} as {}, on {}", settings.server.url, settings.name,
-                     settings.allowed_repositories.empty()
-                         ? "bundled suites only"
-                         : "bundled suites and " + join(settings.allowed_repositories, ", ")));
-  agent.work(stop);
+  prove_enclosure(settings);
+  announce(settings);
+  const std::stop_callback on_drain(
+      drain_request(), [] { log_info("draining: a cell that is under way will finish, unless another signal comes"); });
+  agent.work(drain_request(), interruption());
+}
+
+int run_agent(const AgentOptions& options) {
+  auto settings = options.settings();
+  if (geteuid() == 0 && options.data.empty() && is_packaged_agent_folder(settings.data))
+    throw InputError("this host has the packaged agent; start it with: systemctl start archgrid-agent");
+  while (!drain_request().stop_requested()) {
+    try {
+      if (!settings.server.url.empty()) work(settings);
+      if (settings.server.url.empty() && !options.wait_for_join)
+        throw InputError(formatted("{} holds no credential; run 'archgrid join', or give --server and a token",
+                                   settings.data.string()));
+    } catch (const ApiRefusal& refusal) {
+      if (!options.wait_for_join || refusal.status() != 401) throw;
+      log_warning(refusal.what());
+    }
+    if (drain_request().stop_requested()) break;
+    wait_for_join(settings.data, settings.server.token);
+    settings = options.settings();
+  }
   return 0;
 }
 
@@ -40,14 +71,8 @@ int work(const AgentOptions& options) {
 void add_agent_command(const CommandLine& root) {
   const auto options = std::make_shared<AgentOptions>();
   const auto command = root.subcommand("agent", "Build and test a server's cells on this machine");
-  options->server.add_to(command);
-  command.option("--data", options->data, "The folder for the agent's identity and git mirrors",
-                 CommandLine::Presence::required);
-  command.option("--name", options->name, "By default the machine's name");
-  command.option("--allow-repo", options->allowed_repositories,
-                 "A repository whose code may run here, such as 'github.com/my-lab/*'");
-  options->host.add_to(command);
-  command.on_run([options] { return work(*options); });
+  options->add_to(command);
+  command.on_run([options] { return run_agent(*options); });
 }
 
 }  // namespace archgrid

@@ -5,16 +5,26 @@
 namespace archgrid {
 
 void add_agent_command(const CommandLine& root);
+void add_audit_command(const CommandLine& root);
+void add_backup_command(const CommandLine& root);
 void add_cancel_command(const CommandLine& root);
+void add_complete_command(const CommandLine& root);
 void add_diagnose_command(const CommandLine& root);
 void add_doctor_command(const CommandLine& root);
 void add_export_command(const CommandLine& root);
+void add_host_state_commands(const CommandLine& root);
 void add_init_command(const CommandLine& root);
 void add_inspect_command(const CommandLine& root);
+void add_invite_command(const CommandLine& root);
+void add_join_command(const CommandLine& root);
+void add_manual_command(const CommandLine& root);
+void add_obtain_micromamba_command(const CommandLine& root);
 void add_plan_command(const CommandLine& root);
 void add_probe_driver_command(const CommandLine& root);
+void add_project_command(const CommandLine& root);
 void add_report_command(const CommandLine& root);
 void add_rerun_command(const CommandLine& root);
+void add_restore_command(const CommandLine& root);
 void add_retire_command(const CommandLine& root);
 void add_run_command(const CommandLine& root);
 void add_schema_command(const CommandLine& root);

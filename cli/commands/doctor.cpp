@@ -3,8 +3,9 @@
 
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/toolkit_search.hpp"
-#include "agent/toolkits/checkup.hpp"
+#include "agent/toolkits/agent_checkup.hpp"
 #include "agent/toolkits/toolkit_listing.hpp"
+#include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
@@ -13,7 +14,7 @@ namespace archgrid {
 namespace {
 
 struct DoctorOptions {
-  Strings toolkit_paths;
+  AgentOptions agent;
   bool json = false;
 };
 
@@ -44,17 +45,24 @@ void print_findings(const std::vector<Finding>& findings) {
 }
 
 int doctor(const DoctorOptions& options) {
-  const auto toolkits = ToolkitFinder(options.toolkit_paths).find();
+  const auto settings = options.agent.settings();
+  const auto toolkits = ToolkitFinder(settings.toolkit_paths).find();
   const auto driver = probe_driver();
   const auto tools = find_host_tools();
-  const auto findings = check_host(driver, toolkits, tools);
+  const auto checkup = check_agent(settings);
+  auto findings = check_host(driver, toolkits, tools);
+  findings.insert(findings.end(), checkup.findings.begin(), checkup.findings.end());
+  std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {
-    const Json report{{"driver", driver}, {"toolkits", toolkits}, {"tools", tools}, {"findings", findings}};
+    const Json report{
+        {"driver", driver}, {"toolkits", toolkits}, {"tools", tools}, {"agent", checkup.facts}, {"findings", findings}};
     std::cout << dump_json(report, 2) << '\n';
   } else {
     print_driver(driver);
     std::cout << "Toolkits\n" << toolkit_listing(toolkits, "  ");
     print_tools(tools);
+    std::cout << "Agent\n";
+    for (const auto& [topic, fact] : checkup.facts) std::cout << formatted("  {:<10} {}\n", topic, fact);
     print_findings(findings);
   }
   return std::ranges::count(findings, FindingKind::broken, &Finding::kind) > 0 ? 3 : 0;
@@ -65,7 +73,7 @@ int doctor(const DoctorOptions& options) {
 void add_doctor_command(const CommandLine& root) {
   const auto options = std::make_shared<DoctorOptions>();
   const auto command = root.subcommand("doctor", "Show what this host has, what it lacks, and how to get it");
-  command.option("--toolkit-path", options->toolkit_paths, "A toolkit's root or nvcc, preferred to those found");
+  options->agent.add_to(command);
   command.flag("--json", options->json, "Print the report as JSON");
   command.on_run([options] { return doctor(*options); });
 }

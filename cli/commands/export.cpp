@@ -24,7 +24,8 @@ int export_site(const ExportOptions& options) {
 
 void add_export_command(const CommandLine& root) {
   const auto options = std::make_shared<ExportOptions>();
-  const auto command = root.subcommand("export", "Write the current results as a static site, as for GitHub Pages");
+  const auto command =
+      root.subcommand("export", "Write the public projects' current results as a static site, as for GitHub Pages");
   command.option("folder", options->site, "A new folder, or an earlier export", CommandLine::Presence::required);
   command.option("--data", options->data, "The data folder of a server, or of local runs");
   command.on_run([options] { return export_site(*options); });

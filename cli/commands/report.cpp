@@ -4,8 +4,6 @@
 
 #include "cli/options.hpp"
 #include "core/base/format.hpp"
-#include "server/store/database.hpp"
-#include "server/views/cell_view.hpp"
 
 namespace archgrid {
 namespace {
@@ -16,12 +14,7 @@ struct ReportOptions {
 };
 
 int print_report(const ReportOptions& options) {
-  if (const auto data = options.store.data_folder()) {
-    std::cout << Database(*data).read([&](Connection& connection) { return cell_report(connection, options.cell_id); });
-  } else {
-    std::cout
-        << ApiClient(options.store.server.access(), Milliseconds(0)).get(formatted("cells/{}/report", options.cell_id));
-  }
+  std::cout << options.store.call("GET", formatted("cells/{}/report", options.cell_id));
   return 0;
 }
 

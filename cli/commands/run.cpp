@@ -39,7 +39,7 @@ std::unique_ptr<Server> start_server(const RunOptions& options, ServerSettings& 
 
 void work_or_end_process(const std::stop_token& stop, Agent& agent) {
   try {
-    agent.work(stop);
+    agent.work(stop, stop);
   } catch (const std::exception& error) {
     std::cerr << "archgrid: " << error.what() << '\n';
     std::_Exit(exit_code_of(Verdict::incomplete));
@@ -50,6 +50,7 @@ int run(RunOptions options) {
   const auto matrix = options.matrix.load();
   log_only_warnings();
   auto agent_settings = options.host.agent_settings();
+  if (!agent_settings.isolation) agent_settings.passed_variables = {"*"};  // the user's own code, in their own shell
   // With one host, nothing is gained by waiting for a card to return.
   ServerSettings server_settings{
       .data = options.follow.data.empty() ? local_data_folder() : fs::path(options.follow.data),
@@ -75,7 +76,7 @@ int run(RunOptions options) {
   agent_settings.server = {server->url(), server->process_token()};
   agent_settings.data = scratch.path() / "agent";
   Agent agent(agent_settings);
-  agent.join(stop);  // before the run, which would otherwise be placed by what this host had last time
+  agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time
   const std::jthread worker(work_or_end_process, std::ref(agent));
 
   const int exit_code = post_and_follow_run(agent_settings.server, "runs", encode(request), options.follow);

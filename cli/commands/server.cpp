@@ -1,9 +1,12 @@
 #include <memory>
 
+#include <re2/re2.h>
+
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
-#include "core/base/format.hpp"
+#include "cli/options.hpp"
 #include "core/base/log.hpp"
+#include "server/http/router.hpp"
 #include "server/server.hpp"
 
 namespace archgrid {
@@ -12,16 +15,62 @@ namespace {
 using std::chrono::seconds;
 
 struct ServeOptions {
+  ServerSettings settings;
+  std::string config;
   std::string data;
-  std::string listen = ServerSettings().listen;
-  std::int64_t lease_s = ServerSettings().lease / seconds(1);
-  std::int64_t card_wait_s = ServerSettings().card_wait / seconds(1);
+  std::string tls_certificate;
+  std::string tls_key;
+  std::int64_t lease_s = settings.lease / seconds(1);
+  std::int64_t card_wait_s = settings.card_wait / seconds(1);
+  std::int64_t idle_s = settings.idle_limit / seconds(1);
 };
 
+void check_public_url(ServerSettings& settings) {
+  static const RE2 url(R"((https?://[\w.:\[\]-]+(?:/\w[\w.~-]*)*)/*)");
+  if (settings.public_url.empty()) return;
+  if (!RE2::FullMatch(std::string(settings.public_url), url, &settings.public_url))
+    throw InputError(
+        formatted("--public-url {}: expected a URL such as https://lab.example.org/archgrid", settings.public_url));
+  // Otherwise a path could not show whether a proxy has removed the prefix.
+  const auto prefix = settings.path_prefix() + "/";
+  for (const auto& route : routes()) {
+    if (prefix != "/" && (std::string(route.path) + "/").starts_with(prefix))
+      throw InputError(
+          formatted("--public-url: archgrid uses the path {} itself; choose another", settings.path_prefix()));
+  }
+}
+
+ServerSettings settings_of(const ServeOptions& options) {
+  auto settings = options.settings;
+  for (const auto& [name, value] : {std::pair{"--lease-seconds", options.lease_s},
+                                    {"--idle-seconds", options.idle_s},
+                                    {"--max-connections", settings.max_connections}}) {
+    if (value == 0) throw InputError(formatted("{}: it must be at least 1", name));
+  }
+  settings.data = options.data;
+  settings.tls_certificate = options.tls_certificate;
+  settings.tls_key = options.tls_key;
+  settings.lease = seconds(options.lease_s);
+  settings.card_wait = seconds(options.card_wait_s);
+  settings.idle_limit = seconds(options.idle_s);
+  check_public_url(settings);
+  return settings;
+}
+
+/// As other machines can reach the server, as far as this one can tell.
+std::string outside_url(const ServerSettings& settings, std::string url) {
+  static const RE2 loopback(R"(127\.0\.0\.1)");
+  if (!settings.public_url.empty()) return settings.public_url;
+  if (settings.listen.starts_with("0.0.0.0:") || settings.listen.starts_with("[::]:"))
+    RE2::Replace(&url, loopback, machine_name());
+  return url;
+}
+
 int serve(const ServeOptions& options) {
-  if (options.lease_s == 0) throw InputError("--lease-seconds: it must be at least 1");
+  const auto settings = settings_of(options);
   interruption();
-  const Server server({options.data, options.listen, seconds(options.lease_s), seconds(options.card_wait_s)});
+  const Server server(settings);
+  write_private_file(server_url_file(settings.data), outside_url(settings, server.url()));
   log_info(formatted("listening on {}", server.url()));
   wait_for_interruption();
   return 0;
@@ -31,9 +80,22 @@ int serve(const ServeOptions& options) {
 
 void add_server_command(const CommandLine& root) {
   const auto options = std::make_shared<ServeOptions>();
+  auto& settings = options->settings;
   const auto command = root.subcommand("server", "Hand out cells to agents, keep the results and serve the matrix");
-  command.option("--data", options->data, "The folder for the database", CommandLine::Presence::required);
-  command.option("--listen", options->listen, "HOST:PORT; port 0 picks a free one");
+  command.config_option(options->config);
+  command.path_option("--data", options->data, "The folder for the database", CommandLine::Presence::required);
+  command.option("--listen", settings.listen, "HOST:PORT; port 0 picks a free one");
+  command.path_option("--tls-certificate", options->tls_certificate,
+                      "Speak TLS, with this certificate and its chain, in PEM");
+  command.path_option("--tls-key", options->tls_key, "The certificate's key");
+  command.option("--public-url", settings.public_url, "The server's URL as others reach it, with any path prefix");
+  command.option("--trusted-proxy", settings.trusted_proxies,
+                 "The IP address of a proxy whose X-Forwarded-For is true");
+  command.flag("--private-projects", settings.private_projects, "Make new projects private");
+  command.option("--keep-logs-days", settings.keep_logs_days, "Remove older logs, except of tags and latest results");
+  command.option("--keep-runs-days", settings.keep_runs_days, "Remove older runs, with the same exceptions");
+  command.option("--max-connections", settings.max_connections, "More are refused");
+  command.option("--idle-seconds", options->idle_s, "How long a connection may wait before it sends a request");
   command.option("--lease-seconds", options->lease_s, "How long an agent may be silent before its cell is taken back");
   command.option("--card-wait-seconds", options->card_wait_s,
                  "How long a cell waits for a missing card or host before 'error'");

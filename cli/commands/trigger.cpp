@@ -16,6 +16,7 @@ struct TriggerOptions {
   std::string commit;
   Provenance provenance;
   std::int64_t pull_request = 0;
+  bool is_fork = false;
 };
 
 std::string full_commit_id(const std::optional<Checkout>& checkout, const std::string& name) {
@@ -62,6 +63,7 @@ int trigger(const TriggerOptions& options) {
   const auto matrix = options.matrix.load();
   auto request = options.matrix.request(matrix);
   request.provenance = options.provenance;
+  if (options.is_fork) request.provenance.trust = Trust::fork;
   auto& ref = request.provenance.ref;
   if (!ref.empty() && !ref.starts_with("refs/")) ref = "refs/heads/" + ref;
   if (options.pull_request > 0) request.provenance.pull_request = options.pull_request;
@@ -82,6 +84,7 @@ void add_trigger_command(const CommandLine& root) {
                  "The branch or refs/tags/TAG whose grid to update; by default the checkout's");
   command.option("--base", options->provenance.base, "The ref or commit that the code would be merged into");
   command.option("--pull-request", options->pull_request, "Its number; such a run updates no grid");
+  command.flag("--fork", options->is_fork, "The commit is a stranger's: it runs only isolated, and updates no grid");
   options->follow.add_no_wait_flag(command);
   options->follow.add_json_flag(command);
   command.on_run([options] { return trigger(*options); });

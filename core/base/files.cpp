@@ -1,6 +1,8 @@
 #include "core/base/files.hpp"
 
 #include <fcntl.h>
+#include <fts.h>
+#include <grp.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -53,6 +55,14 @@ void write_file(const fs::path& path, std::string_view content) {
   write_all(file, content);
 }
 
+void write_private_file(const fs::path& path, std::string_view content) {
+  auto draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file) throw_errno("cannot write " + path.string());
+  write_all(file, content);
+  fs::rename(draft, path);
+}
+
 std::optional<Descriptor> try_lock_file(const fs::path& path) {
   // Linux refuses a plain O_CREAT on another user's file in a sticky folder.
   constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
@@ -80,11 +90,49 @@ void make_private_folder(const fs::path& folder) {
   if (error) throw InputError(formatted("cannot make the folder '{}': {}", folder.string(), error.message()));
 }
 
+void become_owner_of(const fs::path& folder) {
+  struct stat status{};
+  if (geteuid() != 0 || stat(folder.c_str(), &status) != 0 || status.st_uid == 0) return;
+  if (setgroups(0, nullptr) != 0 || setgid(status.st_gid) != 0 || setuid(status.st_uid) != 0)
+    throw_errno("cannot become the owner of " + folder.string());
+}
+
+void hand_to_owner_of(const fs::path& folder, const fs::path& file) {
+  struct stat status{};
+  if (geteuid() != 0 || stat(folder.c_str(), &status) != 0) return;
+  if (lchown(file.c_str(), status.st_uid, status.st_gid) != 0) throw_errno("cannot hand over " + file.string());
+}
+
+std::int64_t disk_usage(const fs::path& folder) {
+  auto root = folder.string();
+  const std::array<char*, 2> roots{root.data(), nullptr};
+  FTS* walk = fts_open(roots.data(), FTS_PHYSICAL | FTS_NOCHDIR, nullptr);
+  if (walk == nullptr) throw_errno("cannot read " + root);
+  std::int64_t bytes = 0;
+  while (const FTSENT* entry = fts_read(walk)) {
+    if (entry->fts_info == FTS_D) bytes += entry->fts_statp->st_blocks * 512;
+    if (entry->fts_info == FTS_F)
+      bytes += entry->fts_statp->st_blocks * 512 /
+               static_cast<std::int64_t>(std::max<nlink_t>(1, entry->fts_statp->st_nlink));
+  }
+  fts_close(walk);
+  return bytes;
+}
+
 void empty_folder(const fs::path& folder) {
   fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add);
   for (const auto& entry : fs::directory_iterator(folder)) {
     if (fs::is_directory(entry.symlink_status())) empty_folder(entry.path());
     fs::remove(entry.path());
+  }
+}
+
+void remove_folder(const fs::path& folder) {
+  try {
+    empty_folder(folder);
+    fs::remove(folder);
+  } catch (const fs::filesystem_error& error) {
+    log_warning(error.what());
   }
 }
 
@@ -100,14 +148,7 @@ TemporaryFolder::TemporaryFolder(const fs::path& parent) {
   path_ = pattern;
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  try {
-    empty_folder(path_);
-    fs::remove(path_);
-  } catch (const fs::filesystem_error& error) {
-    log_warning(error.what());
-  }
-}
+TemporaryFolder::~TemporaryFolder() { remove_folder(path_); }
 
 fs::path user_data_folder() {
   if (const char* data = std::getenv("XDG_DATA_HOME"); data != nullptr && *data != '\0') {

@@ -37,6 +37,9 @@ std::string read_file(const fs::path& path, std::size_t limit = std::string::npo
 
 /// Makes the parent folders too.
 void write_file(const fs::path& path, std::string_view content);
+/// For its owner alone, and whole or not at all. What stood at the path is replaced, and never followed.
+void write_private_file(const fs::path& path, std::string_view content);
+
 void write_all(const Descriptor& file, std::string_view content);
 
 /// An exclusive lock that ends with the descriptor or the process, whichever user made the file.
@@ -49,8 +52,20 @@ Descriptor lock_file(const fs::path& path);
 /// A new folder is for its owner alone. Throws InputError.
 void make_private_folder(const fs::path& folder);
 
+/// Under sudo, makes this process the user who owns the folder, so that a service can use the files that it leaves.
+void become_owner_of(const fs::path& folder);
+
+/// Under sudo, gives a file to the user who owns the folder.
+void hand_to_owner_of(const fs::path& folder, const fs::path& file);
+
+/// The space that a folder's files take, without following links. What cannot be read is left out.
+std::int64_t disk_usage(const fs::path& folder);
+
 /// Removes a folder's content even where it is read-only. Never follows links.
 void empty_folder(const fs::path& folder);
+
+/// The same with the folder itself. A failure is logged, not thrown.
+void remove_folder(const fs::path& folder);
 
 /// Whether a relative path names something at or below the folder that it starts from.
 bool stays_inside(const fs::path& relative_path);

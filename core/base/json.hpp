@@ -43,6 +43,15 @@ void read_field(const Json& object, const char* name, Value& value) {
   }
 }
 
+/// For a field that has no harmless default.
+template <typename Value>
+Value required_field(const Json& object, const char* name) {
+  if (find_field(object, name) == nullptr) throw InputError(formatted("{}: it is missing", name));
+  Value value{};
+  read_field(object, name, value);
+  return value;
+}
+
 }  // namespace archgrid
 
 #define ARCHGRID_WRITE_FIELD(field) json[#field] = value.field;

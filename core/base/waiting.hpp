@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <condition_variable>
+#include <ctime>
 #include <mutex>
 #include <stop_token>
+#include <string>
 
 namespace archgrid {
 
@@ -16,6 +19,14 @@ inline bool sleep_for(Milliseconds duration, const std::stop_token& stop) {
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
   return !stop.stop_requested();
+}
+
+/// "2026-01-31 09:05Z".
+inline std::string utc_text(std::int64_t time_ms) {
+  const std::time_t seconds = time_ms / 1000;
+  std::tm utc{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%F %RZ", gmtime_r(&seconds, &utc))};
 }
 
 inline std::int64_t unix_time_ms() {

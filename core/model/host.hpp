@@ -23,6 +23,7 @@ struct Host {
   bool online = false;
   Inventory inventory;
   std::vector<RememberedCard> cards;
+  HostState state = HostState::active;
 };
 ARCHGRID_DECLARE_JSON(RememberedCard);
 ARCHGRID_DECLARE_JSON(Host);

@@ -4,10 +4,10 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(Card, uuid, name, capability, memory_mib)
+ARCHGRID_JSON(Card, uuid, name, capability, memory_mib, device_file)
 ARCHGRID_JSON(DriverReport, version, problem, cards)
 ARCHGRID_JSON(Toolkit, version, nvcc, root, origin, capabilities, library_folders, libraries, cuquantum_root,
               cutensor_root)
-ARCHGRID_JSON(Inventory, driver, toolkits, labels, allowed_repositories, suites)
+ARCHGRID_JSON(Inventory, driver, toolkits, labels, allowed_repositories, suites, allows_forks, scope)
 
 }  // namespace archgrid

@@ -15,6 +15,7 @@ struct Card {
   std::string name;        // "NVIDIA H100 80GB HBM3"
   std::string capability;  // "sm_90"
   std::int64_t memory_mib = 0;
+  std::string device_file;  // "/dev/nvidia0"; empty where a card has none of its own, as in WSL
 
   bool operator==(const Card&) const = default;
 };
@@ -52,6 +53,8 @@ struct Inventory {
   Strings labels;
   Strings allowed_repositories;
   std::map<std::string, std::string> suites;  // digests of the bundled suites, by name
+  bool allows_forks = false;
+  Strings scope;  // of the agent's token; the server fills it in
 
   bool operator==(const Inventory&) const = default;
 };

@@ -17,6 +17,7 @@ struct Project {
   std::int64_t id = 0;
   std::string repository;  // normalised
   std::string name;
+  bool is_private = false;
 };
 
 /// In JSON, the outcome's fields stand beside the cell's own.

@@ -65,13 +65,25 @@ std::string normalise_repository_pattern(std::string_view pattern) {
 }
 
 bool is_repository_allowed(std::string_view url, const Strings& normalised_patterns) {
-  const auto name = host_and_path(normalise_repository(url));
-  return std::ranges::any_of(normalised_patterns, [&](const std::string& pattern) {
-    if (pattern == "*") return true;
-    const auto [host, path] = host_and_path(pattern);
-    if (name.first == "file:" && host != "file:") return false;  // "any host" does not open this host's folders
-    return matches_glob(host, name.first) && matches_glob(path, name.second);
-  });
+  return is_in_scope(normalise_repository(url), normalised_patterns) && !normalised_patterns.empty();
+}
+
+std::string normalise_scope_entry(std::string_view entry) {
+  return entry.starts_with(builtin_prefix) ? std::string(entry) : normalise_repository_pattern(entry);
+}
+
+bool is_in_scope(const std::string& repository, const Strings& scope) {
+  const auto name = host_and_path(repository);
+  return scope.empty() || std::ranges::any_of(scope, [&](const std::string& pattern) {
+           if (pattern == "*") return true;
+           const auto [host, path] = host_and_path(pattern);
+           if (name.first == "file:" && host != "file:") return false;  // "any host" does not open this host's folders
+           return matches_glob(host, name.first) && matches_glob(path, name.second);
+         });
+}
+
+std::string project_repository(const Source& source) {
+  return source.kind == SourceKind::bundled ? source.repository : normalise_repository(source.repository);
 }
 
 bool is_commit_id(std::string_view text) {

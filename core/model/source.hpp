@@ -30,6 +30,15 @@ std::string normalise_repository(std::string_view url);
 std::string normalise_repository_pattern(std::string_view pattern);
 bool is_repository_allowed(std::string_view url, const Strings& normalised_patterns);
 
+/// A token's scope holds repository patterns, and names such as builtin:kernels.
+std::string normalise_scope_entry(std::string_view entry);
+
+/// `repository` is a project's, so it is normalised already. An empty scope holds everything.
+bool is_in_scope(const std::string& repository, const Strings& scope);
+
+/// The normalised repository, or the bundled suite's name.
+std::string project_repository(const Source& source);
+
 bool is_commit_id(std::string_view text);
 
 }  // namespace archgrid

@@ -58,6 +58,10 @@ constexpr const char* names_of(Trust) { return "trusted fork contributed"; }
 enum class Role : std::uint8_t { admin, agent, trigger, upload, read };
 constexpr const char* names_of(Role) { return "admin agent trigger upload read"; }
 
+/// Only an active host gets work. A draining one finishes its cells, and a paused one has handed them back.
+enum class HostState : std::uint8_t { active, draining, paused };
+constexpr const char* names_of(HostState) { return "active draining paused"; }
+
 enum class CardState : std::uint8_t { ready, missing, paused, quarantined };
 constexpr const char* names_of(CardState) { return "ready missing paused quarantined"; }
 

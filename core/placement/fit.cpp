@@ -7,7 +7,12 @@ namespace archgrid {
 
 namespace {
 
-std::string lack_for_source(const Source& source, const Inventory& inventory) {
+std::string lack_for_code(const Code& code, const Inventory& inventory) {
+  const auto& source = code.source;
+  if (!inventory.scope.empty() && !is_in_scope(project_repository(source), inventory.scope))
+    return "has a token whose scope leaves out this project";
+  if (code.trust != Trust::trusted && !inventory.allows_forks)
+    return "does not run code from forks; its owner can add --isolation and --allow-forks";
   if (source.kind == SourceKind::commit && !is_repository_allowed(source.repository, inventory.allowed_repositories)) {
     return formatted("does not allow this repository; its owner can add --allow-repo {}",
                      shell_word(normalise_repository(source.repository)));
@@ -73,8 +78,8 @@ std::string lack_for_toolkit(const Toolkit& toolkit, const Demand& demand, const
 
 }  // namespace
 
-Fit fit_to_host(const Demand& demand, const Source& source, const Inventory& inventory, const std::string& gpu) {
-  Fit fit{.lack = lack_for_source(source, inventory), .arch = demand.arch == "native" ? gpu : demand.arch};
+Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& gpu) {
+  Fit fit{.lack = lack_for_code(code, inventory), .arch = demand.arch == "native" ? gpu : demand.arch};
   const bool runs_on_card = !gpu.empty() && demand.tests_on_card();
   if (fit.lack.empty() && runs_on_card) fit.lack = lack_for_driver(demand, inventory.driver);
   auto libraries = demand.needs;
@@ -96,7 +101,7 @@ Fit fit_to_host(const Demand& demand, const Source& source, const Inventory& inv
     if (fit.lack.empty()) fit.lack = std::move(lack);
   }
   if (!candidates.empty()) return fit;
-  fit.lack = names_toolkit || source.kind == SourceKind::bundled
+  fit.lack = names_toolkit || code.source.kind == SourceKind::bundled
                  ? formatted("has no CUDA toolkit{}{}; get it with: {}", demand.toolkit.empty() ? "" : " ",
                              demand.toolkit, install_command(demand, fit.arch))
                  : formatted("lacks '{0}'; install it there, or declare it with --label {0}", libraries.front());

@@ -5,6 +5,7 @@
 #include "core/model/demand.hpp"
 #include "core/model/inventory.hpp"
 #include "core/model/source.hpp"
+#include "core/model/states.hpp"
 
 namespace archgrid {
 
@@ -15,8 +16,14 @@ struct Fit {
   std::string arch;                  // with `native` resolved
 };
 
+/// What a host would run, and on whose word.
+struct Code {
+  Source source;
+  Trust trust = Trust::trusted;
+};
+
 /// `gpu` is the capability of the card that the cell would use, or empty for none.
-Fit fit_to_host(const Demand& demand, const Source& source, const Inventory& inventory, const std::string& gpu);
+Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& gpu);
 
 /// Whether a card is one that the cell asks for.
 bool card_suits(const Demand& demand, const Card& card);

@@ -1,7 +1,5 @@
 #include "core/placement/placement.hpp"
 
-#include "core/placement/fit.hpp"
-
 namespace archgrid {
 
 namespace {
@@ -16,6 +14,7 @@ class Survey {
   void is_blocked(std::string obstacle) { obstacles_.push_back(std::move(obstacle)); }
 
   void can_serve(const Host& host, const std::string& gpu) {
+    if (host.state != HostState::active) return is_blocked(formatted("host {} is {}", host.name, name_of(host.state)));
     if (!host.online) return is_blocked(formatted("host {} is offline", host.name));
     if (takers_.emplace(host.id, gpu).second) taker_names_.push_back(host.name);
   }
@@ -43,7 +42,7 @@ class Survey {
   Strings lacks_;
 };
 
-void survey_cards(const Demand& demand, const Source& source, const Host& host, const Cards& cards, Survey& survey) {
+void survey_cards(const Demand& demand, const Code& code, const Host& host, const Cards& cards, Survey& survey) {
   const auto& gpu = cards.front()->card.capability;
   const auto wanted = static_cast<std::size_t>(demand.tests_on_card() ? demand.gpus : 1);
   if (cards.size() < wanted) {
@@ -55,7 +54,7 @@ void survey_cards(const Demand& demand, const Source& source, const Host& host, 
   const bool has_enough = cards.size() - away.size() >= wanted;
 
   // A driver that has stopped answering has no version to judge.
-  const auto fit = fit_to_host(demand, source, host.inventory, gpu);
+  const auto fit = fit_to_host(demand, code, host.inventory, gpu);
   if (!fit.lack.empty() && (has_enough || !host.inventory.driver.version.empty())) return survey.lacks(host, fit.lack);
   if (has_enough) return survey.can_serve(host, gpu);
   const auto& problem = host.inventory.driver.problem;
@@ -65,7 +64,7 @@ void survey_cards(const Demand& demand, const Source& source, const Host& host, 
 
 }  // namespace
 
-Placement place(const Demand& demand, const Source& source, const std::vector<Host>& hosts) {
+Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
   if (hosts.empty()) return {Kind::no_agents, "waiting for an agent: none has registered"};
   Survey survey;
   for (const auto& host : hosts) {
@@ -73,14 +72,14 @@ Placement place(const Demand& demand, const Source& source, const std::vector<Ho
     for (const auto& card : host.cards) {
       if (demand.needs_card() && card_suits(demand, card.card)) by_capability[card.card.capability].push_back(&card);
     }
-    for (const auto& entry : by_capability) survey_cards(demand, source, host, entry.second, survey);
+    for (const auto& entry : by_capability) survey_cards(demand, code, host, entry.second, survey);
   }
   if (!survey.is_empty()) return survey.result();
   if (demand.arch == "native") {
     return {Kind::unavailable, "'native' needs a card, and no host has one; name a target, as with --arch sm_89"};
   }
   for (const auto& host : hosts) {
-    const auto fit = fit_to_host(demand, source, host.inventory, "");
+    const auto fit = fit_to_host(demand, code, host.inventory, "");
     if (fit.lack.empty()) {
       survey.can_serve(host, "");
     } else {

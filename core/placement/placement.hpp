@@ -7,7 +7,7 @@
 
 #include "core/model/demand.hpp"
 #include "core/model/host.hpp"
-#include "core/model/source.hpp"
+#include "core/placement/fit.hpp"
 
 namespace archgrid {
 
@@ -26,6 +26,6 @@ struct Placement {
 };
 
 /// A cell is built without running only if no host has ever been known to have its card.
-Placement place(const Demand& demand, const Source& source, const std::vector<Host>& hosts);
+Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts);
 
 }  // namespace archgrid

@@ -33,7 +33,17 @@ Response get_attempt_lines(Context& context, const Request& request);
 Response get_hosts(Context& context, const Request& request);
 Response get_fleet(Context& context, const Request& request);
 Response post_host(Context& context, const Request& request);
+Response post_host_state(Context& context, const Request& request);
 Response post_retirement(Context& context, const Request& request);
+
+Response get_identity(Context& context, const Request& request);
+Response get_tokens(Context& context, const Request& request);
+Response post_token(Context& context, const Request& request);
+Response post_revocation(Context& context, const Request& request);
+Response post_join(Context& context, const Request& request);
+Response get_admin_actions(Context& context, const Request& request);
+Response post_project_privacy(Context& context, const Request& request);
+Response get_metrics(Context& context, const Request& request);
 
 Response post_claim(Context& context, const Request& request);
 Response post_heartbeat(Context& context, const Request& request);

@@ -6,23 +6,24 @@
 namespace archgrid {
 
 Response post_claim(Context& context, const Request& request) {
-  const auto assignment = claim_next_cell(context, decode<Claim>(request.body));
+  const auto assignment = claim_next_cell(context, request.caller, decode<Claim>(request.body));
   return assignment ? json_response(encode(*assignment)) : Response{.status = 204, .is_provisional = true};
 }
 
 /// A long poll, so that a cancel reaches the agent at once.
 Response post_heartbeat(Context& context, const Request& request) {
-  renew_lease(context, request.text("lease"));
+  renew_lease(context, request.caller, request.text("lease"));
   return {.status = 204, .is_provisional = true};
 }
 
 Response post_log_chunk(Context& context, const Request& request) {
-  const auto length = accept_log_chunk(context, request.text("lease"), request.number("offset"), request.body);
+  const auto length =
+      accept_log_chunk(context, request.caller, request.text("lease"), request.number("offset"), request.body);
   return json_response(formatted(R"({{"log_bytes":{}}})", length));
 }
 
 Response post_report(Context& context, const Request& request) {
-  accept_report(context, request.text("lease"), decode<AttemptReport>(request.body));
+  accept_report(context, request.caller, request.text("lease"), decode<AttemptReport>(request.body));
   return {204};
 }
 

@@ -8,7 +8,8 @@
 namespace archgrid {
 
 Response get_projects(Context& context, const Request& request) {
-  auto projects = context.database.read(list_projects);
+  auto projects =
+      context.database.read([&](Connection& connection) { return readable_projects(connection, request.caller); });
   const auto next_offset = request.page(1000, 10'000).cut(projects);
   return json_response(dump_json({{"projects", projects}, {"next_offset", next_offset}}));
 }
@@ -29,9 +30,10 @@ Response get_test_grid(Context& context, const Request& request) {
 Response get_comparison(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
     const auto project = require_project(connection, request.id());
-    const auto before = board_named(connection, project, request.text("from"));
-    return comparison_view(compare_boards(connection, before, board_named(connection, project, request.text("to"))),
-                           request.page(100, 1000));
+    const auto before = board_named(connection, request.caller, project, request.text("from"));
+    return comparison_view(
+        compare_boards(connection, before, board_named(connection, request.caller, project, request.text("to"))),
+        request.page(100, 1000));
   });
 }
 

@@ -20,7 +20,13 @@ Response run_response(Context& context, std::int64_t id, unsigned status = 200) 
 
 Response get_runs(Context& context, const Request& request) {
   Json runs = context.database.read([&](Connection& connection) {
-    return list_runs(connection, request.number("project"), request.number("before"), request.number("limit", 50, 500));
+    std::vector<std::int64_t> ids;
+    for (const auto& project : readable_projects(connection, request.caller)) {
+      if (request.number("project") == 0 || request.number("project") == project.id) ids.push_back(project.id);
+    }
+    const auto limit = request.number("limit", 50, 500);
+    return ids.size() == 1 ? list_runs(connection, ids[0], request.number("before"), limit)
+                           : list_runs_of_projects(connection, ids, request.number("before"), limit);
   });
   for (auto& run : runs) {
     for (const auto* detail : {"cells", "summary", "problems", "unchecked", "guilty_axes"}) run.erase(detail);
@@ -48,7 +54,7 @@ Response get_run_changes(Context& context, const Request& request) {
 }
 
 Response post_run(Context& context, const Request& request) {
-  return run_response(context, start_run(context, decode<RunRequest>(request.body)), 201);
+  return run_response(context, start_run(context, request.caller, decode<RunRequest>(request.body)), 201);
 }
 
 Response post_cancel(Context& context, const Request& request) {
@@ -58,7 +64,7 @@ Response post_cancel(Context& context, const Request& request) {
 
 Response post_rerun(Context& context, const Request& request) {
   const auto request_id = request.body.empty() ? "" : decode<RunRequest>(request.body).request_id;
-  return run_response(context, rerun(context, request.id(), request_id), 201);
+  return run_response(context, rerun(context, request.caller, request.id(), request_id), 201);
 }
 
 }  // namespace archgrid

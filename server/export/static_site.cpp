@@ -75,7 +75,7 @@ class SiteWriter {
     Strings pages;
     for (; !waiting.empty(); waiting.pop_front()) {
       const auto& target = waiting.front();
-      auto response = fetch(target);
+      auto response = answer_in_process(context_, Caller(), "GET", target);
       if (response.status != 200) {
         if (target == "/" || response.status >= 500)
           throw std::runtime_error(formatted("cannot export {}: status {}", target, response.status));
@@ -94,14 +94,6 @@ class SiteWriter {
   }
 
  private:
-  Response fetch(const std::string& target) {
-    auto request = parse_target(target);
-    request.method = "GET";
-    const auto admitted = admit(context_, request);
-    const auto* refusal = std::get_if<Response>(&admitted);
-    return refusal != nullptr ? *refusal : dispatch(context_, *std::get<const Route*>(admitted), request);
-  }
-
   void queue_links(re2::StringPiece html, std::deque<std::string>& waiting) {
     static const RE2 link(R"re(<(?:a|img|link)( [^>]*)?? (?:href|src)="(/[^"#]*))re");
     std::string attributes;
@@ -147,8 +139,7 @@ void require_own_folder(const fs::path& site) {
 }  // namespace
 
 std::size_t export_static_site(const fs::path& data, const fs::path& site) {
-  if (!fs::exists(data / "archgrid.sqlite"))
-    throw InputError(formatted("{} holds no archgrid database", data.string()));
+  require_database(data);
   require_own_folder(site);
   fs::create_directories(site);
   write_file(site / ".nojekyll", "");

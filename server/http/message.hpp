@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/base/json_fwd.hpp"
+#include "server/access/caller.hpp"
 #include "server/views/paging.hpp"
 
 namespace archgrid {
@@ -14,12 +15,22 @@ inline constexpr std::string_view content_security_policy =
     "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; form-action 'self'; "
     "base-uri 'none'";
 
+inline constexpr std::string_view session_cookie = "archgrid_session";
+
 struct Request {
   std::string method;
   std::string path;
   std::map<std::string, std::string> parameters;  // the query's, and the path's {placeholders}; decoded
   std::string token;
   std::string body;
+  std::string session;  // from a browser's cookie
+  std::string client_address;
+  std::string server_url;           // as the client reached this server
+  bool is_from_other_site = false;  // by the browser's own word
+  bool is_in_process = false;       // it brings its caller, rather than a token
+  Caller caller;
+
+  bool is_api() const { return path.starts_with("/api/"); }
 
   /// Empty if absent.
   std::string text(const std::string& name) const;
@@ -43,6 +54,7 @@ struct Response {
   std::string body;
   bool is_provisional = false;  // in a long poll: ask again on a change, and send this only when time is up
   std::string location;         // of a redirect
+  std::string cookie;           // the value of Set-Cookie
 };
 
 /// Splits "/path?name=value".

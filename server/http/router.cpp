@@ -1,11 +1,11 @@
 #include "server/http/router.hpp"
 
-#include "core/base/digest.hpp"
+#include <re2/re2.h>
+
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 #include "server/pages/pages.hpp"
 #include "server/refusal.hpp"
-#include "server/store/tokens.hpp"
 
 namespace archgrid {
 
@@ -43,22 +43,6 @@ const Route& find_route(Request& request) {
   throw Refusal(405, "this address takes " + join(other_methods, " or "));
 }
 
-void authorise(Context& context, const Request& request, Role needed) {
-  if (needed == Role::read) return;
-  if (request.token.empty()) {
-    throw Refusal(401, formatted("this needs a token with the role '{}', in ARCHGRID_TOKEN or --token-file "
-                                 "(over HTTP: 'Authorization: Bearer TOKEN')",
-                                 name_of(needed)));
-  }
-  if (!context.process_token.empty() && sha256_hex(request.token) == sha256_hex(context.process_token)) return;
-  const auto role =
-      context.database.read([&](Connection& connection) { return find_token_role(connection, request.token); });
-  if (!role) throw Refusal(401, "the server does not know this token");
-  if (role != needed && role != Role::admin) {
-    throw Refusal(403, formatted("this needs a token with the role '{}', not '{}'", name_of(needed), name_of(*role)));
-  }
-}
-
 /// Call while handling an exception.
 Response response_to_exception(const Request& request) {
   try {
@@ -78,7 +62,7 @@ Response response_to_exception(const Request& request) {
 std::variant<const Route*, Response> admit(Context& context, Request& request) {
   try {
     const auto& route = find_route(request);
-    authorise(context, request, route.role);
+    guard(context, route.path, route.access, request);
     request.number("wait_ms");  // the transport relies on its being valid
     return &route;
   } catch (const std::exception&) {
@@ -94,8 +78,37 @@ Response dispatch(Context& context, const Route& route, const Request& request) 
   }
 }
 
+Response admit_and_dispatch(Context& context, Request& request) {
+  const auto admitted = admit(context, request);
+  const auto* refusal = std::get_if<Response>(&admitted);
+  return refusal != nullptr ? *refusal : dispatch(context, *std::get<const Route*>(admitted), request);
+}
+
+Response answer_in_process(Context& context, const Caller& caller, const std::string& method, const std::string& target,
+                           const std::string& body) {
+  auto request = parse_target(target);
+  request.method = method;
+  request.body = body;
+  request.is_in_process = true;
+  request.caller = caller;
+  return admit_and_dispatch(context, request);
+}
+
+void remove_path_prefix(Request& request, const std::string& prefix) {
+  // The proxy may have removed it already.
+  if (request.path == prefix) request.path = "/";
+  if (request.path.starts_with(prefix + "/")) request.path.erase(0, prefix.size());
+}
+
+void add_path_prefix(Response& response, const std::string& prefix) {
+  static const RE2 link(R"re(( (?:href|src|action)=")/)re");  // only our own markup: users' quotes are escaped
+  if (prefix.empty()) return;
+  if (response.location.starts_with('/')) response.location.insert(0, prefix);
+  if (response.content_type.starts_with("text/html")) RE2::GlobalReplace(&response.body, link, R"(\1)" + prefix + "/");
+}
+
 Response error_response(const Request& request, unsigned status, const std::string& reason) {
-  if (!request.path.starts_with("/api/")) return error_page(status, reason);
+  if (!request.is_api()) return error_page(request, status, reason);
   return json_response(dump_json({{"error", reason}}), status);
 }
 

@@ -22,9 +22,10 @@ Response compare_page(Context& context, const Request& request) {
     unsigned status = 200;
     try {
       if (!from.empty() || !to.empty()) {
-        const auto after = board_named(connection, project, to);
-        data["comparison"] = changes_part(compare_boards(connection, board_named(connection, project, from), after),
-                                          after.keys, request);
+        const auto after = board_named(connection, request.caller, project, to);
+        data["comparison"] =
+            changes_part(compare_boards(connection, board_named(connection, request.caller, project, from), after),
+                         after.keys, request);
       }
     } catch (const Refusal& refusal) {
       status = refusal.status();

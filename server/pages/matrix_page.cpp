@@ -4,6 +4,8 @@
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/refusal.hpp"
+#include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -51,15 +53,21 @@ Response matrix_page(Context& context, const Request& request) {
 
 Response home_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    if (const auto id = request.number("project"))
-      return render_matrix(connection, require_project(connection, id), request);
-    auto projects = list_projects(connection);
+    auto projects = readable_projects(connection, request.caller);
+    if (const auto id = request.number("project")) {
+      std::erase_if(projects, [&](const Project& project) { return project.id != id; });
+      if (projects.empty()) throw Refusal(404, formatted("there is no project {}", id));
+    }
     if (projects.size() == 1) return render_matrix(connection, projects[0], request);
 
-    const bool is_empty = projects.empty();
+    const bool has_only_private = projects.empty() && has_private_project(connection);
+    const bool is_empty = projects.empty() && !has_only_private;
     const auto page = request.page(projects_per_page, 1000);
-    Json data{
-        {"is_empty", is_empty}, {"pager", pager_part(request, page, page.cut(projects))}, {"projects", Json::array()}};
+    Json data{{"is_empty", is_empty},
+              {"has_only_private", has_only_private},
+              {"server_url", request.server_url},
+              {"pager", pager_part(request, page, page.cut(projects))},
+              {"projects", Json::array()}};
     for (const auto& project : projects) {
       const auto board = board_of_ref(connection, project, "");
       data["projects"].push_back(

@@ -18,10 +18,13 @@ Response history_page(Context& context, const Request& request);
 Response log_page(Context& context, const Request& request);
 Response hosts_page(Context& context, const Request& request);
 
+Response invitation_page(Context& context, const Request& request);
+Response account_page(Context& context, const Request& request);
+Response sign_in_or_out(Context& context, const Request& request);
 Response board_download(Context& context, const Request& request);
 Response cell_download(Context& context, const Request& request);
 
 Response static_file(Context& context, const Request& request);
-Response error_page(unsigned status, const std::string& reason);
+Response error_page(const Request& request, unsigned status, const std::string& reason);
 
 }  // namespace archgrid

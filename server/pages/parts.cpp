@@ -1,7 +1,6 @@
 #include "server/pages/parts.hpp"
 
 #include <array>
-#include <ctime>
 
 #include "core/base/json.hpp"
 #include "core/base/waiting.hpp"
@@ -53,11 +52,7 @@ Json look_part(const Cell& cell) { return look_json(look_of(cell)); }
 
 Json time_part(std::optional<std::int64_t> time_ms) {
   if (!time_ms) return {};
-  const std::time_t seconds = *time_ms / 1000;
-  std::tm utc{};
-  std::array<char, 32> text{};
-  const auto length = std::strftime(text.data(), text.size(), "%F %RZ", gmtime_r(&seconds, &utc));
-  return {{"exact", std::string(text.data(), length)}, {"age", age_of(*time_ms)}};
+  return {{"exact", utc_text(*time_ms)}, {"age", age_of(*time_ms)}};
 }
 
 Json cell_part(const Cell& cell, const Strings& keys) {

@@ -59,9 +59,11 @@ Response static_file(Context& /*context*/, const Request& request) {
   return {200, types.at(fs::path(file->first).extension()), std::string(file->second)};
 }
 
-Response error_page(unsigned status, const std::string& reason) {
-  auto response =
-      render_page("error", status == 404 ? "Not found" : formatted("Error {}", status), {{"reason", reason}});
+Response error_page(const Request& request, unsigned status, const std::string& reason) {
+  const bool may_be_private = status == 401 || status == 403 || status == 404;
+  const auto sign_in_url = may_be_private ? with_query("/account", {{"next", request.target_with("next", "")}}) : "";
+  auto response = render_page("error", status == 404 ? "Not found" : formatted("Error {}", status),
+                              {{"reason", reason}, {"sign_in_url", sign_in_url}});
   response.status = status;
   return response;
 }

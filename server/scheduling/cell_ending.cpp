@@ -19,19 +19,25 @@ void end_cell(Connection& connection, Cell& cell, const Outcome& outcome, const 
   touch_run(connection, cell.run_id);
 }
 
-void retry_cell(Connection& connection, Cell& cell, const Outcome& error) {
-  constexpr int max_tries = 3;
-  abandon_attempts(connection, cell.id, error);
-  const auto attempts = attempts_of_cell(connection, cell.id);
-  if (std::ranges::count(attempts, Phase::build, &Attempt::phase) >= max_tries) {
-    auto last = error;
-    last.reason += formatted(" (tried {} times)", max_tries);
-    return end_cell(connection, cell, last);
-  }
-  static_cast<Outcome&>(cell) = {.state = CellState::queued, .reason = "waiting for another try: " + error.reason};
+void requeue_cell(Connection& connection, Cell& cell, const Outcome& attempt_outcome) {
+  abandon_attempts(connection, cell.id, attempt_outcome);
+  static_cast<Outcome&>(cell) = {.state = CellState::queued,
+                                 .reason = "waiting for another try: " + attempt_outcome.reason};
   cell.host.clear();
   update_cell(connection, cell);
   touch_run(connection, cell.run_id);
+}
+
+void retry_cell(Connection& connection, Cell& cell, const Outcome& error) {
+  constexpr int max_tries = 3;
+  abandon_attempts(connection, cell.id, error);
+  const auto failed_tries = std::ranges::count_if(attempts_of_cell(connection, cell.id), [](const Attempt& attempt) {
+    return attempt.outcome && attempt.outcome->state == CellState::error;
+  });
+  if (failed_tries < max_tries) return requeue_cell(connection, cell, error);
+  auto last = error;
+  last.reason += formatted(" (tried {} times)", max_tries);
+  end_cell(connection, cell, last);
 }
 
 }  // namespace archgrid

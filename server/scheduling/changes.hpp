@@ -20,6 +20,10 @@ class Changes {
     if (listener) listener(topic);
   }
 
+  void announce_all() {
+    for (const auto topic : {Topic::work, Topic::progress, Topic::leases}) announce(topic);
+  }
+
   std::function<void(Topic)> listener;  // set before any thread starts
 
  private:

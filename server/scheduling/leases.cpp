@@ -7,7 +7,6 @@
 #include "server/refusal.hpp"
 #include "server/scheduling/cell_ending.hpp"
 #include "server/scheduling/queue.hpp"
-#include "server/store/attempts.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/runs.hpp"
@@ -21,9 +20,10 @@ void refuse_if_withdrawn(const LeasedAttempt& attempt) {
   if (!attempt.is_open() && !attempt.reported) throw Refusal(410, "the lease has ended: " + attempt.outcome->reason);
 }
 
-LeasedAttempt held_attempt(Connection& connection, const std::string& lease) {
+LeasedAttempt held_attempt(Connection& connection, const Caller& caller, const std::string& lease) {
   auto attempt = find_attempt(connection, lease);
   if (!attempt) throw Refusal(410, "the lease is unknown or was withdrawn");
+  if (!holds(caller, *attempt)) throw Refusal(403, "the lease was granted to another token");
   refuse_if_withdrawn(*attempt);
   return std::move(*attempt);
 }
@@ -83,9 +83,15 @@ void advance_cell(Connection& connection, Cell& cell, const LeasedAttempt& attem
 
 }  // namespace
 
-void renew_lease(Context& context, const std::string& lease) {
+bool holds(const Caller& caller, const LeasedAttempt& attempt) {
+  if (caller.has_role(Role::admin) && caller.has_full_scope()) return true;
+  // Release 0.1 did not record the token, and had only shared ones.
+  return attempt.token_id ? attempt.token_id == caller.token_id() : caller.token.value().host.empty();
+}
+
+void renew_lease(Context& context, const Caller& caller, const std::string& lease) {
   const auto attempt = context.database.read([&](Connection& connection) {
-    auto held = held_attempt(connection, lease);
+    auto held = held_attempt(connection, caller, lease);
     // A reported build's lease must still tell of a cancel during the tests.
     for (const auto& other : attempts_of_cell(connection, held.cell_id)) {
       if (other.id > held.id && other.claim_id == held.claim_id) refuse_if_withdrawn(other);
@@ -96,9 +102,10 @@ void renew_lease(Context& context, const std::string& lease) {
   context.hosts.hear(attempt.host);
 }
 
-std::int64_t accept_log_chunk(Context& context, const std::string& lease, std::int64_t offset, std::string_view bytes) {
+std::int64_t accept_log_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset,
+                              std::string_view bytes) {
   return context.database.write([&](Connection& connection) {
-    const auto attempt = held_attempt(connection, lease);
+    const auto attempt = held_attempt(connection, caller, lease);
     const auto end = offset + std::ssize(bytes);
     if (end <= attempt.log_bytes) return attempt.log_bytes;
     if (!attempt.is_open()) throw Refusal(410, "the attempt has been reported");
@@ -110,9 +117,9 @@ std::int64_t accept_log_chunk(Context& context, const std::string& lease, std::i
   });
 }
 
-void accept_report(Context& context, const std::string& lease, const AttemptReport& report) {
+void accept_report(Context& context, const Caller& caller, const std::string& lease, const AttemptReport& report) {
   context.database.write([&](Connection& connection) {
-    const auto attempt = held_attempt(connection, lease);
+    const auto attempt = held_attempt(connection, caller, lease);
     if (attempt.reported) return;
     if (!attempt.started_at_ms) throw Refusal(409, "the build has not been reported yet");
     auto cell = find_cell(connection, attempt.cell_id).value();

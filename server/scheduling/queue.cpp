@@ -1,12 +1,12 @@
 #include "server/scheduling/queue.hpp"
 
-#include <re2/re2.h>
-
 #include "core/base/digest.hpp"
 #include "core/base/log.hpp"
 #include "core/placement/placement.hpp"
 #include "server/refusal.hpp"
 #include "server/scheduling/cell_ending.hpp"
+#include "server/scheduling/hosts.hpp"
+#include "server/scheduling/leases.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/hosts.hpp"
@@ -15,12 +15,6 @@
 namespace archgrid {
 
 namespace {
-
-void check_protocol(int protocol) {
-  if (protocol == protocol_version) return;
-  throw InputError(formatted("protocol: the agent speaks version {} and the server {}; upgrade the {}", protocol,
-                             protocol_version, protocol > protocol_version ? "server" : "agent"));
-}
 
 Assignment assignment_of(const Context& context, Connection& connection, const std::vector<LeasedAttempt>& attempts) {
   const auto cell = find_cell(connection, attempts.front().cell_id).value();
@@ -42,20 +36,23 @@ Assignment assignment_of(const Context& context, Connection& connection, const s
   return assignment;
 }
 
-void lease_first_fitting_cell(const Context& context, Connection& connection, const Claim& claim) {
+void lease_first_fitting_cell(const Context& context, Connection& connection, const Caller& caller,
+                              const Claim& claim) {
   const auto groups = queued_groups(connection, context.settings.is_local());
   if (groups.empty()) return;
   const auto hosts = known_hosts(context, connection);
   const auto claimant = std::ranges::find(hosts, claim.host, &Host::name);
   if (claimant == hosts.end()) return;
   for (const auto& group : groups) {
-    const auto takers = place(group.demand, group.source, hosts).takers;
-    if (!takers.contains(claimant->id)) continue;
+    const auto takers = place(group.demand, group.code, hosts).takers;
+    if (!takers.contains(claimant->id) ||
+        !is_in_scope(project_repository(group.code.source), caller.token.value().scope))
+      continue;
     const auto& gpu = takers.at(claimant->id);
     auto cell = find_cell(connection, group.first_cell_id).value();
-    insert_attempt(connection, cell.id, Phase::build, claim, gpu);
+    insert_attempt(connection, cell.id, Phase::build, claim, gpu, caller.token_id());
     if (cell.demand.has_tests && (cell.demand.gpus == 0 || !gpu.empty())) {
-      insert_attempt(connection, cell.id, Phase::test, claim, gpu);
+      insert_attempt(connection, cell.id, Phase::test, claim, gpu, caller.token_id());
     }
     cell.state = CellState::building;
     cell.reason.clear();
@@ -70,10 +67,11 @@ void lease_first_fitting_cell(const Context& context, Connection& connection, co
 std::optional<Outcome> final_outcome(const Context& context, const Placement& placement, SteadyClock::duration waited) {
   if (placement.kind == Placement::Kind::unavailable) return Outcome{CellState::unavailable, placement.reason};
   if (placement.kind != Placement::Kind::blocked || waited < context.settings.card_wait) return std::nullopt;
-  return Outcome{
-      .state = CellState::error,
-      .reason = placement.reason,
-      .fix = "Bring it back and rerun. If it is gone for good, forget it with 'archgrid retire HOST-OR-CARD-UUID'."};
+  return Outcome{.state = CellState::error,
+                 .reason = placement.reason,
+                 .fix =
+                     "Bring it back, or resume it, and rerun. If it is gone for good, forget it with 'archgrid retire "
+                     "HOST-OR-CARD-UUID'."};
 }
 
 }  // namespace
@@ -92,7 +90,7 @@ bool review_queue(Context& context, Connection& connection) {
   const auto now = SteadyClock::now();
   bool has_changed = false;
   for (const auto& group : groups) {
-    const auto placement = place(group.demand, group.source, hosts);
+    const auto placement = place(group.demand, group.code, hosts);
     const bool is_blocked = placement.kind == Placement::Kind::blocked;
     const auto since = blocked_before.contains(group.first_cell_id) ? blocked_before.at(group.first_cell_id) : now;
     if (is_blocked) context.blocked_since[group.first_cell_id] = since;
@@ -120,47 +118,26 @@ void sweep(Context& context) {
     }
     return review_queue(context, connection) || any_expired;
   });
-  if (!has_changed) return;
-  for (const auto topic : {Topic::work, Topic::progress, Topic::leases}) context.changes.announce(topic);
+  if (has_changed) context.changes.announce_all();
 }
 
-void register_host(Context& context, const Registration& registration) {
-  static const RE2 valid_name(R"([^\pC/]{1,100})");
-  check_protocol(registration.protocol);
-  if (!RE2::FullMatch(registration.host, valid_name))
-    throw InputError("host: a name has 1 to 100 printable characters, and no '/'");
-  if (registration.agent_id.empty()) throw InputError("agent_id: it may not be empty");
-  context.database.write([&](Connection& connection) {
-    const auto holder = find_agent_id(connection, registration.host);
-    if (holder && *holder != registration.agent_id && context.hosts.was_heard(registration.host)) {
-      throw Refusal(409, formatted("another agent is online as '{}'; give this one its own --name", registration.host));
-    }
-    context.hosts.hear(registration.host);
-    save_host(connection, registration, context.settings.is_local());
-    review_queue(context, connection);
-  });
-  const auto& inventory = registration.inventory;
-  log_info(formatted("host {}: {}, {}", registration.host, counted(std::ssize(inventory.driver.cards), "card"),
-                     counted(std::ssize(inventory.toolkits), "toolkit")));
-  context.changes.announce(Topic::work);
-  context.changes.announce(Topic::progress);
-}
-
-std::optional<Assignment> claim_next_cell(Context& context, const Claim& claim) {
+std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller, const Claim& claim) {
   check_protocol(claim.protocol);
   if (claim.claim_id.empty()) throw InputError("claim_id: it may not be empty");
   auto assignment = context.database.write([&](Connection& connection) -> std::optional<Assignment> {
+    require_host(connection, caller, claim.host);
     if (find_agent_id(connection, claim.host) != claim.agent_id) {
       throw Refusal(409, formatted("this agent is not registered as '{}'", shortened(claim.host, 100)));
     }
     context.hosts.hear(claim.host);
     // Tests run where the build is, so no cell ever waits in the test phase.
     if (claim.phase == Phase::build && open_attempts_of_claim(connection, claim.claim_id).empty()) {
-      lease_first_fitting_cell(context, connection, claim);
+      lease_first_fitting_cell(context, connection, caller, claim);
     }
     const auto attempts = open_attempts_of_claim(connection, claim.claim_id);
     if (attempts.empty()) return std::nullopt;
-    if (attempts.front().host != claim.host) throw Refusal(409, "claim_id: another host is using it");
+    if (attempts.front().host != claim.host || !holds(caller, attempts.front()))
+      throw Refusal(409, "claim_id: another host is using it");
     context.claims.hear(claim.claim_id);
     return assignment_of(context, connection, attempts);
   });

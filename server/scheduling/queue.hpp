@@ -5,6 +5,7 @@
 
 #include "core/model/host.hpp"
 #include "core/model/messages.hpp"
+#include "server/access/caller.hpp"
 #include "server/context.hpp"
 
 namespace archgrid {
@@ -17,9 +18,7 @@ bool review_queue(Context& context, Connection& connection);
 /// Call about once a second: takes back expired leases and reviews the queue.
 void sweep(Context& context);
 
-void register_host(Context& context, const Registration& registration);
-
 /// Empty when nothing fits this host. Two agents never get one cell.
-std::optional<Assignment> claim_next_cell(Context& context, const Claim& claim);
+std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller, const Claim& claim);
 
 }  // namespace archgrid

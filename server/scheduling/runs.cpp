@@ -33,15 +33,22 @@ std::string resolve_source(const Context& context, const Matrix& matrix, Source&
   return normalise_repository(source.repository);
 }
 
-std::int64_t queue_run(Context& context, RunRequest request, std::optional<std::int64_t> rerun_of) {
+std::int64_t queue_run(Context& context, const Caller& caller, RunRequest request,
+                       std::optional<std::int64_t> rerun_of) {
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
   const auto plan = make_plan(matrix, request.selection);
-  const RunOrigin origin{resolve_source(context, matrix, request.source), context.settings.is_local(), rerun_of};
+  const RunOrigin origin{resolve_source(context, matrix, request.source), context.settings.is_local(), rerun_of,
+                         context.settings.private_projects};
+  caller.require_scope(origin.repository);
   request.matrix_text = matrix.canonical_text;
   if (request.request_id.empty()) request.request_id = random_hex(16);
 
   const auto run_id = context.database.write([&](Connection& connection) {
-    if (const auto earlier = find_run_of_request(connection, request.request_id)) return *earlier;
+    if (const auto earlier = find_run_of_request(connection, request.request_id)) {
+      if (!caller.may_read(find_run(connection, *earlier).value().project))
+        throw Refusal(409, "request_id: another project has used it");
+      return *earlier;
+    }
     const auto id = insert_run(connection, request, plan, origin);
     review_queue(context, connection);
     touch_run(connection, id);
@@ -55,14 +62,16 @@ std::int64_t queue_run(Context& context, RunRequest request, std::optional<std::
 
 }  // namespace
 
-std::int64_t start_run(Context& context, RunRequest request) { return queue_run(context, std::move(request), {}); }
+std::int64_t start_run(Context& context, const Caller& caller, RunRequest request) {
+  return queue_run(context, caller, std::move(request), {});
+}
 
-std::int64_t rerun(Context& context, std::int64_t run_id, const std::string& request_id) {
+std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
   auto request = context.database.read([&](Connection& connection) {
     const auto run = found(find_run(connection, run_id), "run", run_id);
     return RunRequest{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
   });
-  return queue_run(context, std::move(request), run_id);
+  return queue_run(context, caller, std::move(request), run_id);
 }
 
 void cancel_run(Context& context, std::int64_t run_id) {

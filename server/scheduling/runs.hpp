@@ -3,15 +3,16 @@
 #include <cstdint>
 
 #include "core/model/messages.hpp"
+#include "server/access/caller.hpp"
 #include "server/context.hpp"
 
 namespace archgrid {
 
 /// Expands the request's matrix and queues its cells. Returns the run's id.
-std::int64_t start_run(Context& context, RunRequest request);
+std::int64_t start_run(Context& context, const Caller& caller, RunRequest request);
 
 /// A new run of the same source, matrix and selection.
-std::int64_t rerun(Context& context, std::int64_t run_id, const std::string& request_id);
+std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, const std::string& request_id);
 
 /// Cells that have ended keep their results.
 void cancel_run(Context& context, std::int64_t run_id);

@@ -17,13 +17,14 @@ struct LeasedAttempt : Attempt {
   std::string claim_id;
   std::string gpu;
   bool reported = false;
+  std::optional<std::int64_t> token_id;  // of the claim
 
   bool is_open() const { return !finished_at_ms; }
 };
 
 /// A build starts at once. A test attempt is only reserved.
 void insert_attempt(Connection& connection, std::int64_t cell_id, Phase phase, const Claim& claim,
-                    const std::string& gpu);
+                    const std::string& gpu, std::optional<std::int64_t> token_id);
 void start_attempt(Connection& connection, std::int64_t id);
 void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome, bool reported);
 

@@ -68,11 +68,14 @@ void update_cell(Connection& connection, const Cell& cell) {
 
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
   const auto read_group = [](const Rows& row) {
-    return QueuedGroup{row.integer("run_id"), row.integer("first_cell_id"), decode<Source>(row.text("source")),
-                       decode<Demand>(row.text("demand")), row.integer("cell_count")};
+    return QueuedGroup{row.integer("run_id"),
+                       row.integer("first_cell_id"),
+                       {decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
+                       decode<Demand>(row.text("demand")),
+                       row.integer("cell_count")};
   };
   return connection.all(read_group, R"(
-      SELECT run_id, first_cell_id, source, demand, cell_count
+      SELECT run_id, first_cell_id, source, trust, demand, cell_count
       FROM (SELECT run_id, demand, min(id) AS first_cell_id, count(*) AS cell_count FROM cells WHERE state = 'queued'
             GROUP BY run_id, demand)
       JOIN runs ON runs.id = run_id WHERE local = ? ORDER BY first_cell_id)",

@@ -7,6 +7,7 @@
 
 #include "core/matrix/plan.hpp"
 #include "core/model/run.hpp"
+#include "core/placement/fit.hpp"
 
 namespace archgrid {
 
@@ -24,7 +25,7 @@ void update_cell(Connection& connection, const Cell& cell);
 struct QueuedGroup {
   std::int64_t run_id = 0;
   std::int64_t first_cell_id = 0;
-  Source source;
+  Code code;
   Demand demand;
   std::int64_t cell_count = 0;
 };

@@ -27,7 +27,14 @@ void migrate(Connection& connection, const fs::path& file) {
 
 }  // namespace
 
-Database::Database(const fs::path& data_folder) : file_(data_folder / "archgrid.sqlite") {
+void require_database(const fs::path& data_folder) {
+  std::error_code error;
+  if (fs::exists(database_file(data_folder), error)) return;
+  throw InputError(error ? formatted("cannot read {}: {}", data_folder.string(), error.message())
+                         : formatted("{} holds no archgrid database", data_folder.string()));
+}
+
+Database::Database(const fs::path& data_folder) : file_(database_file(data_folder)) {
   make_private_folder(data_folder);
   try {
     writer_ = std::make_unique<Connection>(file_, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);

@@ -15,6 +15,11 @@ namespace archgrid {
 
 class Connection;
 
+inline fs::path database_file(const fs::path& data_folder) { return data_folder / "archgrid.sqlite"; }
+
+/// Throws InputError if the folder has none, as when its name is mistyped.
+void require_database(const fs::path& data_folder);
+
 /// The data folder's SQLite file, created and migrated on opening. Safe for many threads, and beside other processes.
 class Database {
  public:

@@ -13,7 +13,7 @@ void enter_in_grid(Connection& connection, const Cell& ended_cell) {
         INSERT INTO latest_cells (project_id, local, ref, combination_id, only_real, first_run_id, cell_id)
         SELECT project_id, local, iif(local, '', ref), combination_id, ?2, coalesce(rerun_of, run_id), cells.id
         FROM cells JOIN runs ON runs.id = run_id
-        WHERE cells.id = ?1 AND (local OR (trust = 'trusted' AND NOT dirty AND pull_request IS NULL))
+        WHERE cells.id = ?1 AND (local OR updates_branch)
         ON CONFLICT DO UPDATE SET first_run_id = excluded.first_run_id, cell_id = excluded.cell_id
         WHERE (excluded.first_run_id, excluded.cell_id) > (first_run_id, cell_id))",
                        ended_cell.id, only_real);

@@ -10,7 +10,7 @@ const std::string from_lineage = R"(
     FROM cells AS own JOIN runs AS own_run ON own_run.id = own.run_id
     JOIN cells ON cells.combination_id = own.combination_id JOIN runs ON runs.id = cells.run_id
     WHERE own.id = ?1 AND cells.finished_at_ms IS NOT NULL AND cells.state != 'cancelled' AND runs.local = ?2
-      AND (runs.local OR (runs.trust = 'trusted' AND NOT runs.dirty AND runs.pull_request IS NULL
+      AND (runs.local OR (runs.updates_branch
                           AND ?3 IN (runs.ref, replace(runs.ref, 'refs/heads/', ''), runs.source ->> 'digest'))) )";
 
 const std::string newest_first = " ORDER BY coalesce(runs.rerun_of, runs.id) DESC, cells.id DESC ";
@@ -29,7 +29,7 @@ bool has_run_before(Connection& connection, std::int64_t run_id, const std::stri
       .integer(R"(
       SELECT 1 FROM runs AS own JOIN runs USING (project_id)
       WHERE own.id = ? AND runs.id < coalesce(own.rerun_of, own.id) AND runs.ref = ? AND NOT runs.local
-        AND runs.trust = 'trusted' AND NOT runs.dirty AND runs.pull_request IS NULL)",
+        AND runs.updates_branch)",
                run_id, ref)
       .has_value();
 }

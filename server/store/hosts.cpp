@@ -28,7 +28,8 @@ std::vector<Host> load_hosts(Connection& connection, const std::string& local_ho
                 .name = row.text("name"),
                 .release = row.text("release"),
                 .inventory = decode<Inventory>(row.text("inventory")),
-                .cards = connection.all(read_card, "SELECT * FROM cards WHERE host_id = ?", row.integer("id"))};
+                .cards = connection.all(read_card, "SELECT * FROM cards WHERE host_id = ?", row.integer("id")),
+                .state = from_name<HostState>(row.text("state"))};
   };
   return connection.all(read_host, "SELECT * FROM hosts WHERE iif(?1 = '', NOT local, name = ?1) ORDER BY name",
                         local_host);
@@ -37,6 +38,12 @@ std::vector<Host> load_hosts(Connection& connection, const std::string& local_ho
 std::optional<std::string> find_agent_id(Connection& connection, const std::string& host) {
   return connection.first([](const Rows& row) { return row.text("agent_id"); },
                           "SELECT agent_id FROM hosts WHERE name = ?", host);
+}
+
+void set_host_state(Connection& connection, const std::string& name, HostState state) {
+  if (connection.execute("UPDATE hosts SET state = ? WHERE name = ?", state, name) > 0) return;
+  const auto known = connection.all([](const Rows& row) { return row.text("name"); }, "SELECT name FROM hosts");
+  throw InputError(formatted("there is no host '{}'; {}", shortened(name, 100), suggest_word(name, known)));
 }
 
 void retire(Connection& connection, const std::string& name) {

@@ -19,6 +19,9 @@ std::vector<Host> load_hosts(Connection& connection, const std::string& local_ho
 
 std::optional<std::string> find_agent_id(Connection& connection, const std::string& host);
 
+/// Throws InputError if there is no such host.
+void set_host_state(Connection& connection, const std::string& name, HostState state);
+
 /// Forgets a host with its cards, or a card by its UUID, until an agent reports it again.
 /// Throws InputError if there is nothing of that name.
 void retire(Connection& connection, const std::string& name);

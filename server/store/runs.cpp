@@ -5,17 +5,19 @@
 #include "core/verdict/verdict.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/connection.hpp"
+#include "server/store/projects.hpp"
 
 namespace archgrid {
 
 namespace {
 
-const std::string select_runs = "SELECT runs.*, repository, name FROM runs JOIN projects ON projects.id = project_id ";
+const std::string select_runs =
+    "SELECT runs.*, repository, name, is_private FROM runs JOIN projects ON projects.id = project_id ";
 
 Run read_run(const Rows& row) {
   return {.id = row.integer("id"),
           .revision = row.integer("revision"),
-          .project = {row.integer("project_id"), row.text("repository"), row.text("name")},
+          .project = {row.integer("project_id"), row.text("repository"), row.text("name"), row.flag("is_private")},
           .source = decode<Source>(row.text("source")),
           .provenance = {row.text("ref"), row.text("base"), row.optional_integer("pull_request"), row.flag("dirty"),
                          from_name<Trust>(row.text("trust"))},
@@ -31,9 +33,7 @@ Run read_run(const Rows& row) {
 }  // namespace
 
 std::int64_t insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin) {
-  connection.execute("INSERT OR IGNORE INTO projects (repository, name) VALUES (?, ?)", origin.repository, plan.name);
-  const auto project_id =
-      *connection.integer("SELECT id FROM projects WHERE repository = ? AND name = ?", origin.repository, plan.name);
+  const auto project_id = ensure_project(connection, {0, origin.repository, plan.name, origin.is_private});
   const auto matrix_sha256 = sha256_hex(request.matrix_text);
   connection.execute("INSERT OR IGNORE INTO matrices VALUES (?, ?)", matrix_sha256, request.matrix_text);
   const auto& provenance = request.provenance;
@@ -67,10 +67,17 @@ std::optional<Run> find_whole_run(Connection& connection, std::int64_t id) {
 
 std::vector<Run> list_runs(Connection& connection, std::int64_t project_id, std::int64_t before_id,
                            std::int64_t limit) {
-  const auto* project_condition = project_id == 0 ? "?1 = 0" : "project_id = ?1";
+  return connection.all(read_run, select_runs + "WHERE project_id = ? AND runs.id < ? ORDER BY runs.id DESC LIMIT ?",
+                        project_id, before_id == 0 ? INT64_MAX : before_id, limit);
+}
+
+std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector<std::int64_t>& project_ids,
+                                       std::int64_t before_id, std::int64_t limit) {
   return connection.all(
-      read_run, select_runs + formatted("WHERE {} AND runs.id < ?2 ORDER BY runs.id DESC LIMIT ?3", project_condition),
-      project_id, before_id == 0 ? INT64_MAX : before_id, limit);
+      read_run,
+      select_runs +
+          "WHERE +project_id IN (SELECT value FROM json_each(?)) AND runs.id < ? ORDER BY runs.id DESC LIMIT ?",
+      dump_json(project_ids), before_id == 0 ? INT64_MAX : before_id, limit);
 }
 
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection) {
@@ -92,12 +99,6 @@ void touch_run(Connection& connection, std::int64_t id) {
     return;
   connection.execute("UPDATE runs SET verdict = ?, finished_at_ms = ? WHERE id = ? AND verdict IS NULL",
                      find_whole_run(connection, id)->verdict, unix_time_ms(), id);
-}
-
-std::vector<Project> list_projects(Connection& connection) {
-  return connection.all(
-      [](const Rows& row) { return Project{row.integer("id"), row.text("repository"), row.text("name")}; },
-      "SELECT * FROM projects ORDER BY name, repository");
 }
 
 }  // namespace archgrid

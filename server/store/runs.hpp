@@ -16,6 +16,7 @@ struct RunOrigin {
   std::string repository;  // normalised
   bool local = false;
   std::optional<std::int64_t> rerun_of;
+  bool is_private = false;  // if the project is new
 };
 
 /// Makes the project too, if it is new, and queues every cell.
@@ -29,15 +30,15 @@ std::optional<Run> find_run(Connection& connection, std::int64_t id);
 /// With its cells and summary.
 std::optional<Run> find_whole_run(Connection& connection, std::int64_t id);
 
-/// Newest first, without their cells. Zero means any project, or from the newest.
+/// Newest first, without their cells. A `before_id` of zero means from the newest.
 std::vector<Run> list_runs(Connection& connection, std::int64_t project_id, std::int64_t before_id, std::int64_t limit);
+std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector<std::int64_t>& project_ids,
+                                       std::int64_t before_id, std::int64_t limit);
 
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection);
 std::string load_matrix_text(Connection& connection, std::int64_t run_id);
 
 /// Call after any change to its cells. Records the verdict once the last has ended.
 void touch_run(Connection& connection, std::int64_t id);
-
-std::vector<Project> list_projects(Connection& connection);
 
 }  // namespace archgrid

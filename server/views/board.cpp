@@ -7,6 +7,7 @@
 #include "server/refusal.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"
+#include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 
@@ -27,10 +28,7 @@ void add_entry(Connection& connection, const GridEntry& entry, Board& board) {
 }  // namespace
 
 Project require_project(Connection& connection, std::int64_t id) {
-  for (const auto& project : list_projects(connection)) {
-    if (project.id == id) return project;
-  }
-  throw Refusal(404, formatted("there is no project {}", id));
+  return found(find_project_of(connection, Subject::project, id), "project", id);
 }
 
 Board board_of_run(Run run) {

@@ -2,8 +2,10 @@
 
 #include "core/base/json.hpp"
 #include "core/model/source.hpp"
+#include "server/refusal.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"
+#include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 
 namespace archgrid {
@@ -39,9 +41,12 @@ Comparison by_urgency(Comparison comparison) {
 
 }  // namespace
 
-Board board_named(Connection& connection, const Project& project, const std::string& name) {
+Board board_named(Connection& connection, const Caller& caller, const Project& project, const std::string& name) {
   const auto run_id = parse_integer(name);
-  return run_id ? board_of_run(connection, *run_id) : board_of_ref(connection, project, name);
+  if (!run_id) return board_of_ref(connection, project, name);
+  auto run = find_whole_run(connection, *run_id);
+  if (run && !caller.may_read(run->project)) run.reset();
+  return board_of_run(found(std::move(run), "run", *run_id));
 }
 
 Comparison compare_boards(Connection& connection, const Board& before, const Board& after) {

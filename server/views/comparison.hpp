@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/verdict/change.hpp"
+#include "server/access/caller.hpp"
 #include "server/store/history.hpp"
 #include "server/views/board.hpp"
 
@@ -26,7 +27,7 @@ struct Comparison {
 };
 
 /// A run's id, or else a ref of the project.
-Board board_named(Connection& connection, const Project& project, const std::string& name);
+Board board_named(Connection& connection, const Caller& caller, const Project& project, const std::string& name);
 
 Comparison compare_boards(Connection& connection, const Board& before, const Board& after);
 

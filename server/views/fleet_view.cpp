@@ -4,6 +4,7 @@
 #include "core/placement/placement.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/board.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 
 /// Empty if a host can do all that the cell asks.
 std::string why_uncovered(const Cell& cell, const Source& source, const std::vector<Host>& hosts) {
-  const auto placement = place(cell.demand, source, hosts);
+  const auto placement = place(cell.demand, {source}, hosts);
   if (placement.kind != Placement::Kind::ready) return placement.reason;
   const bool only_builds = cell.demand.tests_on_card() && placement.takers.begin()->second.empty();
   if (!only_builds) return {};
@@ -21,9 +22,9 @@ std::string why_uncovered(const Cell& cell, const Source& source, const std::vec
                    cell.demand.gpu == "any" ? "a suitable" : "an " + cell.demand.gpu);
 }
 
-std::vector<Json> list_uncovered(Connection& connection, const std::vector<Host>& hosts) {
+std::vector<Json> list_uncovered(Connection& connection, const Caller& caller, const std::vector<Host>& hosts) {
   std::vector<Json> groups;
-  for (const auto& project : list_projects(connection)) {
+  for (const auto& project : readable_projects(connection, caller)) {
     const auto board = board_of_ref(connection, project, "");
     if (board.cells.empty()) continue;
     const auto source = list_runs(connection, project.id, 0, 1).at(0).source;
@@ -40,10 +41,16 @@ std::vector<Json> list_uncovered(Connection& connection, const std::vector<Host>
 
 }  // namespace
 
-Json fleet_view(Connection& connection, const std::vector<Host>& hosts, bool local, const Page& page) {
+Json fleet_view(Connection& connection, const Caller& caller, const std::vector<Host>& hosts, bool local,
+                const Page& page) {
   auto attempts = running_attempts(connection, local);
   auto groups = queued_groups(connection, local);
-  auto uncovered = list_uncovered(connection, hosts);
+  const auto is_hidden = [&](std::int64_t cell_id) {
+    return !caller.may_read(find_project_of(connection, Subject::cell, cell_id).value());
+  };
+  std::erase_if(attempts, [&](const Attempt& attempt) { return is_hidden(attempt.cell_id); });
+  std::erase_if(groups, [&](const QueuedGroup& group) { return is_hidden(group.first_cell_id); });
+  auto uncovered = list_uncovered(connection, caller, hosts);
   const auto next_offset = std::max({page.cut(attempts), page.cut(groups), page.cut(uncovered)});
   Json view{{"work", Json::array()}, {"queue", Json::array()}, {"uncovered", uncovered}, {"next_offset", next_offset}};
   for (const auto& attempt : attempts) {

@@ -29,7 +29,7 @@ Demand on_sm_90() { return {.arch = "sm_90", .gpu = "sm_90", .toolkit = "13", .h
 
 /// Beside a host that could build the cell, so that a slide to `built` would show.
 Placement place_beside_builder(const Demand& demand, const Host& host) {
-  return place(demand, repository, {host, host_of(9)});
+  return place(demand, {repository}, {host, host_of(9)});
 }
 
 void expect_no_taker(const Placement& placement, Kind kind, const std::string& reason) {
@@ -39,11 +39,11 @@ void expect_no_taker(const Placement& placement, Kind kind, const std::string& r
 }
 
 TEST(Placement, WaitsWhileNoAgentHasRegistered) {
-  expect_no_taker(place(on_sm_90(), repository, {}), Kind::no_agents, "none has registered");
+  expect_no_taker(place(on_sm_90(), {repository}, {}), Kind::no_agents, "none has registered");
 }
 
 TEST(Placement, GoesOnlyToHostsWithTheCard) {
-  const auto placement = place(on_sm_90(), repository, {host_of(1), host_of(2, {"sm_89", "sm_90"})});
+  const auto placement = place(on_sm_90(), {repository}, {host_of(1), host_of(2, {"sm_89", "sm_90"})});
   EXPECT_EQ(placement.kind, Kind::ready);
   EXPECT_THAT(placement.takers, ElementsAre(Pair(2, "sm_90")));
 }
@@ -59,7 +59,7 @@ TEST(Placement, ACardThatIsAwayBlocksTheCell) {
     for (const auto& demand : {on_sm_90(), Demand{.arch = "native", .gpu = "any", .has_tests = true}}) {
       expect_no_taker(place_beside_builder(demand, host), Kind::blocked, "of host host1 is " + name_of(state));
     }
-    EXPECT_THAT(place(on_sm_90(), repository, {host, host_of(2, {"sm_90"})}).takers, ElementsAre(Pair(2, "sm_90")));
+    EXPECT_THAT(place(on_sm_90(), {repository}, {host, host_of(2, {"sm_90"})}).takers, ElementsAre(Pair(2, "sm_90")));
   }
 }
 
@@ -111,14 +111,14 @@ TEST(Placement, SeveralCardsMustAllBeReady) {
 TEST(Placement, NativeIsTheCardOfTheHost) {
   const Demand demand{.arch = "native", .gpu = "any", .toolkit = "13", .has_tests = true};
   EXPECT_THAT(place_beside_builder(demand, host_of(1, {"sm_89"})).takers, ElementsAre(Pair(1, "sm_89")));
-  EXPECT_EQ(fit_to_host(demand, repository, host_of(1, {"sm_89"}).inventory, "sm_89").arch, "sm_89");
+  EXPECT_EQ(fit_to_host(demand, {repository}, host_of(1, {"sm_89"}).inventory, "sm_89").arch, "sm_89");
   expect_no_taker(place_beside_builder(demand, host_of(1)), Kind::unavailable, "--arch");
   expect_no_taker(place_beside_builder(demand, host_of(1, {"sm_70"})), Kind::unavailable, "CUDA 13 dropped sm_70");
 }
 
 TEST(Placement, AnyCardMustBeAbleToLoadTheCode) {
   const Demand demand{.arch = "sm_89", .gpu = "any", .has_tests = true};
-  EXPECT_THAT(place(demand, repository, {host_of(1, {"sm_80"}), host_of(2, {"sm_90"})}).takers,
+  EXPECT_THAT(place(demand, {repository}, {host_of(1, {"sm_80"}), host_of(2, {"sm_90"})}).takers,
               ElementsAre(Pair(2, "sm_90")));
 }
 
@@ -127,7 +127,7 @@ TEST(Placement, ACellThatUsesNoCardIgnoresAMissingOne) {
   host.cards[0].state = CardState::missing;
   for (const auto& demand : {Demand{.arch = "sm_90", .gpu = "sm_90", .gpus = 0, .has_tests = true},
                              Demand{.arch = "sm_90", .gpu = "sm_90", .has_tests = false}}) {
-    EXPECT_THAT(place(demand, repository, {host}).takers, ElementsAre(Pair(1, "")));
+    EXPECT_THAT(place(demand, {repository}, {host}).takers, ElementsAre(Pair(1, "")));
   }
 }
 

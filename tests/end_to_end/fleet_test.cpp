@@ -33,8 +33,9 @@ class FleetTest : public ProjectFixture {
   }
 
   void start_agent(const std::string& allowed) {
-    agent.emplace(*this, Strings{"agent", "--server", url, "--token-file", home / "agent-token", "--data",
-                                 home / "agent", "--name", "box", "--work-root", work_root, "--allow-repo", allowed});
+    agent.emplace(*this,
+                  Strings{"agent", "--server", url, "--token-file", home / "agent-token", "--data", home / "agent",
+                          "--name", "box", "--work-root", work_root, "--allow-repo", allowed, "--pass-env", "NOTES"});
   }
   void start_agent() { start_agent("file://" + project.string()); }
 

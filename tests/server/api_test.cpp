@@ -89,28 +89,6 @@ TEST_F(ServerApiTest, RefusesADamagedDatabaseAndLeavesItAlone) {
   EXPECT_EQ(read_file(settings.data / "archgrid.sqlite"), damage);
 }
 
-TEST_F(ServerApiTest, EveryWriteNeedsATokenOfItsRole) {
-  const std::map<Role, Strings> writes{
-      {Role::trigger, {"runs", "runs/1/cancel", "runs/1/rerun"}},
-      {Role::agent, {"hosts", "claims", "leases/x/heartbeat", "leases/x/log", "leases/x/report"}},
-      {Role::admin, {"retirements"}}};
-  for (const auto role : {Role::admin, Role::agent, Role::trigger, Role::upload, Role::read}) {
-    const auto token = new_token(role);
-    for (const auto& [needed, paths] : writes) {
-      for (const auto& path : paths) {
-        SCOPED_TRACE(name_of(role) + " posts to " + path);
-        const auto status = post_as(token, path).status;
-        EXPECT_NE(status, 401);
-        EXPECT_EQ(status == 403, role != needed && role != Role::admin);
-        EXPECT_THAT(answer_of(post_as("", path)), StartsWith("401 this needs a token with the role"));
-        EXPECT_EQ(answer_of(post_as(token + "0", path)), "401 the server does not know this token");
-      }
-    }
-  }
-  EXPECT_EQ(post_as("", "runs", encode(request_for())).status, 401);
-  expect_an_empty_server();
-}
-
 TEST_F(ServerApiTest, StoresNoToken) {
   trigger();
   std::string stored;

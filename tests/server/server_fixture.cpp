@@ -57,7 +57,11 @@ void ServerFixture::restart() {
 }
 
 std::string ServerFixture::new_token(Role role) const {
-  return Database(settings.data).write([&](Connection& connection) { return create_token(connection, role); });
+  auto secret = new_secret();
+  Database(settings.data).write([&](Connection& connection) {
+    insert_token(connection, {.role = role}, sha256_hex(secret));
+  });
+  return secret;
 }
 
 HttpResponse ServerFixture::get(const std::string& path) const {

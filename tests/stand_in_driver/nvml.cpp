@@ -99,6 +99,11 @@ int nvmlDeviceGetCudaComputeCapability(Device* device, int* major, int* minor) {
   return success;
 }
 
+int nvmlDeviceGetMinorNumber(Device* device, unsigned* number) {
+  *number = static_cast<unsigned>(device - devices.data());
+  return success;
+}
+
 int nvmlDeviceGetMemoryInfo(Device* /*device*/, Memory* memory) {
   constexpr auto total = std::uint64_t{80} << 30;
   *memory = {total, total, 0};

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "agent/inventory/host_environment.hpp"
+#include "core/base/strings.hpp"
+#include "core/model/inventory.hpp"
+
+namespace archgrid {
+
+/// What a sandbox shows beside the system's own folders, which are read-only.
+struct SandboxView {
+  fs::path work_folder;  // the only place that it can write to, but for a private /tmp and /dev/shm
+  Paths shared;          // read-only
+  Paths hidden;          // wherever they lie; something shared below one is still shown
+  Paths devices;
+  bool has_network = false;
+};
+
+/// The start of a command line that runs the rest of it in the sandbox.
+Strings bubblewrap_command(const SandboxView& view);
+
+/// The device files that CUDA needs for these cards, and no other card's.
+Paths devices_of(const std::vector<Card>& cards);
+
+}  // namespace archgrid

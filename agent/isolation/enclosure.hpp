@@ -1,0 +1,38 @@
+#pragma once
+
+#include "agent/isolation/bubblewrap.hpp"
+#include "agent/process/process.hpp"
+#include "agent/settings.hpp"
+#include "core/model/states.hpp"
+
+namespace archgrid {
+
+/// Where the steps of one phase run: in a sandbox, in the owner's wrapper, in both, or straight on the host.
+class Enclosure {
+ public:
+  /// Straight on the host.
+  Enclosure() = default;
+
+  /// `shared` is what a sandbox must show beside what the owner shares. Tries a command in it, and throws if that does
+  /// not work, so that neither a broken sandbox nor a wrapper that swallows its command can speak for the code.
+  Enclosure(const AgentSettings& settings, Trust trust, fs::path work_folder, const Paths& shared,
+            const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop = {});
+
+  /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
+  Command around(const Command& inner) const;
+
+  /// Whether the agent may read or delete this path for the steps. They may have left links to the host's files.
+  bool holds(const fs::path& path) const;
+
+ private:
+  void prove(const std::stop_token& stop) const;
+
+  fs::path work_folder_;
+  Strings argv_;  // before the command
+  Environment environment_;
+};
+
+/// Throws if the owner's sandbox or wrapper does not work.
+void prove_enclosure(const AgentSettings& settings);
+
+}  // namespace archgrid

@@ -1,0 +1,72 @@
+#include "cli/agent_options.hpp"
+
+#include <unistd.h>
+
+#include "agent/credential.hpp"
+#include "agent/inventory/host_environment.hpp"
+#include "core/base/format.hpp"
+#include "core/model/source.hpp"
+
+namespace archgrid {
+namespace {
+
+constexpr auto packaged_data = "/var/lib/archgrid-agent";
+
+}  // namespace
+
+void AgentOptions::add_to(const CommandLine& command) {
+  command.config_option(config);
+  server.add_to(command, CommandLine::Presence::optional);
+  command.path_option("--data", data,
+                      "The folder for the credential and git mirrors; by default ~/.local/share/archgrid/agent");
+  command.option("--name", name, "By default the name of the join, or the machine's");
+  command.option("--allow-repo", allowed_repositories,
+                 "A repository whose code may run here, such as 'github.com/my-lab/*'");
+  command.option("--allow-transport", allowed_transports,
+                 "How git may fetch: https, ssh or file; by default all three");
+  command.flag("--allow-forks", allow_forks,
+               "Also run commits that are on no branch of those repositories; needs --isolation");
+  command.flag("--wait-for-join", wait_for_join,
+               "Without a good credential, wait for 'archgrid join' rather than fail");
+  host.add_to(command);
+}
+
+AgentSettings AgentOptions::settings() const {
+  auto settings = host.agent_settings();
+  settings.data = agent_data_folder(data);
+  if (!server.url.empty()) settings.server = server.access();
+  const auto credential = server.token_file.empty() ? load_credential(settings.data) : std::nullopt;
+  if (credential && (server.url.empty() || settings.server.url == credential->server.url)) {
+    auto joined = server;
+    joined.url = credential->server.url;
+    const auto chosen = joined.access();
+    settings.server = credential->server;
+    if (!chosen.ca_certificates.empty()) settings.server.ca_certificates = chosen.ca_certificates;
+    settings.name = credential->host;
+  }
+  if (!name.empty()) settings.name = name;
+
+  for (const auto& pattern : allowed_repositories)
+    settings.allowed_repositories.push_back(normalise_repository_pattern(pattern));
+  for (const auto& transport : allowed_transports) {
+    if (!contains(settings.allowed_transports, transport))
+      throw InputError(
+          formatted("--allow-transport {}: {}", transport, suggest_word(transport, settings.allowed_transports)));
+  }
+  if (!allowed_transports.empty()) settings.allowed_transports = allowed_transports;
+  if (allow_forks && !host.isolation) throw InputError("--allow-forks needs --isolation");
+  settings.allows_forks = allow_forks;
+  settings.hidden_paths = {config, server.token_file};
+  std::erase(settings.hidden_paths, "");
+  return settings;
+}
+
+fs::path agent_data_folder(const std::string& named) {
+  if (!named.empty()) return fs::absolute(named);
+  const bool is_service = geteuid() == 0 || environment_value("HOME") == packaged_data;
+  return is_service && fs::is_directory(packaged_data) ? packaged_data : user_data_folder() / "agent";
+}
+
+bool is_packaged_agent_folder(const fs::path& folder) { return folder == packaged_data; }
+
+}  // namespace archgrid

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/run.hpp"
+#include "core/model/token.hpp"
+
+namespace archgrid {
+
+class Connection;
+
+/// Who sent a request, and what they may do.
+struct Caller {
+  std::optional<Token> token;  // only a good one; its id is zero if it is not stored
+  std::string problem;         // why the token that was sent does not count
+
+  /// An admin with no stored token: `archgrid run`, or a command that has the data folder itself.
+  static Caller with_every_right(const std::string& name) { return {Token{.name = name, .role = Role::admin}}; }
+
+  /// An admin has every role, and an invitation none.
+  bool has_role(Role role) const;
+  bool is_reader() const { return has_role(Role::read) || has_role(Role::trigger); }
+  bool has_full_scope() const { return token && token->scope.empty(); }
+  bool may_read(const Project& project) const;
+
+  /// Refuses with 403 unless the token's scope holds this normalised repository.
+  void require_scope(const std::string& repository) const;
+
+  std::optional<std::int64_t> token_id() const;
+
+  /// For the record of admin actions.
+  std::string name() const;
+};
+
+/// Such as "token 3 (nightly)".
+std::string describe(const Token& token);
+
+std::vector<Project> readable_projects(Connection& connection, const Caller& caller);
+
+}  // namespace archgrid

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/model/run.hpp"
+
+namespace archgrid {
+
+class Connection;
+
+/// Returns the id of the project with this repository and name. `is_private` counts only for a new one.
+std::int64_t ensure_project(Connection& connection, const Project& project);
+
+std::vector<Project> list_projects(Connection& connection);
+
+enum class Subject : std::uint8_t { project, run, cell, attempt };
+constexpr const char* names_of(Subject) { return "project run cell attempt"; }
+
+/// The project that something belongs to.
+std::optional<Project> find_project_of(Connection& connection, Subject subject, std::int64_t id);
+
+bool has_private_project(Connection& connection);
+void set_project_privacy(Connection& connection, std::int64_t id, bool is_private);
+
+}  // namespace archgrid
