@@ -42,3 +42,12 @@ ensure_python_tools() {
     build/python/bin/pip install --quiet --requirement tests/requirements.txt &&
     cp tests/requirements.txt build/python/
 }
+
+# Programs that the distributions lack, in build/conda.
+ensure_conda_tools() {
+  local tools=(actionlint docker-compose) micromamba
+  [[ $(cat build/conda/tools 2>/dev/null) == "${tools[*]}" ]] && return
+  quietly scripts/build && micromamba=$(build/archgrid obtain-micromamba) &&
+    quietly "$micromamba" create --yes --prefix "$PWD/build/conda" --override-channels --channel conda-forge "${tools[@]}" &&
+    echo "${tools[*]}" >build/conda/tools
+}

@@ -5,7 +5,7 @@ archgrid_lint_build=build/lint/archgrid
 kernels_lint_build=build/lint/kernels
 
 is_shell_script() {
-  [[ $1 == *.sh ]] || head -c 64 "$1" | head -n 1 | grep -qaE '^#!.*[/ ](ba)?sh( |$)'
+  [[ $1 == *.sh || $1 == *.bash ]] || head -c 64 "$1" | head -n 1 | grep -qaE '^#!.*[/ ](ba)?sh( |$)'
 }
 
 run_shellcheck() { shellcheck --external-sources --source-path=SCRIPTDIR "$@"; }
@@ -24,6 +24,13 @@ type_check_python() {
 run_eslint() { NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix "$@"; }
 
 type_check_scripts() { tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable "$@"; }
+
+run_actionlint() { ensure_conda_tools && build/conda/bin/actionlint "$@"; }
+
+# DL3008 wants pinned Debian versions, which leave the archive with each security update.
+run_hadolint() { ensure_python_tools && build/python/bin/hadolint --ignore DL3008 "$@"; }
+
+validate_compose() { ensure_conda_tools && build/conda/bin/docker-compose --file "$1" config --quiet; }
 
 configure_kernels() {
   local toolkit nvcc
