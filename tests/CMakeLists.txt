@@ -15,7 +15,12 @@ set_property(SOURCE support/locations.cpp PROPERTY COMPILE_DEFINITIONS
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 gtest_discover_tests(archgrid_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
 
-# scripts/test makes this Python.
-add_test(NAME Dashboard
-  COMMAND ${PROJECT_SOURCE_DIR}/build/python/bin/pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/dashboard)
-set_tests_properties(Dashboard PROPERTIES TIMEOUT 1200 COST 100 ENVIRONMENT ARCHGRID_BUILD=${PROJECT_BINARY_DIR})
+# One test for each folder of system/. scripts/test makes this Python.
+file(GLOB suites CONFIGURE_DEPENDS system/*/test_*.py)
+list(TRANSFORM suites REPLACE ".*/([^/]+)/[^/]+$" "\\1")
+list(REMOVE_DUPLICATES suites)
+foreach(suite IN LISTS suites)
+  add_test(NAME System.${suite}
+    COMMAND ${PROJECT_SOURCE_DIR}/build/python/bin/pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/system/${suite})
+  set_tests_properties(System.${suite} PROPERTIES TIMEOUT 1800 COST 100 ENVIRONMENT ARCHGRID_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

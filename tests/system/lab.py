@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import socket
+import ssl
 import subprocess
 import time
 import urllib.error
@@ -23,8 +25,29 @@ def wait_for(find):
     return found
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Process(subprocess.Popen):
+    def __init__(self, command, log, **options):
+        self.log = log
+        with log.open("w") as output:
+            super().__init__(command, stdout=output, stderr=output, **options)
+
+    def await_text(self, pattern):
+        def find():
+            has_ended = self.poll() is not None
+            match = re.search(pattern, self.log.read_text())
+            assert match or not has_ended, self.log.read_text()
+            return match
+
+        return wait_for(find)
+
+
 class Lab:
-    def __init__(self, folder):
+    def __init__(self, folder, *server_options):
         self.folder = folder
         self.data = folder / "data"
         self.processes = []
@@ -35,11 +58,20 @@ class Lab:
             "no_proxy": "127.0.0.1",
         }
         self.environment.pop("CUDA_VISIBLE_DEVICES", None)
+        self.tls = None
         self.set_driver("580.65.06")
         self.token = self.archgrid("token", "create", "--data", self.data, "--role", "admin").stdout.strip()
         self.environment["ARCHGRID_TOKEN"] = self.token
-        log = self.start("server", "--data", self.data, "--listen", "127.0.0.1:0")
-        self.url = wait_for(lambda: re.search(r"http://[\d.]+:\d+", log.read_text()))[0]
+        self.start_server(*server_options)
+
+    def start_server(self, *options, listen="127.0.0.1:0"):
+        self.server = self.start("server", "--data", self.data, "--listen", listen, *options)
+        self.url = self.server.await_text(r"listening on (\S+)\n")[1]
+
+    def restart_server(self, *options):
+        self.server.kill()
+        self.server.wait()
+        self.start_server(*options, listen=self.url.split("/")[2])
 
     def __enter__(self):
         return self
@@ -53,19 +85,35 @@ class Lab:
         command = [BUILD / "archgrid", *arguments]
         return subprocess.run(command, env=self.environment, cwd=cwd, capture_output=True, text=True, timeout=600)
 
-    def start(self, *arguments):
-        log = self.folder / f"{arguments[0]}.log"
-        with log.open("w") as output:
-            command = [BUILD / "archgrid", *arguments]
-            self.processes.append(subprocess.Popen(command, env=self.environment, stdout=output, stderr=output))
-        return log
+    def succeed(self, *arguments):
+        result = self.archgrid(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
 
-    def start_agent(self, name):
-        allowed = f"file://{self.folder}/*"
-        self.start(
-            "agent", "--server", self.url, "--data", self.folder / "agent", "--name", name, "--allow-repo", allowed
-        )
-        wait_for(lambda: self.api("hosts")["hosts"])
+    def new_token(self, role, *options):
+        return self.succeed("token", "create", "--data", self.data, "--role", role, *options)
+
+    def invite(self, *options):
+        return self.succeed("invite", "--data", self.data, *options).split()[2]
+
+    def start(self, *arguments, launcher=()):
+        log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
+        self.processes.append(Process([*launcher, BUILD / "archgrid", *arguments], log, env=self.environment))
+        return self.processes[-1]
+
+    def start_agent(self, name, *options, **settings):
+        place = ["--data", self.folder / f"agent-{len(self.processes)}", "--work-root", self.folder / "work"]
+        allowed = ["--allow-repo", f"file://{self.folder}/*"]
+        agent = self.start("agent", "--server", self.url, "--name", name, *place, *allowed, *options, **settings)
+        self.await_host(name, agent)
+        return agent
+
+    def await_host(self, name, agent):
+        def is_registered():
+            assert agent.poll() is None, agent.log.read_text()
+            return name in [host["name"] for host in self.api("hosts")["hosts"]]
+
+        wait_for(is_registered)
 
     def set_driver(self, version):
         (self.folder / "draft").write_text(f"{version} 0\n{self.card} 89 0\n")
@@ -87,18 +135,56 @@ class Lab:
         result = self.archgrid(
             "trigger", "--server", self.url, "--repo", f"file://{folder}", "--json", *options, cwd=folder
         )
-        assert result.returncode in (0, 1), result.stderr
+        assert result.returncode in (0, 1, 3) and result.stdout, result.stderr
         return json.loads(result.stdout)
 
-    def fetch(self, path, body=None):
-        """Returns the status and the text. A body makes it a POST."""
-        request = urllib.request.Request(self.url + path, body, {"Authorization": f"Bearer {self.token}"})
+    def run_cell(self, matrix, *options):
+        """Commits a matrix that needs no card unless it says so, and returns its first cell with its `log`."""
+        self.commit("project", {"archgrid.yml": json.dumps({"gpus": 0} | matrix), "change": str(uuid.uuid4())})
+        return self.cell(self.trigger("project", *options)["cells"][0]["id"])
+
+    def cell(self, cell_id):
+        cell = self.api(f"cells/{cell_id}")
+        logs = [self.fetch(f"/api/v1/attempts/{attempt['id']}/log")[1] for attempt in cell["attempts"]]
+        return cell | {"log": "".join(logs)}
+
+    def fetch(self, path, body=None, token=None, headers=None):
+        """Returns the status and the text. A body makes it a POST. The token is the admin's, unless it is given."""
+        token = self.token if token is None else token
+        body = json.dumps(body).encode() if isinstance(body, dict) else body
+        authorization = {"Authorization": f"Bearer {token}"} if token else {}
+        request = urllib.request.Request(self.url + path, body, authorization | (headers or {}))
+        handlers = [
+            urllib.request.ProxyHandler({}),
+            urllib.request.HTTPSHandler(context=self.tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)),
+        ]
         try:
-            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+            response = urllib.request.build_opener(*handlers).open(request, timeout=120)
         except urllib.error.HTTPError as refusal:
             response = refusal
         with response:
             return response.status, response.read().decode()
+
+    def post(self, path, body, token=None):
+        status, text = self.fetch("/api/v1/" + path, body, token)
+        assert status < 300, text
+        return json.loads(text or "null")
+
+    def queue(self, repository="solver", matrix="{gpus: 0, build: make}", token=None, **provenance):
+        """Starts a run of a repository that does not exist, for a test that plays the agent."""
+        source = {"repository": f"https://example.test/{repository}", "digest": "a" * 40, "matrix_path": "archgrid.yml"}
+        body = {"source": source, "matrix_text": matrix, "provenance": {"ref": "refs/heads/main"} | provenance}
+        return self.post("runs", body, token)
+
+    def claim(self, host="box", token=None):
+        agent = {"protocol": 1, "host": host, "agent_id": host}
+        self.post("hosts", agent | {"inventory": {"allowed_repositories": ["example.test/*"]}}, token)
+        return self.post("claims", agent | {"claim_id": str(uuid.uuid4())}, token)
+
+    def build(self, log="compiled"):
+        lease = self.claim()["build_lease"]
+        self.post(f"leases/{lease}/log", log.encode())
+        self.post(f"leases/{lease}/report", {"outcome": {"state": "built"}})
 
     def api(self, path):
         status, text = self.fetch("/api/v1/" + path)

@@ -27,9 +27,9 @@ def exact(schema):
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def call(lab, method, path, query="", body=None, **placeholders):
+def call(lab, method, path, query="", body=None, token=None, **placeholders):
     data = None if method == "get" else json.dumps(body or {}).encode()
-    status, text = lab.fetch(f"/api/v1{path.format(**placeholders)}?{query}", data)
+    status, text = lab.fetch(f"/api/v1{path.format(**placeholders)}?{query}", data, token)
     assert status < 300, text
     operation = SPEC["paths"][path][method]
     declared = {parameter["$ref"].split("/")[-1] for parameter in operation.get("parameters", [])}
@@ -93,5 +93,10 @@ def test_each_write_answers_as_described(empty):
     post("/leases/{lease}/report", body={"outcome": {"state": "built"}}, lease=lease)
     post("/runs/{id}/cancel", id=1)
     post("/runs/{id}/rerun", id=1)
+    post("/host-states", body={"name": "box", "state": "paused"})
+    post("/projects/{id}/privacy", body={"is_private": True}, id=1)
+    invitation = post("/tokens", body={"is_invitation": True})
+    post("/joins", body={"host": "new", "credential_sha256": "0" * 64}, token=invitation["secret"])
+    post("/tokens/{id}/revoke", id=invitation["token"]["id"])
     post("/retirements", body={"name": "box"})
     assert called == {operation for operation in OPERATIONS if operation[0] == "post"}

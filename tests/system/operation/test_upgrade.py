@@ -1,0 +1,31 @@
+"""release-0.1/ has a database that release made, as SQL, and the answers that its server gave from it."""
+
+import json
+import sqlite3
+from pathlib import Path
+
+from lab import Lab
+
+FIXTURE = Path(__file__).parent / "release-0.1"
+
+
+def part_like(new, old):
+    """`new` without the fields that `old` lacks."""
+    if isinstance(old, dict):
+        return {key: part_like(new[key], value) for key, value in old.items()}
+    return [part_like(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
+
+
+def test_a_database_of_release_0_1_opens_whole_and_its_agent_goes_on(tmp_path):
+    (tmp_path / "data").mkdir()
+    sqlite3.connect(tmp_path / "data/archgrid.sqlite").executescript((FIXTURE / "database.sql").read_text())
+    recorded = json.loads((FIXTURE / "recorded.json").read_text())
+    with Lab(tmp_path) as lab:
+        for path, answer in recorded["answers"].items():
+            status, text = lab.fetch("/api/v1/" + path, token="")
+            assert (status, text if isinstance(answer, str) else part_like(json.loads(text), answer)) == (200, answer)
+        lab.post(f"leases/{recorded['open_lease']}/report", {"outcome": {"state": "build-failed"}}, recorded["token"])
+        assert lab.api("runs/2")["cells"][0]["state"] == "build-failed"
+        assert lab.claim("box", recorded["token"])["run_id"] == 2
+        lab.post("hosts", {"protocol": 1, "host": "box", "agent_id": "box", "release": "0.1.0"}, recorded["token"])
+        assert "upgrade the agent" in lab.fetch("/hosts")[1]
