@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -43,6 +45,8 @@ void add_commands(const archgrid::CommandLine& root) {
 
 int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // Under `sudo -u`, the caller's folder may be closed, which compilers and git do not bear.
+  if (access(".", X_OK) != 0 && chdir("/") != 0) return 3;
   try {
     return archgrid::CommandLine::run(argc, argv, add_commands);
   } catch (const std::exception& error) {

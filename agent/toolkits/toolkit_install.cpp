@@ -33,17 +33,22 @@ std::optional<Toolkit> toolkit_meeting(const ToolkitRequest& request, const fs::
 
 fs::path download_cache() { return own_toolkits_folder() / ".downloads"; }
 
-void create_prefix(const std::string& title, const Strings& packages, const fs::path& root,
-                   const OutputSink& progress) {
+ProcessOutcome run_micromamba(const char* action, const Strings& packages, const fs::path& root,
+                              const OutputSink& progress) {
   // Soft links would point into the cache, which is removed afterwards.
   Command command{
-      .argv = {obtain_micromamba(progress), "create", "--yes", "--prefix", root, "--root-prefix", download_cache(),
+      .argv = {obtain_micromamba(progress), action, "--yes", "--prefix", root, "--root-prefix", download_cache(),
                "--no-allow-softlinks", "--no-always-softlink", "-c", "conda-forge", "--override-channels"},
       .timeout = std::chrono::hours(3)};
   command.argv.insert(command.argv.end(), packages.begin(), packages.end());
+  return run_process(command, progress);
+}
+
+void create_prefix(const std::string& title, const Strings& packages, const fs::path& root,
+                   const OutputSink& progress) {
   progress(formatted("Installing {} from conda-forge into {}\n", title, root.string()));
   fs::remove_all(root);
-  if (const auto outcome = run_process(command, progress); !outcome.succeeded()) {
+  if (const auto outcome = run_micromamba("create", packages, root, progress); !outcome.succeeded()) {
     throw std::runtime_error(formatted("{} is not installed: micromamba {}", title, outcome.describe()));
   }
 }
@@ -98,6 +103,10 @@ InstallOutcome install_toolkit(const ToolkitRequest& request, const OutputSink& 
   // A conda prefix holds its own path, so it cannot be made elsewhere and renamed into place.
   write_file(marker, "");
   create_prefix("CUDA " + request.release, request.packages, root, progress);
+  // Only cells with `sanitize` need it, and mirrors lack it for some releases.
+  const Strings sanitizer{"cuda-version=" + request.release, "cuda-sanitizer-api"};
+  if (!run_micromamba("install", sanitizer, root, [](std::string_view /*text*/) {}).succeeded())
+    progress("compute-sanitizer could not be installed, so cells with 'sanitize' cannot use this toolkit\n");
   const auto toolkit = toolkit_meeting(request, root);
   if (!toolkit) {
     throw std::runtime_error(formatted("micromamba left no CUDA {} with {} in {}", request.release,

@@ -37,8 +37,8 @@ ToolkitRequest ToolkitRequest::for_version(const std::string& version) {
   return {.version = version,
           .release = release,
           .packages = {"cuda-version=" + release, "cuda-nvcc-impl", "cuda-cudart-dev", "cuda-cudart-static",
-                       "cuda-cuobjdump", "cuda-sanitizer-api", "libcublas-dev", "libcusolver-dev", "libcusparse-dev",
-                       "libcufft-dev", "libcurand-dev", "cuda-nvrtc-dev"},
+                       "cuda-cuobjdump", "libcublas-dev", "libcusolver-dev", "libcusparse-dev", "libcufft-dev",
+                       "libcurand-dev", "cuda-nvrtc-dev"},
           .libraries = math_libraries()};
 }
 

@@ -17,6 +17,7 @@ int invite(const InviteOptions& options) {
   const auto& store = options.token.store;
   auto url = store.server.url;
   if (url.empty()) url = fs::exists(server_url_file(store.data)) ? read_file(server_url_file(store.data)) : "URL";
+  if (url == "URL") std::cerr << "The server has not run yet, so put its address in the place of URL.\n";
   std::cerr << "Run this on the new host, once, within " << options.token.expires << ":\n";
   std::cout << join_command(url, invitation) << '\n';
   return 0;

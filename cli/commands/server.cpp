@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/options.hpp"
+#include "cli/service_manager.hpp"
 #include "core/base/log.hpp"
 #include "server/http/router.hpp"
 #include "server/server.hpp"
@@ -72,6 +73,7 @@ int serve(const ServeOptions& options) {
   const Server server(settings);
   write_private_file(server_url_file(settings.data), outside_url(settings, server.url()));
   log_info(formatted("listening on {}", server.url()));
+  tell_systemd_ready();
   wait_for_interruption();
   return 0;
 }

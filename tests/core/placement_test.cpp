@@ -135,7 +135,7 @@ TEST(Fit, TakesTheNewestToolkitWithThePrefix) {
   auto inventory = host_of(1).inventory;
   inventory.toolkits = {toolkit_of("12.1.66"), toolkit_of("12.10.1"), toolkit_of("13.0.88"), toolkit_of("12.9.41")};
   for (const auto& [prefix, version] : {std::pair{"12", "12.10.1"}, {"12.1", "12.1.66"}, {"", "13.0.88"}}) {
-    const auto fit = fit_to_host({.arch = "sm_90", .toolkit = prefix}, repository, inventory, "");
+    const auto fit = fit_to_host({.arch = "sm_90", .toolkit = prefix}, {repository}, inventory, "");
     ASSERT_NE(fit.toolkit, nullptr) << prefix;
     EXPECT_EQ(fit.toolkit->version, version);
   }
@@ -145,10 +145,10 @@ TEST(Fit, NeedsNoToolkitWithoutArchOrToolkit) {
   auto inventory = host_of(1).inventory;
   inventory.toolkits.clear();
   inventory.labels = {"MPI"};
-  const auto fit = fit_to_host({.needs = {"mpi"}}, repository, inventory, "");
+  const auto fit = fit_to_host({.needs = {"mpi"}}, {repository}, inventory, "");
   EXPECT_EQ(fit.lack, "");
   EXPECT_EQ(fit.toolkit, nullptr);
-  EXPECT_THAT(fit_to_host({.needs = {"nccl"}}, repository, inventory, "").lack, HasSubstr("--label nccl"));
+  EXPECT_THAT(fit_to_host({.needs = {"nccl"}}, {repository}, inventory, "").lack, HasSubstr("--label nccl"));
 }
 
 TEST(Fit, ABundledSuiteMustBeTheSameEdition) {
