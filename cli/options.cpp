@@ -129,6 +129,8 @@ void HostOptions::add_to(const CommandLine& command) {
 }
 
 AgentSettings HostOptions::agent_settings() const {
+  if (!contains(all_names<Network>(), network))
+    throw InputError(formatted("--network {}: {}", shortened(network, 40), suggest_word(network, all_names<Network>())));
   AgentSettings settings{.name = machine_name(),
                          .work_root = fs::absolute(work_root),
                          .labels = labels,
