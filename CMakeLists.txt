@@ -16,9 +16,10 @@ archgrid_embed(archgrid_embedded kernels matrices web core/cuda/data core/diagno
 
 archgrid_layer(core LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl)
-archgrid_layer(agent USES core client LINKS ${CMAKE_DL_LIBS})
-archgrid_layer(server USES core LINKS archgrid_server_dependencies)
-archgrid_layer(cli USES core client agent server)
+archgrid_layer(process USES core)
+archgrid_layer(agent USES core client process LINKS ${CMAKE_DL_LIBS})
+archgrid_layer(server USES core client process LINKS archgrid_server_dependencies)
+archgrid_layer(cli USES core client process agent server)
 set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_VERSION="${PROJECT_VERSION}")
 
 add_executable(archgrid cli/main.cpp)

@@ -2,9 +2,11 @@
 
 #include <iostream>
 
+#include "cli/github/job_report.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/output/run_text.hpp"
+#include "core/base/console.hpp"
 
 namespace archgrid {
 namespace {
@@ -12,6 +14,26 @@ namespace {
 /// Long enough for a server to restart. A server that was never reached gets less, as its URL may be mistyped.
 constexpr auto patience_while_following = std::chrono::minutes(10);
 constexpr auto patience_at_first = std::chrono::seconds(15);
+
+constexpr auto patience_at_first_in_job = std::chrono::minutes(5);
+constexpr auto patience_when_interrupted = std::chrono::seconds(3);
+
+Run cancel(const ServerAccess& server, const Run& run) {
+  return decode<Run>(ApiClient(server, patience_when_interrupted).post(formatted("runs/{}/cancel", run.id)));
+}
+
+Run start(const ServerAccess& server, const std::string& path, const std::string& body) {
+  try {
+    const Milliseconds patience =
+        is_in_github_actions() ? Milliseconds(patience_at_first_in_job) : Milliseconds(patience_at_first);
+    return decode<Run>(ApiClient(server, patience, interruption()).post(path, body));
+  } catch (const NetworkError&) {
+    if (!interruption().stop_requested()) throw;
+  }
+  // The request may have arrived, and only its answer tells which run to cancel.
+  const auto run = decode<Run>(ApiClient(server, Milliseconds(0)).post(path, body));
+  return cancel(server, run);
+}
 
 Run follow(const ServerAccess& server, Run run) {
   const auto stop = interruption();
@@ -28,7 +50,7 @@ Run follow(const ServerAccess& server, Run run) {
   } catch (const NetworkError&) {
     if (!stop.stop_requested()) throw;
   }
-  return decode<Run>(ApiClient(server, std::chrono::seconds(3)).post(formatted("runs/{}/cancel", run.id)));
+  return cancel(server, run);
 }
 
 }  // namespace
@@ -41,12 +63,15 @@ void FollowOptions::add_no_wait_flag(const CommandLine& command) {
 
 int post_and_follow_run(const ServerAccess& server, const std::string& path, const std::string& body,
                         const FollowOptions& options) {
-  auto run = decode<Run>(ApiClient(server, patience_at_first, interruption()).post(path, body));
+  auto run = start(server, path, body);
   const auto pages = options.has_pages ? server.url : "";
   std::cerr << formatted("Run {}, {}{}\n", run.id, counted(std::ssize(run.cells), "cell"),
                          pages.empty() ? "" : formatted(": {}/runs/{}", pages, run.id));
+  report_start_to_job(run, pages);
   if (!options.no_wait) run = follow(server, std::move(run));
-  std::cout << (options.json ? encode(run) + "\n" : run_text(run, pages, options.data)) << std::flush;
+  std::cout << (options.json ? json_for_console(encode(run)) + "\n" : for_console(run_text(run, pages, options.data)))
+            << std::flush;
+  report_end_to_job(run, server, pages, options.json ? std::cerr : std::cout);
   return options.no_wait ? 0 : exit_code_of(run.verdict.value_or(Verdict::incomplete));
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "client/api_client.hpp"
+#include "core/base/console.hpp"
 #include "core/base/errors.hpp"
 #include "server/refusal.hpp"
 
@@ -50,7 +51,7 @@ int main(int argc, char** argv) {
   try {
     return archgrid::CommandLine::run(argc, argv, add_commands);
   } catch (const std::exception& error) {
-    std::cerr << "archgrid: " << error.what() << '\n';
+    std::cerr << "archgrid: " << archgrid::for_console(error.what()) << '\n';
     const bool is_bad_input = dynamic_cast<const archgrid::InputError*>(&error) != nullptr ||
                               dynamic_cast<const archgrid::Refusal*>(&error) != nullptr ||
                               dynamic_cast<const archgrid::ApiRefusal*>(&error) != nullptr;

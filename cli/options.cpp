@@ -8,9 +8,11 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "agent/lending.hpp"
-#include "cli/quantities.hpp"
+#include "cli/github/job.hpp"
+#include "core/base/console.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
+#include "core/base/quantities.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/matrix/bundled.hpp"
 #include "server/http/router.hpp"
@@ -38,7 +40,7 @@ Matrix MatrixOptions::load() const {
   auto matrix = parse_matrix(
       file.starts_with(builtin_prefix) ? std::string(bundled_matrix(file)) : read_file(file, max_document_bytes), file);
   make_plan(matrix, selection);
-  for (const auto& warning : matrix.warnings) std::cerr << "warning: " << warning << '\n';
+  for (const auto& warning : matrix.warnings) std::cerr << "warning: " << for_console(warning) << '\n';
   return matrix;
 }
 
@@ -80,6 +82,7 @@ ServerAccess ServerOptions::access() const {
     access.ca_certificates = text.substr(start);
   }
   access.allows_plain_http = allow_plain_http || environment_value("ARCHGRID_ALLOW_PLAIN_HTTP") == "1";
+  use_job_identity(access);
   return access;
 }
 
@@ -130,7 +133,8 @@ void HostOptions::add_to(const CommandLine& command) {
 
 AgentSettings HostOptions::agent_settings() const {
   if (!contains(all_names<Network>(), network))
-    throw InputError(formatted("--network {}: {}", shortened(network, 40), suggest_word(network, all_names<Network>())));
+    throw InputError(
+        formatted("--network {}: {}", shortened(network, 40), suggest_word(network, all_names<Network>())));
   AgentSettings settings{.name = machine_name(),
                          .work_root = fs::absolute(work_root),
                          .labels = labels,

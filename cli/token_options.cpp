@@ -1,7 +1,7 @@
 #include "cli/token_options.hpp"
 
-#include "cli/quantities.hpp"
 #include "core/base/json.hpp"
+#include "core/base/quantities.hpp"
 
 namespace archgrid {
 

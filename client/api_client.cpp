@@ -23,8 +23,8 @@ Milliseconds jittered(Milliseconds delay) {
 
 ApiClient::ApiClient(ServerAccess access, Milliseconds patience, std::stop_token stop)
     : access_(std::move(access)), patience_(patience), stop_(std::move(stop)) {
-  if (access_.token.empty() || access_.allows_plain_http || access_.url.starts_with("https://") ||
-      is_loopback_url(access_.url))
+  if ((access_.token.empty() && !access_.current_token) || access_.allows_plain_http ||
+      access_.url.starts_with("https://") || is_loopback_url(access_.url))
     return;
   throw InputError(
       formatted("{} is plain HTTP, so anyone on the way could read the token; use https://, or on a network that "
@@ -43,12 +43,14 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
                       .timeout = std::chrono::minutes(1) + Milliseconds(body.size() / 100)};  // allows 100 kB/s
   request.body = std::move(body);
   request.ca_certificates = access_.ca_certificates;
-  if (!access_.token.empty()) request.headers.push_back("Authorization: Bearer " + access_.token);
 
   std::optional<SteadyClock::time_point> first_failure;
   for (Milliseconds delay(100);; delay = std::min(2 * delay, Milliseconds(5000))) {
     std::string problem;
     try {
+      const auto token = access_.current_token ? access_.current_token(stop_) : access_.token;
+      request.headers.resize(1);
+      if (!token.empty()) request.headers.push_back("Authorization: Bearer " + token);
       auto response = http_.send(request, stop_);
       if (response.status / 100 == 2) return std::move(response.body);
       problem = reason_of(response);

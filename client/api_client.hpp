@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -12,6 +13,9 @@ struct ServerAccess {
   std::string token;
   std::string ca_certificates;     // PEM; without them, the system's
   bool allows_plain_http = false;  // for a token beyond loopback
+
+  /// In place of `token`, for one that is short-lived. It is asked before each request, and may throw NetworkError.
+  std::function<std::string(const std::stop_token&)> current_token;
 };
 
 /// The server answered with a 4xx status. The message is its reason.

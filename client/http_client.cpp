@@ -83,6 +83,8 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     throw NetworkError(problem);
   }
   curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &response.status);
+  for (curl_header* header = nullptr; (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;)
+    response.headers[lowercase(header->name)] = header->value;
   return response;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <stop_token>
@@ -35,6 +36,7 @@ struct HttpRequest {
 struct HttpResponse {
   long status = 0;
   std::string body;
+  std::map<std::string, std::string> headers;  // by lower-case name
 };
 
 bool is_loopback_url(const std::string& url);

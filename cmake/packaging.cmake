@@ -12,7 +12,7 @@ install(FILES packaging/completion/archgrid.bash DESTINATION share/bash-completi
 install(FILES packaging/completion/_archgrid DESTINATION share/zsh/vendor-completions)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/man/ DESTINATION share/man/man1)
 install(FILES README.md DESTINATION share/doc/archgrid)
-install(DIRECTORY docs DESTINATION share/doc/archgrid)
+install(DIRECTORY docs examples DESTINATION share/doc/archgrid)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -16,6 +16,10 @@ tls-key: /var/lib/archgrid-server/tls/key.pem
 # Only tokens can read a new project, until `archgrid project public ID`.
 private-projects: on
 
+# For GitHub Actions, polling and schedules: see github.md in the manual. These need public-url too.
+# repositories: /etc/archgrid/repositories.yml
+# github-token-file: /var/lib/archgrid-server/github-token
+
 # Tags and each combination's latest result are always kept. 0 keeps everything.
 keep-logs-days: 90
 keep-runs-days: 730

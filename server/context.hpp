@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/access/login_limiter.hpp"
+#include "server/github/oidc.hpp"
 #include "server/scheduling/changes.hpp"
 #include "server/scheduling/presence.hpp"
 #include "server/settings.hpp"
@@ -21,6 +22,7 @@ struct Context {
   Presence claims{settings.lease};
   Changes changes;
   LoginLimiter logins;
+  OidcVerifier oidc;
   std::atomic<std::int64_t> open_connections = 0;
   std::array<std::atomic<std::int64_t>, 6> responses{};  // by the first digit of their status
   std::string process_token;                             // for `archgrid run`: has every role, and is never stored

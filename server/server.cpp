@@ -2,6 +2,8 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/log.hpp"
+#include "server/github/outbox.hpp"
+#include "server/github/watcher.hpp"
 #include "server/http/transport.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
@@ -52,6 +54,13 @@ Server::Server(const ServerSettings& settings)
   transport_ = std::make_unique<Transport>(*context_);
   chores_.push_back(repeat("review the queue", std::min<Milliseconds>(settings.lease / 4, std::chrono::seconds(1)),
                            [this](const std::stop_token& /*stop*/) { sweep(*context_); }));
+  if (!settings.github.rules.empty()) {
+    chores_.push_back(repeat("report to GitHub", Milliseconds(250),
+                             [this](const std::stop_token& stop) { send_due_reports(*context_, stop); }));
+    chores_.push_back(
+        repeat("follow repositories", Milliseconds(500),
+               [watcher = Watcher(*context_)](const std::stop_token& stop) mutable { watcher.look(stop); }));
+  }
   chores_.push_back(repeat("remove old results", std::chrono::hours(1),
                            [this](const std::stop_token& stop) { apply_retention(stop, *context_); }));
 }

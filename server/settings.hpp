@@ -5,6 +5,7 @@
 #include "core/base/files.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
+#include "server/github/github_settings.hpp"
 
 namespace archgrid {
 
@@ -23,6 +24,7 @@ struct ServerSettings {
   std::int64_t keep_runs_days = 0;
   std::int64_t max_connections = 4096;
   Milliseconds idle_limit = std::chrono::seconds(75);
+  GithubSettings github;
 
   /// Such as "/archgrid"; empty without one.
   std::string path_prefix() const {

@@ -293,6 +293,14 @@ paths:
       responses:
         "204": {description: No content}
         default: {$ref: "#/components/responses/Refusal"}
+  /webhooks/github:
+    post:
+      summary: A delivery from GitHub, signed in X-Hub-Signature-256
+      requestBody: {content: {application/json: {}, application/x-www-form-urlencoded: {}}}
+      responses:
+        "202": {description: The repository will be looked at}
+        "204": {description: "Not a push, or a repeat"}
+        default: {$ref: "#/components/responses/Refusal"}
   /retirements:
     post:
       summary: Forget a host or a card (role admin)
@@ -888,6 +896,13 @@ components:
         matrix_text: {type: string}
         selection: {$ref: "#/components/schemas/Selection"}
         provenance: {$ref: "#/components/schemas/Provenance"}
+        supersedes: {type: boolean}
+        github:
+          type: object
+          properties:
+            workflow_run: {type: integer}
+            head_commit: {type: string}
+            approver: {type: string}
     Rerun:
       type: object
       properties:

@@ -1,9 +1,9 @@
 #include "agent/inventory/driver_probe.hpp"
 
 #include "agent/inventory/host_environment.hpp"
-#include "agent/process/process.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

@@ -3,9 +3,9 @@
 #include <re2/re2.h>
 
 #include "agent/inventory/host_environment.hpp"
-#include "agent/process/process.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

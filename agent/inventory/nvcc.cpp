@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include "agent/inventory/host_environment.hpp"
-#include "agent/process/process.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/cuda/arch.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "agent/process/process.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

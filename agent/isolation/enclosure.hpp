@@ -1,9 +1,9 @@
 #pragma once
 
 #include "agent/isolation/bubblewrap.hpp"
-#include "agent/process/process.hpp"
 #include "agent/settings.hpp"
 #include "core/model/states.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 

@@ -1,11 +1,11 @@
 #include "agent/source/commit_checkout.hpp"
 
 #include "agent/source/commit_trust.hpp"
-#include "agent/source/git.hpp"
 #include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/names.hpp"
+#include "process/git.hpp"
 
 namespace archgrid {
 namespace {
@@ -19,25 +19,16 @@ std::string url_to_fetch(const std::string& url, const Strings& allowed_transpor
   throw RefusedWork(formatted("this host does not fetch over {0}; its owner can add --allow-transport {0}", transport));
 }
 
-class Git {
- public:
-  Git(const OutputSink& log, std::stop_token stop) : log_(log), stop_(std::move(stop)) {}
-
+struct Git {
   void run(const fs::path& folder, const Strings& arguments, const Strings& transports = {},
            const Environment& variables = {}) const {
     auto command = git_command(folder, arguments);
     command.environment["GIT_ALLOW_PROTOCOL"] = transports.empty() ? "none" : join(transports, ":");
     for (const auto& [name, value] : variables) command.environment[name] = value;
-    const auto answer = capture_process(command, stop_);
-    log_(answer.errors);
-    if (answer.outcome.succeeded()) return;
-    throw std::runtime_error(
-        formatted("git {} {}: {}", arguments.front(), answer.outcome.describe(), shortened(trim(answer.errors), 500)));
+    run_git(command, stop);
   }
 
- private:
-  const OutputSink& log_;
-  std::stop_token stop_;
+  std::stop_token stop;
 };
 
 void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url, const Assignment& assignment,
@@ -73,14 +64,14 @@ void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url,
 }  // namespace
 
 void check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                      const OutputSink& log, const std::stop_token& stop) {
+                      const std::stop_token& stop) {
   const auto& source = assignment.source;
   if (!is_commit_id(source.digest)) throw RefusedWork("the run names no full commit id");
   const auto url = url_to_fetch(source.repository, settings.allowed_transports);
   auto transports = settings.allowed_transports;
   if (!url.starts_with("file://")) std::erase(transports, "file");  // or its submodules could name the host's folders
 
-  const Git git(log, stop);
+  const Git git{stop};
   const auto mirror =
       mirrors_folder(settings) / name_of(assignment.trust) / sha256_hex(normalise_repository(url)).substr(0, 32);
   fill_mirror(git, mirror, url, assignment, transports);

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "agent/process/process.hpp"
 #include "agent/settings.hpp"
 #include "core/model/messages.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 
 /// Checks out the assignment's commit and its submodules at `target`, through a mirror that only runs of the same trust
 /// use. Throws RefusedWork if the repository lacks the commit, or if the run is called trusted and the commit is not.
 void check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                      const OutputSink& log, const std::stop_token& stop);
+                      const std::stop_token& stop);
 
 inline fs::path mirrors_folder(const AgentSettings& settings) { return fs::absolute(settings.data) / "repositories"; }
 

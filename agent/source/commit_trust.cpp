@@ -1,6 +1,6 @@
 #include "agent/source/commit_trust.hpp"
 
-#include "agent/source/git.hpp"
+#include "process/git.hpp"
 
 namespace archgrid {
 namespace {

@@ -51,7 +51,7 @@ FreshSource read_checkout(const Source& source, const fs::path& target) {
 }  // namespace
 
 FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                         const OutputSink& log, const std::stop_token& stop) {
+                         const std::stop_token& stop) {
   const auto& source = assignment.source;
   if (assignment.trust != Trust::trusted && !(settings.allows_forks && settings.isolation))
     throw RefusedWork("this host does not run code from forks");
@@ -64,7 +64,7 @@ FreshSource fetch_source(const AgentSettings& settings, const Assignment& assign
     if (!is_repository_allowed(source.repository, settings.allowed_repositories)) {
       throw RefusedWork("this host's owner does not allow " + source.repository);
     }
-    check_out_commit(settings, assignment, target, log, stop);
+    check_out_commit(settings, assignment, target, stop);
     fresh = read_checkout(source, target);
   }
   if (sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {

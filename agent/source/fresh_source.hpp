@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/process/process.hpp"
 #include "agent/settings.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 
@@ -14,6 +14,6 @@ struct FreshSource {
 /// Makes a new copy of the assignment's source at `target`.
 /// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's.
 FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                         const OutputSink& log, const std::stop_token& stop);
+                         const std::stop_token& stop);
 
 }  // namespace archgrid

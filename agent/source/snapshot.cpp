@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "agent/source/git.hpp"
+#include "agent/source/checkout.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/mapped_file.hpp"
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "agent/isolation/enclosure.hpp"
-#include "agent/process/process.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/results/output_check.hpp"
 #include "core/results/test_result.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 

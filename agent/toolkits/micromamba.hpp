@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/process/process.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/process/process.hpp"
 #include "agent/toolkits/toolkit_request.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 

@@ -106,7 +106,7 @@ class CellJob {
       const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
       disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, out_of_disk_);
     }
-    source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.log, runner_.stop);
+    source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.stop);
     const auto cell = own_cell(source_.matrix, assignment_);
     demand_ = cell.demand;
     sanitizer_ = cell.sanitizer;

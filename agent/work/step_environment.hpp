@@ -1,10 +1,10 @@
 #pragma once
 
-#include "agent/process/process.hpp"
 #include "agent/settings.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/values.hpp"
 #include "core/placement/fit.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 

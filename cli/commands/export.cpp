@@ -10,11 +10,15 @@ namespace {
 
 struct ExportOptions {
   std::string site;
-  std::string data = local_data_folder();
+  ServerOrDataOptions store;
 };
 
 int export_site(const ExportOptions& options) {
-  const auto file_count = export_static_site(options.data, options.site);
+  const auto& [server, data] = options.store;
+  if (!server.url.empty() && !data.empty()) throw InputError("give --server or --data, not both");
+  const auto pages = server.url.empty() ? pages_of_folder(data.empty() ? local_data_folder() : fs::path(data))
+                                        : pages_of_server(server.access().url, server.access().ca_certificates);
+  const auto file_count = export_static_site(pages, options.site);
   std::cout << "Wrote " << file_count << " files. The site starts at "
             << (fs::path(options.site) / "index.html").string() << '\n';
   return 0;
@@ -27,7 +31,7 @@ void add_export_command(const CommandLine& root) {
   const auto command =
       root.subcommand("export", "Write the public projects' current results as a static site, as for GitHub Pages");
   command.option("folder", options->site, "A new folder, or an earlier export", CommandLine::Presence::required);
-  command.option("--data", options->data, "The data folder of a server, or of local runs");
+  options->store.add_to(command);
   command.on_run([options] { return export_site(*options); });
 }
 

@@ -19,6 +19,7 @@ struct JoinOptions {
 int join_host(const JoinOptions& options) {
   auto server = options.server.access();
   server.token = trim(options.invitation);
+  server.current_token = nullptr;
   if (std::ranges::any_of(server.token, [](char letter) { return letter <= ' '; }))
     throw InputError("an invitation is one word");
   const auto data = agent_data_folder(options.data);

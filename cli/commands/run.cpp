@@ -3,10 +3,12 @@
 #include <thread>
 
 #include "agent/agent.hpp"
+#include "agent/toolkits/plan_toolkits.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/follow_run.hpp"
 #include "cli/interruption.hpp"
 #include "cli/options.hpp"
+#include "core/base/console.hpp"
 #include "core/base/log.hpp"
 #include "server/server.hpp"
 
@@ -19,6 +21,7 @@ struct RunOptions {
   FollowOptions follow;
   std::string listen;
   bool serve = false;
+  bool install_toolkits = false;
 };
 
 /// What the user did not choose gives way when it is taken: the data folder to `spare_data`, the port to any other.
@@ -41,7 +44,7 @@ void work_or_end_process(const std::stop_token& stop, Agent& agent) {
   try {
     agent.work(stop, stop);
   } catch (const std::exception& error) {
-    std::cerr << "archgrid: " << error.what() << '\n';
+    std::cerr << "archgrid: " << for_console(error.what()) << '\n';
     std::_Exit(exit_code_of(Verdict::incomplete));
   }
 }
@@ -51,6 +54,9 @@ int run(RunOptions options) {
   log_only_warnings();
   auto agent_settings = options.host.agent_settings();
   if (!agent_settings.isolation) agent_settings.passed_variables = {"*"};  // the user's own code, in their own shell
+  if (options.install_toolkits)
+    install_toolkits_for(make_plan(matrix, options.matrix.selection), agent_settings,
+                         [](std::string_view text) { std::cerr << text; });
   // With one host, nothing is gained by waiting for a card to return.
   ServerSettings server_settings{
       .data = options.follow.data.empty() ? local_data_folder() : fs::path(options.follow.data),
@@ -66,7 +72,7 @@ int run(RunOptions options) {
   if (!matrix.source.starts_with(builtin_prefix)) {
     agent_settings.snapshot =
         &snapshot.emplace(options.matrix.path(), matrix, server_settings.data, agent_settings.work_root);
-    for (const auto& warning : snapshot->warnings) std::cerr << "warning: " << warning << '\n';
+    for (const auto& warning : snapshot->warnings) std::cerr << "warning: " << for_console(warning) << '\n';
     request.source = snapshot->source;
     request.provenance = snapshot->provenance;
   }
@@ -97,6 +103,8 @@ void add_run_command(const CommandLine& root) {
   command.option("--data", options->follow.data, "Where results are kept; by default ~/.local/share/archgrid/local");
   command.flag("--serve", options->serve, "Serve the pages, during the run and after it");
   command.option("--listen", options->listen, "Serve them on HOST:PORT; by default 127.0.0.1:8080, or a free port");
+  command.flag("--install-toolkits", options->install_toolkits,
+               "First install the toolkits that the cells need and this host lacks");
   options->host.add_to(command);
   command.on_run([options] { return run(*options); });
 }

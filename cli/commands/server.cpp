@@ -21,6 +21,10 @@ struct ServeOptions {
   std::string data;
   std::string tls_certificate;
   std::string tls_key;
+  std::string repositories;
+  std::string github_ca_file;
+  std::string github_token_file;
+  std::string webhook_secret_file;
   std::int64_t lease_s = settings.lease / seconds(1);
   std::int64_t card_wait_s = settings.card_wait / seconds(1);
   std::int64_t idle_s = settings.idle_limit / seconds(1);
@@ -41,6 +45,28 @@ void check_public_url(ServerSettings& settings) {
   }
 }
 
+void load_github(const ServeOptions& options, ServerSettings& settings) {
+  static const RE2 url(R"((https://[\w.:-]+)/*)");
+  auto& github = settings.github;
+  if (!RE2::FullMatch(lowercase(github.url), url, &github.url))
+    throw InputError("--github-url: expected a URL such as https://github.example.org");
+  github.ca_file = options.github_ca_file.empty() ? fs::path() : fs::absolute(options.github_ca_file);
+  if (!github.ca_file.empty()) github.ca_certificates = read_file(github.ca_file, 2 << 20);
+  github.token_file = options.github_token_file;
+  static_cast<void>(github.token());  // a bad file is better found now
+  if (!options.webhook_secret_file.empty()) github.webhook_secret = read_word(options.webhook_secret_file);
+  if (!options.repositories.empty()) github.rules = load_repository_rules(options.repositories);
+  for (const auto& rule : github.rules) {
+    if (rule.webhook && github.webhook_secret.empty())
+      throw InputError("'webhook: on' needs --github-webhook-secret-file");
+    if (rule.repository_id.empty()) continue;
+    if (settings.public_url.empty())
+      throw InputError("'repository-id' needs --public-url, which is the audience of OIDC tokens");
+    if (github.name_of_repository(rule.repository).empty())
+      throw InputError(formatted("{} has a repository-id, but is not on {}; set --github-url", rule.url, github.url));
+  }
+}
+
 ServerSettings settings_of(const ServeOptions& options) {
   auto settings = options.settings;
   for (const auto& [name, value] : {std::pair{"--lease-seconds", options.lease_s},
@@ -55,6 +81,7 @@ ServerSettings settings_of(const ServeOptions& options) {
   settings.card_wait = seconds(options.card_wait_s);
   settings.idle_limit = seconds(options.idle_s);
   check_public_url(settings);
+  load_github(options, settings);
   return settings;
 }
 
@@ -94,6 +121,14 @@ void add_server_command(const CommandLine& root) {
   command.option("--trusted-proxy", settings.trusted_proxies,
                  "The IP address of a proxy whose X-Forwarded-For is true");
   command.flag("--private-projects", settings.private_projects, "Make new projects private");
+  command.path_option("--repositories", options->repositories,
+                      "A YAML list of repositories to let in from GitHub, or to follow");
+  command.option("--github-url", settings.github.url, "For GitHub Enterprise");
+  command.path_option("--github-ca-file", options->github_ca_file, "The certificate of its private authority");
+  command.path_option("--github-token-file", options->github_token_file,
+                      "Holds a token for statuses, comments and approvals");
+  command.path_option("--github-webhook-secret-file", options->webhook_secret_file,
+                      "Holds the secret that webhooks are signed with");
   command.option("--keep-logs-days", settings.keep_logs_days, "Remove older logs, except of tags and latest results");
   command.option("--keep-runs-days", settings.keep_runs_days, "Remove older runs, with the same exceptions");
   command.option("--max-connections", settings.max_connections, "More are refused");

@@ -1,8 +1,9 @@
 #include <memory>
 
-#include "agent/source/git.hpp"
+#include "agent/source/checkout.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/follow_run.hpp"
+#include "cli/github/job.hpp"
 #include "cli/options.hpp"
 
 namespace archgrid {
@@ -17,6 +18,8 @@ struct TriggerOptions {
   Provenance provenance;
   std::int64_t pull_request = 0;
   bool is_fork = false;
+  bool file_from_commit = false;
+  std::string approver;
 };
 
 std::string full_commit_id(const std::optional<Checkout>& checkout, const std::string& name) {
@@ -60,14 +63,24 @@ void add_commit(RunRequest& request, const TriggerOptions& options, const Matrix
 
 int trigger(const TriggerOptions& options) {
   const auto server = options.server.access();
-  const auto matrix = options.matrix.load();
+  const auto matrix = options.file_from_commit ? Matrix() : options.matrix.load();
   auto request = options.matrix.request(matrix);
   request.provenance = options.provenance;
-  if (options.is_fork) request.provenance.trust = Trust::fork;
+  request.github.approver = options.approver;
+  request.supersedes = !options.approver.empty();
+  if (options.is_fork || !options.approver.empty()) request.provenance.trust = Trust::fork;
   auto& ref = request.provenance.ref;
   if (!ref.empty() && !ref.starts_with("refs/")) ref = "refs/heads/" + ref;
   if (options.pull_request > 0) request.provenance.pull_request = options.pull_request;
-  if (!matrix.source.starts_with(builtin_prefix)) add_commit(request, options, matrix);
+  if (options.file_from_commit) {
+    if (options.repository.empty() || !is_commit_id(lowercase(options.commit)))
+      throw InputError("--file-from-commit needs --repo, and a full --commit");
+    request.source = {SourceKind::commit, options.repository, lowercase(options.commit),
+                      fs::path(options.matrix.file).lexically_normal()};
+  } else if (!matrix.source.starts_with(builtin_prefix)) {
+    add_commit(request, options, matrix);
+  }
+  describe_job(request);
   return post_and_follow_run(server, "runs", encode(request), options.follow);
 }
 
@@ -85,6 +98,10 @@ void add_trigger_command(const CommandLine& root) {
   command.option("--base", options->provenance.base, "The ref or commit that the code would be merged into");
   command.option("--pull-request", options->pull_request, "Its number; such a run updates no grid");
   command.flag("--fork", options->is_fork, "The commit is a stranger's: it runs only isolated, and updates no grid");
+  command.option("--approver", options->approver,
+                 "The GitHub user who lets this fork run; the server checks their access");
+  command.flag("--file-from-commit", options->file_from_commit,
+               "Need no checkout: the server reads the file from the commit");
   options->follow.add_no_wait_flag(command);
   options->follow.add_json_flag(command);
   command.on_run([options] { return trigger(*options); });

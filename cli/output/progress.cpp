@@ -6,6 +6,7 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "cli/output/run_text.hpp"
+#include "core/base/console.hpp"
 #include "core/report/terminal_text.hpp"
 
 namespace archgrid {
@@ -47,14 +48,14 @@ void Progress::show(const Run& run) {
         formatted("{}: {}{}\n", cell_label(run, cell), state_text(cell), cell.host.empty() ? "" : " on " + cell.host);
   }
   if (is_terminal_) {
-    std::cerr << erase_line << plain_text(lines + status_line(run));
+    std::cerr << erase_line << for_console(plain_text(lines + status_line(run)));
     return;
   }
   const Cell* cell = current_cell(run);
   if (cell != nullptr && cell->state == CellState::queued && std::exchange(shown_wait_, cell->reason) != cell->reason) {
     lines += cell->reason + "\n";
   }
-  std::cerr << plain_text(lines);
+  std::cerr << for_console(plain_text(lines));
 }
 
 std::string Progress::status_line(const Run& run) const {

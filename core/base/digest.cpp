@@ -1,5 +1,6 @@
 #include "core/base/digest.hpp"
 
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -22,6 +23,14 @@ std::string to_hex(const std::vector<unsigned char>& bytes) {
 std::string sha256_hex(std::string_view bytes) {
   std::vector<unsigned char> digest(SHA256_DIGEST_LENGTH);
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return to_hex(digest);
+}
+
+std::string hmac_sha256_hex(std::string_view key, std::string_view bytes) {
+  std::vector<unsigned char> digest(SHA256_DIGEST_LENGTH);
+  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), reinterpret_cast<const unsigned char*>(bytes.data()),
+           bytes.size(), digest.data(), nullptr) == nullptr)
+    throw std::runtime_error("cannot compute an HMAC");
   return to_hex(digest);
 }
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <re2/re2.h>
 #include <array>
 #include <cstdlib>
 #include <cstring>
@@ -38,6 +39,14 @@ std::string read_file(const fs::path& path, std::size_t limit) {
           formatted("{}: larger than the limit of {:g} MiB", path.string(), static_cast<double>(limit) / (1 << 20)));
     }
   }
+}
+
+std::string read_word(const fs::path& path) {
+  static const RE2 one_line(R"(\x{FEFF}?\s*([^\s\pC](?:\PC*[^\s\pC])?)\s*)");
+  std::string word;
+  if (!RE2::FullMatch(read_file(path, 1 << 20), one_line, &word))
+    throw InputError(formatted("{} must hold only the token or secret, in UTF-8", path.string()));
+  return word;
 }
 
 void write_all(const Descriptor& file, std::string_view content) {

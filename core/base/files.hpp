@@ -35,6 +35,9 @@ class Descriptor {
 /// Throws InputError if the file cannot be read or is longer than `limit` bytes.
 std::string read_file(const fs::path& path, std::size_t limit = std::string::npos);
 
+/// A token or secret, without the spaces and byte-order mark that editors add. Throws InputError unless it is one line.
+std::string read_word(const fs::path& path);
+
 /// Makes the parent folders too.
 void write_file(const fs::path& path, std::string_view content);
 /// For its owner alone, and whole or not at all. What stood at the path is replaced, and never followed.

@@ -4,6 +4,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include "core/base/console.hpp"
+
 namespace archgrid {
 namespace {
 
@@ -14,8 +16,12 @@ spdlog::logger& logger() {
 
 }  // namespace
 
-void log_info(std::string_view message) { logger().log(spdlog::level::info, spdlog::string_view_t(message)); }
-void log_warning(std::string_view message) { logger().log(spdlog::level::warn, spdlog::string_view_t(message)); }
+void log_info(std::string_view message) {
+  logger().log(spdlog::level::info, spdlog::string_view_t(for_console(message)));
+}
+void log_warning(std::string_view message) {
+  logger().log(spdlog::level::warn, spdlog::string_view_t(for_console(message)));
+}
 void log_only_warnings() { logger().set_level(spdlog::level::warn); }
 
 }  // namespace archgrid

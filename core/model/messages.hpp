@@ -33,12 +33,21 @@ inline bool updates_branch(const Provenance& provenance) {
   return provenance.trust == Trust::trusted && !provenance.dirty && !provenance.pull_request;
 }
 
+/// What a job on GitHub adds to its request. Verified claims overrule it.
+struct GithubJob {
+  std::int64_t workflow_run = 0;
+  std::string head_commit;  // of a pull request whose merge is tested
+  std::string approver;     // the login of the user who lets a fork run
+};
+
 struct RunRequest {
   std::string request_id;  // a repeat gets the first request's run
   Source source;           // the server fills it in for a bundled suite
   std::string matrix_text;
   Selection selection;
   Provenance provenance;
+  bool supersedes = false;  // it cancels, and is cancelled by, such runs of other commits of its ref or pull request
+  GithubJob github;
 };
 
 struct Registration {
@@ -91,6 +100,7 @@ struct AttemptReport {
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);
+ARCHGRID_DECLARE_JSON(GithubJob);
 ARCHGRID_DECLARE_JSON(RunRequest);
 ARCHGRID_DECLARE_JSON(Registration);
 ARCHGRID_DECLARE_JSON(Claim);

@@ -31,17 +31,8 @@ std::string lack_for_driver(const Demand& demand, const DriverReport& driver) {
   return formatted("has driver {}, not {}", driver.version, demand.driver);
 }
 
-bool is_part_of_cuquantum(const std::string& library) {
-  return contains(Strings{"cuquantum", "custatevec", "cutensornet", "cutensor"}, library);
-}
-
-/// The release to suggest: the one asked for, or else the newest major version that knows the target.
 std::string install_command(const Demand& demand, const std::string& arch) {
-  const auto target = parse_arch(arch);
-  std::string version(major_minor(demand.toolkit));
-  if (version.empty()) version = target && why_toolkit_cannot_target("13", *target) ? "12" : "13";
-  if (version == "12") version = target && why_toolkit_cannot_target("12.8", *target) ? "12.9" : "12.8";
-  return "archgrid toolkit install " + version +
+  return "archgrid toolkit install " + toolkit_to_install(demand, arch) +
          (std::ranges::any_of(demand.needs, is_part_of_cuquantum) ? " --with cuquantum" : "");
 }
 
@@ -106,6 +97,18 @@ Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& invento
                              demand.toolkit, install_command(demand, fit.arch))
                  : formatted("lacks '{0}'; install it there, or declare it with --label {0}", libraries.front());
   return fit;
+}
+
+bool is_part_of_cuquantum(const std::string& library) {
+  return contains(Strings{"cuquantum", "custatevec", "cutensornet", "cutensor"}, library);
+}
+
+std::string toolkit_to_install(const Demand& demand, const std::string& arch) {
+  const auto target = parse_arch(arch);
+  std::string version(major_minor(demand.toolkit));
+  if (version.empty()) version = target && why_toolkit_cannot_target("13", *target) ? "12" : "13";
+  if (version == "12") version = target && why_toolkit_cannot_target("12.8", *target) ? "12.9" : "12.8";
+  return version;
 }
 
 bool card_suits(const Demand& demand, const Card& card) {

@@ -25,6 +25,11 @@ struct Code {
 /// `gpu` is the capability of the card that the cell would use, or empty for none.
 Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& gpu);
 
+/// The release that the cell asks for, or else the newest major version that knows the target.
+std::string toolkit_to_install(const Demand& demand, const std::string& arch);
+
+bool is_part_of_cuquantum(const std::string& library);
+
 /// Whether a card is one that the cell asks for.
 bool card_suits(const Demand& demand, const Card& card);
 

@@ -6,6 +6,7 @@
 
 #include "core/model/run.hpp"
 #include "core/model/token.hpp"
+#include "server/github/oidc.hpp"
 
 namespace archgrid {
 
@@ -13,8 +14,9 @@ class Connection;
 
 /// Who sent a request, and what they may do.
 struct Caller {
-  std::optional<Token> token;  // only a good one; its id is zero if it is not stored
-  std::string problem;         // why the token that was sent does not count
+  std::optional<Token> token;    // only a good one; its id is zero if it is not stored
+  std::string problem;           // why the token that was sent does not count
+  std::optional<JobClaims> job;  // with an OIDC token
 
   /// An admin with no stored token: `archgrid run`, or a command that has the data folder itself.
   static Caller with_every_right(const std::string& name) { return {Token{.name = name, .role = Role::admin}}; }

@@ -19,6 +19,19 @@ Caller identify(Context& context, const Request& request) {
   return token && why_ended(*token).empty() ? Caller{token} : Caller();
 }
 
+Caller identify_job(Context& context, const std::string& jwt, const std::string& address) {
+  try {
+    const auto job = context.oidc.verify(context.settings.github, context.settings.public_url, jwt);
+    return {
+        .token =
+            Token{.name = "a job of " + job.repository, .role = Role::trigger, .scope = {job.repository, "builtin:*"}},
+        .job = job};
+  } catch (const InputError& error) {
+    context.logins.note_failure(address, sha256_hex(jwt));
+    return {.problem = formatted("the OIDC token is refused: {}", error.what())};
+  }
+}
+
 void require(const Request& request, bool is_allowed, const std::string& needed) {
   if (is_allowed) return;
   const auto& caller = request.caller;
@@ -68,6 +81,7 @@ Caller identify_token(Context& context, const std::string& secret, const std::st
     return Caller::with_every_right("archgrid run");
   if (!context.logins.may_try(address, sha256))
     throw Refusal(429, "too many bad tokens have come from this address; try again in a minute");
+  if (looks_like_jwt(secret)) return identify_job(context, secret, address);
   const auto token = context.database.read([&](Connection& connection) { return find_token(connection, sha256); });
   if (token && why_ended(*token).empty()) {
     context.logins.note_success(sha256);

@@ -44,6 +44,7 @@ Response post_join(Context& context, const Request& request);
 Response get_admin_actions(Context& context, const Request& request);
 Response post_project_privacy(Context& context, const Request& request);
 Response get_metrics(Context& context, const Request& request);
+Response post_github_webhook(Context& context, const Request& request);
 
 Response post_claim(Context& context, const Request& request);
 Response post_heartbeat(Context& context, const Request& request);

@@ -2,6 +2,7 @@
 #include "core/base/release.hpp"
 #include "server/api/api.hpp"
 #include "server/scheduling/queue.hpp"
+#include "server/store/github.hpp"
 #include "server/store/statistics.hpp"
 
 namespace archgrid {
@@ -57,6 +58,7 @@ Response get_metrics(Context& context, const Request& /*request*/) {
               statistics.longest_wait_ms / 1000);
   metrics.add("runs", "Stored runs that have ended.", "verdict", all_names<Verdict>(), statistics.runs);
   metrics.add("database_bytes", "The size of the database.", statistics.database_bytes);
+  metrics.add("github_outbox", "Runs that GitHub has yet to hear of.", context.database.read(count_unsent_reports));
   metrics.add("open_connections", "Open connections.", context.open_connections);
   metrics.add("responses_total", "Responses sent.", "status", {"2xx", "3xx", "4xx", "5xx"}, responses);
   metrics.add("failed_logins_total", "Requests with a bad token.", context.logins.total_failures());

@@ -3,6 +3,7 @@
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
 #include "server/api/requested.hpp"
+#include "server/github/job_request.hpp"
 #include "server/refusal.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
@@ -54,7 +55,9 @@ Response get_run_changes(Context& context, const Request& request) {
 }
 
 Response post_run(Context& context, const Request& request) {
-  return run_response(context, start_run(context, request.caller, decode<RunRequest>(request.body)), 201);
+  auto wanted = decode<RunRequest>(request.body);
+  vet_run_request(context, request.caller, wanted);
+  return run_response(context, start_run(context, request.caller, std::move(wanted)), 201);
 }
 
 Response post_cancel(Context& context, const Request& request) {

@@ -6,6 +6,7 @@
 
 #include <re2/re2.h>
 
+#include "client/http_client.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "server/http/router.hpp"
@@ -66,7 +67,7 @@ std::string without_server_parts(std::string html) {
 
 class SiteWriter {
  public:
-  SiteWriter(const fs::path& data, fs::path folder) : context_({.data = data}), folder_(std::move(folder)) {}
+  SiteWriter(PageSource fetch, fs::path folder) : fetch_(std::move(fetch)), folder_(std::move(folder)) {}
 
   /// Returns the files' names.
   Strings write() {
@@ -75,7 +76,7 @@ class SiteWriter {
     Strings pages;
     for (; !waiting.empty(); waiting.pop_front()) {
       const auto& target = waiting.front();
-      auto response = answer_in_process(context_, Caller(), "GET", target);
+      auto response = fetch_(target);
       if (response.status != 200) {
         if (target == "/" || response.status >= 500)
           throw std::runtime_error(formatted("cannot export {}: status {}", target, response.status));
@@ -119,7 +120,7 @@ class SiteWriter {
                        });
   }
 
-  Context context_;
+  PageSource fetch_;
   fs::path folder_;
   std::set<std::string> targets_;
   std::set<std::string> files_;
@@ -138,15 +139,31 @@ void require_own_folder(const fs::path& site) {
 
 }  // namespace
 
-std::size_t export_static_site(const fs::path& data, const fs::path& site) {
+PageSource pages_of_folder(const fs::path& data) {
   require_database(data);
+  return [context = std::make_shared<Context>(ServerSettings{.data = data})](const std::string& target) {
+    return answer_in_process(*context, Caller(), "GET", target);
+  };
+}
+
+PageSource pages_of_server(const std::string& url, const std::string& ca_certificates) {
+  return [=, http = HttpClient()](const std::string& target) mutable {
+    auto answer = http.send({.url = url + target, .ca_certificates = ca_certificates});
+    Response page{static_cast<unsigned>(answer.status), answer.headers["content-type"], std::move(answer.body)};
+    const RE2 link(R"re(( (?:href|src)="))re" + RE2::QuoteMeta(ServerSettings{.public_url = url}.path_prefix()) + "/");
+    if (page.content_type.starts_with("text/html")) RE2::GlobalReplace(&page.body, link, R"(\1/)");
+    return page;
+  };
+}
+
+std::size_t export_static_site(const PageSource& pages, const fs::path& site) {
   require_own_folder(site);
   fs::create_directories(site);
   write_file(site / ".nojekyll", "");
   const auto earlier = fs::exists(site / listing_name) ? split(read_file(site / listing_name), "\r\n") : Strings();
   write_file(site / listing_name, join(earlier, "\n"));
   const TemporaryFolder draft(site);  // an export that fails leaves the earlier one whole
-  const auto names = SiteWriter(data, draft.path()).write();
+  const auto names = SiteWriter(pages, draft.path()).write();
   for (const auto& name : earlier) fs::remove(site / fs::path(name).filename());
   write_file(site / listing_name, join(names, "\n") + "\n");
   for (const auto& name : names) fs::rename(draft.path() / name, site / name);

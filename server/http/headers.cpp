@@ -26,6 +26,7 @@ Request request_of(const std::string& method, const std::string& target, Request
   request.server_url = !settings.public_url.empty()
                            ? settings.public_url
                            : formatted("{}://{}", settings.tls_key.empty() ? "http" : "https", headers["host"]);
+  request.headers = std::move(headers);
   return request;
 }
 

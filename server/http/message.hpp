@@ -23,13 +23,15 @@ struct Request {
   std::map<std::string, std::string> parameters;  // the query's, and the path's {placeholders}; decoded
   std::string token;
   std::string body;
-  std::string session;  // from a browser's cookie
+  std::map<std::string, std::string> headers;  // by lower-case name
+  std::string session;                         // from a browser's cookie
   std::string client_address;
   std::string server_url;           // as the client reached this server
   bool is_from_other_site = false;  // by the browser's own word
   bool is_in_process = false;       // it brings its caller, rather than a token
   Caller caller;
 
+  std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
   bool is_api() const { return path.starts_with("/api/"); }
 
   /// Empty if absent.

@@ -59,6 +59,7 @@ const std::vector<Route>& routes() {
       {"GET", "/api/v1/admin-actions", Access::admin, get_admin_actions},
       {"POST", "/api/v1/projects/{id}/privacy", Access::admin, post_project_privacy},
       {"POST", "/api/v1/joins", Access::invitation, post_join},
+      {"POST", "/api/v1/webhooks/github", Access::anyone, post_github_webhook, {}, 25 * mib},
       {"POST", "/api/v1/host-states", Access::agent, post_host_state},
       {"POST", "/api/v1/retirements", Access::admin, post_retirement},
 

@@ -51,7 +51,7 @@ Response sign_in_or_out(Context& context, const Request& request) {
 
   const auto caller = identify_token(context, std::string(trim(form.text("token"))), request.client_address);
   if (!caller.problem.empty()) return render_account(form, caller.problem);
-  if (!caller.is_reader())
+  if (!caller.is_reader() || !caller.token_id())
     return render_account(form, "only a token with the role 'read', 'trigger' or 'admin' can sign in");
   const auto session = random_hex(24);
   context.database.write([&](Connection& connection) {

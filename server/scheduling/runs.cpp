@@ -3,10 +3,12 @@
 #include "core/base/digest.hpp"
 #include "core/base/log.hpp"
 #include "core/matrix/bundled.hpp"
+#include "server/github/outbox.hpp"
 #include "server/refusal.hpp"
 #include "server/scheduling/cell_ending.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/github.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -33,6 +35,12 @@ std::string resolve_source(const Context& context, const Matrix& matrix, Source&
   return normalise_repository(source.repository);
 }
 
+void cancel_cells(Connection& connection, std::int64_t run_id, const std::string& reason) {
+  for (auto& cell : cells_of_run(connection, run_id)) {
+    if (is_under_way(cell.state)) end_cell(connection, cell, {.state = CellState::cancelled, .reason = reason});
+  }
+}
+
 std::int64_t queue_run(Context& context, const Caller& caller, RunRequest request,
                        std::optional<std::int64_t> rerun_of) {
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
@@ -45,18 +53,21 @@ std::int64_t queue_run(Context& context, const Caller& caller, RunRequest reques
 
   const auto run_id = context.database.write([&](Connection& connection) {
     if (const auto earlier = find_run_of_request(connection, request.request_id)) {
-      if (!caller.may_read(find_run(connection, *earlier).value().project))
+      if (find_run(connection, *earlier).value().project.repository != origin.repository)
         throw Refusal(409, "request_id: another project has used it");
       return *earlier;
     }
     const auto id = insert_run(connection, request, plan, origin);
+    place_by_workflow_run(connection, id);
+    for (const auto older : superseded_runs(connection, id))
+      cancel_cells(connection, older, formatted("run {} superseded it", id));
+    queue_report(context, connection, id, request.github.head_commit);
     review_queue(context, connection);
     touch_run(connection, id);
     return id;
   });
   log_info(formatted("run {}: {} of {}", run_id, counted(std::ssize(plan.cells), "cell"), origin.repository));
-  context.changes.announce(Topic::work);
-  context.changes.announce(Topic::progress);
+  context.changes.announce_all();
   return run_id;
 }
 
@@ -69,7 +80,9 @@ std::int64_t start_run(Context& context, const Caller& caller, RunRequest reques
 std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
   auto request = context.database.read([&](Connection& connection) {
     const auto run = found(find_run(connection, run_id), "run", run_id);
-    return RunRequest{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
+    RunRequest again{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
+    if (const auto report = find_report(connection, run_id)) again.github.head_commit = report->head_commit;
+    return again;
   });
   return queue_run(context, caller, std::move(request), run_id);
 }
@@ -77,10 +90,7 @@ std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, 
 void cancel_run(Context& context, std::int64_t run_id) {
   context.database.write([&](Connection& connection) {
     found(find_run(connection, run_id), "run", run_id);
-    for (auto& cell : cells_of_run(connection, run_id)) {
-      if (is_under_way(cell.state))
-        end_cell(connection, cell, {.state = CellState::cancelled, .reason = "the run was cancelled"});
-    }
+    cancel_cells(connection, run_id, "the run was cancelled");
   });
   context.changes.announce(Topic::leases);
   context.changes.announce(Topic::progress);

@@ -39,13 +39,33 @@ std::int64_t insert_run(Connection& connection, const RunRequest& request, const
   const auto& provenance = request.provenance;
   const auto run_id = connection.insert(
       R"(INSERT INTO runs (request_id, project_id, rerun_of, source, ref, base, pull_request, dirty, trust, local,
-                           selection, keys, unchecked, created_at_ms, matrix_sha256)
-         VALUES (?, ?, (SELECT coalesce(rerun_of, id) FROM runs WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                           selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes)
+         VALUES (?, ?, (SELECT coalesce(rerun_of, id) FROM runs WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
       request.request_id, project_id, origin.rerun_of, encode(request.source), provenance.ref, provenance.base,
       provenance.pull_request, provenance.dirty, provenance.trust, origin.local, encode(request.selection),
-      dump_json(plan.keys), dump_json(plan.unchecked), unix_time_ms(), matrix_sha256);
+      dump_json(plan.keys), dump_json(plan.unchecked), unix_time_ms(), matrix_sha256, request.github.workflow_run,
+      request.supersedes);
   for (const auto& cell : plan.cells) insert_cell(connection, project_id, run_id, cell);
   return run_id;
+}
+
+void place_by_workflow_run(Connection& connection, std::int64_t run_id) {
+  connection.execute(R"(
+      UPDATE runs AS own SET rerun_of = (
+        SELECT min(coalesce(rerun_of, id)) - 1 FROM runs
+        WHERE project_id = own.project_id AND ref = own.ref AND workflow_run > own.workflow_run
+          AND source ->> 'digest' != own.source ->> 'digest')
+      WHERE id = ? AND workflow_run > 0)",
+                     run_id);
+}
+
+std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id) {
+  return connection.all([](const Rows& row) { return row.integer("id"); }, R"(
+      SELECT runs.id AS id FROM runs AS own JOIN runs USING (project_id, ref, trust, selection, supersedes)
+      WHERE own.id = ? AND supersedes AND runs.verdict IS NULL AND runs.pull_request IS own.pull_request
+        AND coalesce(runs.rerun_of, runs.id) < coalesce(own.rerun_of, own.id)
+        AND runs.source ->> 'digest' != own.source ->> 'digest')",
+                        run_id);
 }
 
 std::optional<std::int64_t> find_run_of_request(Connection& connection, const std::string& request_id) {

@@ -22,6 +22,12 @@ struct RunOrigin {
 /// Makes the project too, if it is new, and queues every cell.
 std::int64_t insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin);
 
+/// Puts a run of a GitHub job in history where that job's push belongs, even if the job was late or was run again.
+void place_by_workflow_run(Connection& connection, std::int64_t run_id);
+
+/// The runs under way that this one supersedes.
+std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id);
+
 std::optional<std::int64_t> find_run_of_request(Connection& connection, const std::string& request_id);
 
 /// Without its cells.

@@ -1,4 +1,4 @@
-#include "agent/process/process.hpp"
+#include "process/process.hpp"
 
 #include <csignal>
 

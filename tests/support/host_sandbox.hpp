@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/process/process.hpp"
 #include "core/model/inventory.hpp"
+#include "process/process.hpp"
 #include "tests/support/stand_in_driver.hpp"
 
 namespace archgrid::test {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "agent/process/process.hpp"
+#include "process/process.hpp"
 
 namespace archgrid::test {
 

@@ -3,15 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "agent/process/process.hpp"
+#include "process/git.hpp"
 
 namespace archgrid {
-
-/// git in `folder`, deaf to the repository of any hook that started archgrid, and never asking for a password.
-Command git_command(const fs::path& folder, const Strings& arguments);
-
-/// git's output without its last newline; empty if git fails.
-std::optional<std::string> ask_git(const fs::path& folder, const Strings& arguments);
 
 /// Where a working tree stands.
 struct Checkout {

@@ -1,4 +1,4 @@
-#include "agent/process/supervisor.hpp"
+#include "process/supervisor.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

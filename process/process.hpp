@@ -15,7 +15,7 @@ namespace archgrid {
 
 using Environment = std::map<std::string, std::string>;
 
-/// This process's environment, without ARCHGRID_TOKEN.
+/// This process's environment, without what could speak to a server in its name.
 Environment inherited_environment();
 
 struct Command {

@@ -1,4 +1,4 @@
-#include "agent/source/git.hpp"
+#include "agent/source/checkout.hpp"
 
 #include <re2/re2.h>
 
@@ -20,23 +20,6 @@ std::string repository_of(const fs::path& root) {
 }
 
 }  // namespace
-
-Command git_command(const fs::path& folder, const Strings& arguments) {
-  Command command{.argv = {"git"}, .directory = folder, .timeout = std::chrono::hours(1)};
-  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
-  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"})
-    command.environment.erase(name);
-  command.environment["GIT_TERMINAL_PROMPT"] = "0";
-  command.environment["LC_ALL"] = "C";
-  return command;
-}
-
-std::optional<std::string> ask_git(const fs::path& folder, const Strings& arguments) {
-  auto answer = capture_process(git_command(folder, arguments));
-  if (!answer.outcome.succeeded()) return std::nullopt;
-  if (answer.output.ends_with('\n')) answer.output.pop_back();
-  return std::move(answer.output);
-}
 
 std::optional<Checkout> find_checkout(const fs::path& folder) {
   const auto answer = capture_process(git_command(folder, {"rev-parse", "--show-toplevel"}));

@@ -1,4 +1,4 @@
-#include "cli/quantities.hpp"
+#include "core/base/quantities.hpp"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "agent/process/process.hpp"
+#include "process/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -10,8 +10,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "agent/process/supervisor.hpp"
 #include "core/base/format.hpp"
+#include "process/supervisor.hpp"
 
 namespace archgrid {
 namespace {
@@ -121,7 +121,7 @@ Environment inherited_environment() {
     const auto equals = text.find('=');
     if (equals != std::string_view::npos) environment.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
-  environment.erase("ARCHGRID_TOKEN");
+  for (const auto* name : {"ARCHGRID_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN"}) environment.erase(name);
   return environment;
 }
 

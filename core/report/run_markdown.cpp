@@ -1,0 +1,87 @@
+#include "core/report/run_markdown.hpp"
+
+#include <map>
+
+#include "core/base/format.hpp"
+#include "core/base/names.hpp"
+#include "core/report/cell_look.hpp"
+#include "core/report/markdown.hpp"
+#include "core/report/terminal_text.hpp"
+
+namespace archgrid {
+namespace {
+
+std::string code(const std::string& text) { return markdown_code(shortened(plain_text(text), 1000)); }
+
+std::string cell_link(const Run& run, const Cell& cell, const std::string& server_url) {
+  const auto label = code(describe(combination_of(cell.values), run.keys));
+  return server_url.empty() ? label : formatted("{} ([log]({}/cells/{}))", label, server_url, cell.id);
+}
+
+std::string heading(const Run& run, const std::string& server_url) {
+  auto text = formatted("### {}: {}\n\n{}.", code(run.project.name), run.verdict ? name_of(*run.verdict) : "under way",
+                        run.summary);
+  if (run.source.kind == SourceKind::commit) text += formatted(" Commit `{:.12}`.", run.source.digest);
+  if (!server_url.empty()) text += formatted(" [Run {1}]({0}/runs/{1})", server_url, run.id);
+  return text + "\n\n";
+}
+
+/// Empty if the grid says it all.
+std::string explanation(const Cell& cell, bool quotes_logs) {
+  if (cell.expected || !(is_failure(cell.state) || is_missed(cell.state) || !cell.warnings.empty())) return {};
+  auto text = formatted("**{}**{}\n\n", name_of(cell.state), cell.reason.empty() ? "" : ": " + code(cell.reason));
+  if (cell.cause) text += formatted("Cause: `{}`\n\n", name_of(*cell.cause));
+  if (!cell.fix.empty()) text += formatted("Fix: {}\n\n", code(cell.fix));
+  for (const auto& warning : cell.warnings) text += formatted("Warning: {}\n\n", code(warning));
+  if (quotes_logs && !cell.excerpt.empty()) text += markdown_code_block(plain_text(join(cell.excerpt, "\n"))) + "\n";
+  return text;
+}
+
+/// Cells that went wrong in the same words are listed together.
+void add_explanations(const Run& run, const RunMarkdownOptions& options, Strings& blocks) {
+  constexpr std::size_t max_links = 6;
+  Strings order;
+  std::map<std::string, Strings> links;
+  for (const auto& cell : run.cells) {
+    const auto text = explanation(cell, options.quotes_logs);
+    if (text.empty()) continue;
+    if (!links.contains(text)) order.push_back(text);
+    links[text].push_back(cell_link(run, cell, options.server_url));
+  }
+  for (const auto& text : order) {
+    auto& cells = links[text];
+    if (const auto count = cells.size(); count > max_links) {
+      cells.resize(max_links);
+      cells.push_back(formatted("and {} more", count - max_links));
+    }
+    blocks.push_back(formatted("#### {}\n\n{}", join(cells, ", "), text));
+  }
+}
+
+}  // namespace
+
+std::string run_markdown(const Run& run, const RunMarkdownOptions& options) {
+  Strings blocks{heading(run, options.server_url)};
+  std::string broken;
+  for (const auto& cell : run.cells) {
+    if (contains(options.newly_broken_cells, cell.id))
+      broken += formatted("- {}\n", cell_link(run, cell, options.server_url));
+  }
+  if (!broken.empty()) blocks.push_back("**Newly broken**\n\n" + broken + "\n");
+  blocks.push_back(grid_markdown(arrange_cells(run.cells, run.keys)) + "\n");
+  for (const auto& axis : run.guilty_axes) blocks.push_back(code(axis.summary) + "\n\n");
+  for (const auto& problem : run.problems) blocks.push_back(formatted("Problem: {}\n\n", code(problem)));
+  add_explanations(run, options, blocks);
+
+  constexpr std::string_view omission = "More is left out, for lack of room.\n\n";
+  std::string text;
+  bool is_whole = true;
+  for (const auto& block : blocks) {
+    const bool fits = text.size() + block.size() + omission.size() <= options.max_bytes;
+    if (fits) text += block;
+    is_whole = is_whole && fits;
+  }
+  return is_whole || options.max_bytes < omission.size() ? text : text.append(omission);
+}
+
+}  // namespace archgrid

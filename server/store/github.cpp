@@ -1,0 +1,79 @@
+#include "server/store/github.hpp"
+
+#include "core/base/waiting.hpp"
+#include "server/store/connection.hpp"
+
+namespace archgrid {
+namespace {
+
+const std::string from_unsent = R"(FROM github_reports JOIN runs ON runs.id = run_id
+    WHERE all_sent IN ('', 'pending') AND all_sent != coalesce(verdict, 'pending') )";
+
+GithubReport read_report(const Rows& row) {
+  return {row.integer("run_id"), row.text("repository"),  row.text("head_commit"),
+          row.text("context"),   row.text("status_sent"), row.integer("failures")};
+}
+
+}  // namespace
+
+void insert_report(Connection& connection, const GithubReport& report) {
+  connection.execute("INSERT INTO github_reports (run_id, repository, head_commit, context) VALUES (?, ?, ?, ?)",
+                     report.run_id, report.repository, report.head_commit, report.context);
+}
+
+std::optional<GithubReport> find_report(Connection& connection, std::int64_t run_id) {
+  return connection.first(read_report, "SELECT * FROM github_reports WHERE run_id = ?", run_id);
+}
+
+std::optional<GithubReport> next_due_report(Connection& connection) {
+  return connection.first(read_report,
+                          "SELECT github_reports.* " + from_unsent + "AND next_try_at_ms <= ? ORDER BY run_id LIMIT 1",
+                          unix_time_ms());
+}
+
+std::int64_t count_unsent_reports(Connection& connection) {
+  return connection.integer("SELECT count(*) " + from_unsent).value();
+}
+
+bool is_overtaken(Connection& connection, const GithubReport& report) {
+  return connection
+      .integer("SELECT 1 FROM github_reports WHERE head_commit = ? AND repository = ? AND context = ? AND run_id > ?",
+               report.head_commit, report.repository, report.context, report.run_id)
+      .has_value();
+}
+
+std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,
+                                                      std::int64_t number) {
+  return connection.all([](const Rows& row) { return row.integer("id"); }, R"(
+      WITH own AS (SELECT run_id, head_commit, context, coalesce(rerun_of, run_id) AS place
+                   FROM github_reports JOIN runs ON runs.id = run_id WHERE repository = ? AND pull_request = ?)
+      SELECT max(run_id) AS id FROM own
+      WHERE head_commit = (SELECT head_commit FROM own ORDER BY place DESC, run_id DESC) GROUP BY context ORDER BY context)",
+                        repository, number);
+}
+
+void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
+  connection.execute("UPDATE github_reports SET status_sent = ? WHERE run_id = ?", stage, run_id);
+}
+
+void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
+  connection.execute("UPDATE github_reports SET all_sent = ?, failures = 0 WHERE run_id = ?", stage, run_id);
+}
+
+void postpone_report(Connection& connection, std::int64_t run_id, std::int64_t until_ms) {
+  connection.execute("UPDATE github_reports SET failures = failures + 1, next_try_at_ms = ? WHERE run_id = ?", until_ms,
+                     run_id);
+}
+
+void delete_report(Connection& connection, std::int64_t run_id) {
+  connection.execute("DELETE FROM github_reports WHERE run_id = ?", run_id);
+}
+
+bool note_delivery(Connection& connection, const std::string& id, const std::string& body_sha256) {
+  const auto now = unix_time_ms();
+  connection.execute("DELETE FROM github_deliveries WHERE at_ms < ?",
+                     now - Milliseconds(std::chrono::days(30)).count());
+  return connection.execute("INSERT OR IGNORE INTO github_deliveries VALUES (?, ?, ?)", id, body_sha256, now) > 0;
+}
+
+}  // namespace archgrid

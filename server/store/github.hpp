@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace archgrid {
+
+class Connection;
+
+/// A run that GitHub is to hear of.
+struct GithubReport {
+  std::int64_t run_id = 0;
+  std::string repository;
+  std::string head_commit;
+  std::string context;
+  std::string status_sent;  // a verdict, or "pending"
+  std::int64_t failures = 0;
+};
+
+void insert_report(Connection& connection, const GithubReport& report);
+std::optional<GithubReport> find_report(Connection& connection, std::int64_t run_id);
+
+/// The oldest whose run has changed since GitHub heard of it, and whose time for another try has come.
+std::optional<GithubReport> next_due_report(Connection& connection);
+std::int64_t count_unsent_reports(Connection& connection);
+
+/// Whether a later run has the same status of the same commit.
+bool is_overtaken(Connection& connection, const GithubReport& report);
+
+/// Each context's run, for the head that the pull request was last tested at.
+std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,
+                                                      std::int64_t number);
+
+void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
+void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
+void postpone_report(Connection& connection, std::int64_t run_id, std::int64_t until_ms);
+void delete_report(Connection& connection, std::int64_t run_id);
+
+/// False for a delivery that has come before, under this id or another.
+bool note_delivery(Connection& connection, const std::string& id, const std::string& body_sha256);
+
+}  // namespace archgrid
