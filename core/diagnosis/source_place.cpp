@@ -27,7 +27,7 @@ std::string repository_path(const std::string& path, const Strings& files) {
 
 std::vector<SourcePlace> find_source_places(const Strings& lines, const Strings& files) {
   static const RE2 place(
-      R"(([^\s:(]+\.\w+|\S*CMakeLists\.txt)(?::(\d{1,7})(?::\d+)?(?::|$| \()|\((\d{1,7})\):)\s*(.*))");
+      R"(([^\s:(]+\.\w+|\S*CMakeLists\.txt)(?::(\d{1,7})(?::\d+)?(?::|$| \(\w+\):)|\((\d{1,7})\):)\s*(.*))");
   static const RE2 harmless(R"((?:warning|note|remark)\b.*|required from.*|in .*)");
   std::vector<SourcePlace> places;
   for (const auto& line : lines) {

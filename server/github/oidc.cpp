@@ -18,6 +18,14 @@ std::string text_of(const Json& object, const char* name) {
 
 std::string in_quotes(const std::string& text) { return "'" + shortened(text, 100) + "'"; }
 
+Json read_part(const std::string& text) {
+  try {
+    return parse_json(decode_base64url(text));
+  } catch (const InputError&) {
+    throw InputError("it is not JSON in base64url");
+  }
+}
+
 void check_audience_and_time(const Json& claims, const std::string& audience) {
   const auto named = required_field<Json>(claims, "aud");
   if (named != audience && !(named.is_array() && contains(named, Json(audience))))
@@ -37,10 +45,10 @@ JobClaims OidcVerifier::verify(const GithubSettings& github, const std::string& 
     throw InputError("this server lists no repository-id in --repositories");
   const auto header_end = jwt.find('.');
   const auto claims_end = jwt.rfind('.');
-  const auto header = parse_json(decode_base64url(jwt.substr(0, header_end)));
+  const auto header = read_part(jwt.substr(0, header_end));
   if (const auto algorithm = text_of(header, "alg"); algorithm != "RS256")
     throw InputError(formatted("its algorithm is {}, and only RS256 counts", in_quotes(algorithm)));
-  const auto claims = parse_json(decode_base64url(jwt.substr(header_end + 1, claims_end - header_end - 1)));
+  const auto claims = read_part(jwt.substr(header_end + 1, claims_end - header_end - 1));
   if (const auto issuer = text_of(claims, "iss"); issuer != github.issuer())
     throw InputError(formatted("its issuer is {}, and this server expects '{}'", in_quotes(issuer), github.issuer()));
   const auto key = key_for(github, text_of(header, "kid"));

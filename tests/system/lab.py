@@ -25,6 +25,11 @@ def wait_for(find):
     return found
 
 
+def make_certificate(folder, *names):
+    subprocess.run([ROOT / "packaging/archgrid-make-certificate", folder, *names], check=True)
+    return folder / "certificate.pem"
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -57,7 +62,9 @@ class Lab:
             "STAND_IN_DRIVER_FILE": str(folder / "driver"),
             "no_proxy": "127.0.0.1",
         }
-        self.environment.pop("CUDA_VISIBLE_DEVICES", None)
+        # These tests may themselves run on GitHub.
+        for name in [name for name in self.environment if re.match("CUDA_VISIBLE_DEVICES|GITHUB_|ACTIONS_", name)]:
+            del self.environment[name]
         self.tls = None
         self.set_driver("580.65.06")
         self.token = self.archgrid("token", "create", "--data", self.data, "--role", "admin").stdout.strip()

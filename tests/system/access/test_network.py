@@ -8,17 +8,11 @@ import shutil
 import socket
 import socketserver
 import ssl
-import subprocess
 import threading
 
 import pytest
-from lab import ROOT, Lab, Process, free_port, wait_for
+from lab import Lab, Process, free_port, make_certificate, wait_for
 from playwright.sync_api import expect
-
-
-def make_certificate(folder, *names):
-    subprocess.run([ROOT / "packaging/archgrid-make-certificate", folder, *names], check=True)
-    return folder / "certificate.pem"
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ RULES = {
     r"POST /api/v1/(hosts|claims)": {"admin", "admin elsewhere", "agent", "agent elsewhere"},
     r"POST /api/v1/leases/.*": {"admin", "host"},
     r"POST /api/v1/host-states": {"admin", "host"},
+    r"POST /api/v1/webhooks/github": set(),
     r"POST /api/v1/joins": {"invitation"},
     r"POST /hosts|\w+ /api/v1/(tokens.*|admin-actions|retirements|projects/\{id\}/privacy)": {"admin"},
 }

@@ -99,4 +99,5 @@ def test_each_write_answers_as_described(empty):
     post("/joins", body={"host": "new", "credential_sha256": "0" * 64}, token=invitation["secret"])
     post("/tokens/{id}/revoke", id=invitation["token"]["id"])
     post("/retirements", body={"name": "box"})
+    called.add(("post", "/webhooks/github"))  # it needs a signature; see ../github
     assert called == {operation for operation in OPERATIONS if operation[0] == "post"}
