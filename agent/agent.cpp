@@ -3,7 +3,9 @@
 #include "agent/work/cell_job.hpp"
 #include "agent/work/work_folder.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/linked_stop.hpp"
 #include "core/base/log.hpp"
+#include "core/base/release.hpp"
 
 namespace archgrid {
 namespace {
@@ -19,7 +21,7 @@ Descriptor lock_data_folder(const fs::path& data) {
 
 std::string load_agent_id(const fs::path& data) {
   const auto file = data / "agent-id";
-  if (!fs::exists(file) || fs::is_empty(file)) write_file(file, random_hex(16));
+  if (!fs::exists(file) || fs::is_empty(file)) write_durable_file(file, random_hex(16));
   return read_file(file);
 }
 
@@ -29,16 +31,25 @@ Agent::Agent(AgentSettings settings)
     : settings_(std::move(settings)),
       folder_lock_(lock_data_folder(settings_.data)),
       agent_id_(load_agent_id(settings_.data)),
-      monitor_(settings_, agent_id_) {
+      monitor_(settings_),
+      spool_(settings_),
+      api_(settings_.server, ApiClient::forever),
+      claim_id_(random_hex(16)) {
   remove_abandoned_work_folders(settings_.work_root);
 }
 
-void Agent::register_host(const std::stop_token& stop) {
-  ApiClient api(settings_.server, ApiClient::forever, stop);
-  while (true) {
+void Agent::register_host(const std::stop_token& stop) { report_inventory(monitor_.take_inventory(), stop); }
+
+void Agent::report_inventory(const Inventory& inventory, const std::stop_token& stop) {
+  if (inventory == registered_) return;
+  if (!inventory.problem.empty()) log_warning(inventory.problem + "; no work is taken until that ends");
+  registered_.reset();
+  api_.stop_on(stop);
+  while (!registered_) {
     try {
-      monitor_.refresh(api);
-      return;
+      api_.post("hosts", encode(Registration{protocol_version, settings_.name, agent_id_,
+                                             std::string(release_version()), inventory}));
+      registered_ = inventory;
     } catch (const ApiRefusal& refusal) {
       // The name's holder may be an agent that has just died.
       if (refusal.status() != conflict) throw;
@@ -46,23 +57,62 @@ void Agent::register_host(const std::stop_token& stop) {
       sleep_for(std::chrono::seconds(10), stop);
     }
   }
+  api_.doubt_foreign_refusals();
+}
+
+/// Also keeps the server's picture of the host true. Returns soon after `change`.
+std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token& change,
+                                       const std::stop_token& drain) {
+  // An error should be known before its cell can come back.
+  spool_.await_deliveries(std::chrono::seconds(5), drain);
+  const auto inventory =
+      settings_.proves_idle_cards ? monitor_.prove_cards_and_take_inventory(drain) : monitor_.take_inventory();
+  report_inventory(inventory, drain);
+  const bool is_unwell = !inventory.problem.empty() || !inventory.quarantines.empty();
+  const Milliseconds patience =
+      std::min<Milliseconds>(std::chrono::seconds(is_unwell ? 5 : 20), settings_.canary_interval);
+  const auto busy = workload.busy_capabilities(inventory);
+  if (!busy) {
+    sleep_for(patience, change);
+    return std::nullopt;
+  }
+  api_.stop_on(change);
+  const Claim claim{protocol_version, settings_.name, agent_id_, claim_id_, Phase::build, *busy, spool_.cell_ids()};
+  const auto answer = api_.post(formatted("claims?wait_ms={}", patience.count()), encode(claim));
+  if (answer.empty()) return std::nullopt;
+  auto assignment = decode<Assignment>(answer);
+  claim_id_ = random_hex(16);
+  monitor_.health().lift(assignment.lifted_quarantines);
+  return assignment;
 }
 
 void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
-  ApiClient api(settings_.server, ApiClient::forever, drain);
-  while (!drain.stop_requested()) {
+  Workshop workshop{settings_, monitor_, drain};
+  Workload workload;
+  const std::stop_callback on_drain(drain, [&] { workload.wake(); });
+  for (auto change = workload.next_change(); !drain.stop_requested(); change = workload.next_change()) {
     try {
-      register_host(drain);
-      const auto answer =
-          api.post("claims?wait_ms=20000", encode(Claim{protocol_version, settings_.name, agent_id_, random_hex(16)}));
-      if (!answer.empty()) work_on_cell(settings_, monitor_, decode<Assignment>(answer), stop);
+      const auto assignment = claim(workload, change, drain);
+      if (!assignment) continue;
+      workload.start(assignment->gpu, [&, entry = spool_.add(*assignment)](const std::stop_token& own_stop,
+                                                                           const Workload::OnCards& on_cards) {
+        work_on_cell(workshop, *entry, on_cards, LinkedStop{own_stop, stop}.token());
+      });
+      sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
     } catch (const ApiRefusal& refusal) {
       if (refusal.status() != conflict) throw;
-      monitor_.forget_registration();
+      registered_.reset();
+      claim_id_ = random_hex(16);
     } catch (const NetworkError&) {
+      if (!change.stop_requested() && !drain.stop_requested()) throw;
+    } catch (const std::runtime_error&) {
       if (!drain.stop_requested()) throw;
     }
   }
+  for (auto change = workload.next_change(); !workload.is_empty(); change = workload.next_change())
+    sleep_for(std::chrono::hours(1), change);
+  if (!spool_.await_deliveries(std::chrono::minutes(1), stop) && !spool_.await_deliveries(std::chrono::seconds(3), {}))
+    log_warning("some results have not reached the server; they are kept, and will be sent at the next start");
 }
 
 }  // namespace archgrid

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "agent/host_monitor.hpp"
+#include "agent/spool/spool.hpp"
+#include "agent/work/cell_job.hpp"
 
 namespace archgrid {
 
-/// Claims cells from one server and works on them, one at a time.
+/// Claims cells from one server and works on them.
 class Agent {
  public:
   /// Throws InputError if another agent has the data folder.
@@ -13,14 +15,22 @@ class Agent {
   /// Tells the server what this host has. Throws ApiRefusal if the server refuses it for good, as for a bad token.
   void register_host(const std::stop_token& stop);
 
-  /// Registers, then works until `drain`, which lets the present cell finish, or `stop`, which hands it back.
+  /// Registers, then works until `drain`, which lets the present cells finish, or `stop`, which hands them back.
+  /// `stop` never comes without `drain`.
   void work(const std::stop_token& drain, const std::stop_token& stop);
 
  private:
+  void report_inventory(const Inventory& inventory, const std::stop_token& stop);
+  std::optional<Assignment> claim(Workload& workload, const std::stop_token& change, const std::stop_token& drain);
+
   const AgentSettings settings_;
   Descriptor folder_lock_;
   std::string agent_id_;
   HostMonitor monitor_;
+  Spool spool_;
+  ApiClient api_;
+  std::optional<Inventory> registered_;
+  std::string claim_id_;  // kept until it is answered with a cell, as an answer may have been lost
 };
 
 }  // namespace archgrid

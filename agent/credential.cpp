@@ -34,7 +34,7 @@ Credential join_server(const ServerAccess& server, const std::string& host, cons
   // invitation.
   make_private_folder(data);
   const auto pending = data / ("joining-" + sha256_hex(server.token).substr(0, 16));
-  if (!fs::exists(pending)) write_private_file(pending, new_secret());
+  if (!fs::exists(pending)) write_durable_file(pending, new_secret());
   Credential credential{server};
   credential.server.token = read_file(pending);
   try {
@@ -45,7 +45,7 @@ Credential join_server(const ServerAccess& server, const std::string& host, cons
     if (refusal.status() != 404) throw;
     throw InputError(formatted("{} takes no joins; check the URL, or upgrade the server", server.url));
   }
-  write_private_file(credential_file(data), encode(credential));
+  write_durable_file(credential_file(data), encode(credential));
   fs::remove(pending);
   return credential;
 }

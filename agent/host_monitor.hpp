@@ -1,29 +1,34 @@
 #pragma once
 
 #include <mutex>
-#include <optional>
-
+#include "agent/cards/card_health.hpp"
 #include "agent/inventory/toolkit_search.hpp"
 #include "agent/settings.hpp"
 
 namespace archgrid {
 
-/// Keeps the server's picture of this host true. Safe for many threads.
+/// Knows what this host has now, and in what health. Safe for many threads.
 class HostMonitor {
  public:
-  HostMonitor(const AgentSettings& settings, std::string agent_id);
+  explicit HostMonitor(const AgentSettings& settings);
 
-  /// Looks at the driver and the toolkits again, and tells the server of any change.
-  Inventory refresh(ApiClient& api);
+  DriverReading look_at_driver();
 
-  /// Makes the next refresh register, changed or not.
-  void forget_registration();
+  /// Looks at the driver, the toolkits and the disks again.
+  Inventory take_inventory();
+
+  /// The same, but first runs the canary on each free card that is due for one. Throws on `stop`.
+  Inventory prove_cards_and_take_inventory(const std::stop_token& stop);
+
+  CardHealth& health() { return health_; }
 
  private:
+  Inventory inventory_with(DriverReport driver);
+
+  const AgentSettings& settings_;
   std::mutex mutex_;
   ToolkitFinder toolkits_;
-  Registration registration_;
-  bool is_registered_ = false;
+  CardHealth health_;
 };
 
 }  // namespace archgrid

@@ -19,8 +19,8 @@ void lend_only_cards(const Strings& cards) {
   if (entries == std::set<std::string>{"none"}) entries.clear();
   const auto selection = join({entries.begin(), entries.end()}, ",");
   setenv("CUDA_VISIBLE_DEVICES", selection.c_str(), 1);
-  const auto driver = probe_driver();
-  if (driver.problem.empty() && driver.cards.size() != entries.size())
+  const auto driver = read_driver();
+  if (driver.report.problem.empty() && (driver.names_unknown_card || (driver.report.cards.empty() && !entries.empty())))
     throw InputError(
         formatted("--card {}: this host has no such cards; 'archgrid doctor' lists those that it has", selection));
 }

@@ -32,6 +32,9 @@ struct AgentSettings {
   Strings passed_variables;                    // patterns
   std::map<std::string, std::string> secrets;  // variables for trusted steps
 
+  bool shares_cards = false;                               // tests do not wait for other programs to leave a card
+  bool proves_idle_cards = true;                           // or else only those that a cell takes
+  Milliseconds canary_interval = std::chrono::minutes(5);  // for a card in quarantine
   const Snapshot* snapshot = nullptr;  // for `archgrid run`: the only one that this agent will build
 };
 

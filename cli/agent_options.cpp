@@ -5,6 +5,7 @@
 #include "agent/credential.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
+#include "core/base/quantities.hpp"
 #include "core/model/source.hpp"
 
 namespace archgrid {
@@ -28,6 +29,7 @@ void AgentOptions::add_to(const CommandLine& command) {
                "Also run commits that are on no branch of those repositories; needs --isolation");
   command.flag("--wait-for-join", wait_for_join,
                "Without a good credential, wait for 'archgrid join' rather than fail");
+  command.option("--canary-interval", canary_interval, "How often a quarantined card is tried again");
   host.add_to(command);
 }
 
@@ -56,6 +58,7 @@ AgentSettings AgentOptions::settings() const {
   if (!allowed_transports.empty()) settings.allowed_transports = allowed_transports;
   if (allow_forks && !host.isolation) throw InputError("--allow-forks needs --isolation");
   settings.allows_forks = allow_forks;
+  settings.canary_interval = parse_duration("--canary-interval", canary_interval);
   settings.hidden_paths = {config, server.token_file};
   std::erase(settings.hidden_paths, "");
   return settings;

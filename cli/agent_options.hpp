@@ -13,6 +13,7 @@ struct AgentOptions {
   std::string name;
   Strings allowed_repositories;
   Strings allowed_transports;
+  std::string canary_interval = "5m";
   bool allow_forks = false;
   bool wait_for_join = false;
 

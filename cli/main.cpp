@@ -38,7 +38,7 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_restore_command(root);
   archgrid::add_manual_command(root);
   archgrid::add_complete_command(root);
-  archgrid::add_probe_driver_command(root);
+  archgrid::add_driver_child_commands(root);
   archgrid::add_obtain_micromamba_command(root);
 }
 

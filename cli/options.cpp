@@ -120,6 +120,7 @@ void HostOptions::add_to(const CommandLine& command) {
   command.option("--label", labels, "Something that this host has, for a cell's 'needs'");
   command.path_option("--work-root", work_root, "The folder in which cells are built");
   command.option("--card", cards, "A card to use, by index or UUID, or 'none'; by default all");
+  command.flag("--share-cards", share_cards, "Run tests on a card that other programs are using, rather than wait");
   command.option("--cores", cores, "How many cores to use; by default all");
   command.option("--disk", disk, "The most disk to use, such as 50G; 0 for no limit");
   command.flag("--isolation", isolation, "Run steps in a bubblewrap sandbox");
@@ -143,7 +144,8 @@ AgentSettings HostOptions::agent_settings() const {
                          .isolation = isolation,
                          .network = from_name<Network>(network),
                          .wrapper = wrapper,
-                         .passed_variables = passed_variables};
+                         .passed_variables = passed_variables,
+                         .shares_cards = share_cards};
   for (const auto& path : shared_paths) {
     if (!is_present(path)) throw InputError("--share: there is nothing at " + path);
     settings.shared_paths.push_back(fs::absolute(path));

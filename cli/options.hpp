@@ -58,6 +58,7 @@ struct HostOptions {
   Strings labels;
   Strings toolkit_paths;
   Strings cards;
+  bool share_cards = false;
   std::int64_t cores = 0;
   std::string disk;
   bool isolation = false;

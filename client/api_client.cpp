@@ -8,10 +8,10 @@
 namespace archgrid {
 namespace {
 
-std::string reason_of(const HttpResponse& response) {
+std::optional<std::string> own_reason_of(const HttpResponse& response) {
   const auto body = Json::parse(response.body, nullptr, false);
-  if (body.is_object() && body.contains("error") && body["error"].is_string()) return body["error"];
-  return formatted("HTTP status {}, from something that is not an archgrid server", response.status);
+  if (body.is_object() && body.contains("error") && body["error"].is_string()) return body["error"].get<std::string>();
+  return std::nullopt;
 }
 
 Milliseconds jittered(Milliseconds delay) {
@@ -40,12 +40,12 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
   HttpRequest request{.method = method,
                       .url = formatted("{}/api/v1/{}", access_.url, path),
                       .headers = {"Content-Type: application/json"},
-                      .timeout = std::chrono::minutes(1) + Milliseconds(body.size() / 100)};  // allows 100 kB/s
+                      .timeout = answer_limit_ + Milliseconds(body.size() / 100)};  // allows 100 kB/s
   request.body = std::move(body);
   request.ca_certificates = access_.ca_certificates;
 
   std::optional<SteadyClock::time_point> first_failure;
-  for (Milliseconds delay(100);; delay = std::min(2 * delay, Milliseconds(5000))) {
+  for (Milliseconds delay(100);; delay = std::min(2 * delay, longest_pause_)) {
     std::string problem;
     try {
       const auto token = access_.current_token ? access_.current_token(stop_) : access_.token;
@@ -53,8 +53,11 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
       if (!token.empty()) request.headers.push_back("Authorization: Bearer " + token);
       auto response = http_.send(request, stop_);
       if (response.status / 100 == 2) return std::move(response.body);
-      problem = reason_of(response);
-      if (response.status < 500 && response.status != 408 && response.status != 429) {
+      const auto reason = own_reason_of(response);
+      problem =
+          reason.value_or(formatted("HTTP status {}, from something that is not an archgrid server", response.status));
+      const bool is_believed = reason || !doubts_foreign_refusals_ || response.status == 413;
+      if (is_believed && response.status < 500 && response.status != 408 && response.status != 429) {
         throw ApiRefusal(response.status, problem);
       }
     } catch (const UntrustedServer& error) {

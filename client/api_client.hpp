@@ -22,7 +22,6 @@ struct ServerAccess {
 class ApiRefusal : public std::runtime_error {
  public:
   ApiRefusal(long status, const std::string& reason) : std::runtime_error(reason), status_(status) {}
-
   long status() const { return status_; }
 
  private:
@@ -39,6 +38,18 @@ class ApiClient {
   /// waits for a bad certificate to be replaced. Throws InputError rather than send a token in the clear.
   ApiClient(ServerAccess access, Milliseconds patience, std::stop_token stop = {});
 
+  void stop_on(std::stop_token stop) { stop_ = std::move(stop); }
+
+  /// From now on, a refusal that is not archgrid's own counts as an outage: a proxy may say 404 while the server is
+  /// down.
+  void doubt_foreign_refusals() { doubts_foreign_refusals_ = true; }
+
+  /// For calls that must get through often: how long to wait for an answer, and at most between two tries.
+  void set_pace(Milliseconds answer_limit, Milliseconds longest_pause) {
+    answer_limit_ = answer_limit;
+    longest_pause_ = longest_pause;
+  }
+
   /// Both return the body, which is empty for 204, and throw ApiRefusal.
   std::string get(const std::string& path);
   std::string post(const std::string& path, std::string body = {});
@@ -49,6 +60,9 @@ class ApiClient {
   ServerAccess access_;
   Milliseconds patience_;
   std::stop_token stop_;
+  Milliseconds answer_limit_ = std::chrono::minutes(1);
+  Milliseconds longest_pause_ = std::chrono::seconds(5);
+  bool doubts_foreign_refusals_ = false;
   HttpClient http_;
 };
 

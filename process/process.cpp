@@ -65,8 +65,8 @@ class Supervised {
     if (pid_ < 0) throw_errno("cannot start " + program.string());
     if (pid_ == 0) {
       supervise({program.c_str(), argv_pointers.data(), variable_pointers.data(), command.directory.c_str(),
-                 output_.child.number(), (separate_errors ? errors_ : output_).child.number(),
-                 control_.child.number()});
+                 output_.child.number(), (separate_errors ? errors_ : output_).child.number(), control_.child.number(),
+                 command.locks});
     }
     output_.child = Descriptor();
     errors_.child = Descriptor();
@@ -99,7 +99,7 @@ class Supervised {
 
   ProcessOutcome outcome() const {
     SupervisorReport report;
-    if (read(control_.parent.number(), &report, sizeof report) != sizeof report) return {Kind::signalled, SIGKILL};
+    if (read(control_.parent.number(), &report, sizeof report) != sizeof report) return {Kind::unsupervised};
     if (report.start_errno != 0) return {Kind::not_started, report.start_errno};
     if (WIFSIGNALED(report.wait_status)) return {Kind::signalled, WTERMSIG(report.wait_status)};
     return {Kind::exited, WEXITSTATUS(report.wait_status)};
@@ -131,6 +131,7 @@ std::string ProcessOutcome::describe() const {
     case Kind::signalled: return formatted("was killed by signal {} ({})", code, strsignal(code));
     case Kind::timed_out: return formatted("timed out after {} s", code);
     case Kind::cancelled: return "was cancelled";
+    case Kind::unsupervised: return "lost its supervisor, which something on the host killed";
     default: return formatted("could not start: {}", std::strerror(code));
   }
 }

@@ -23,10 +23,11 @@ struct Command {
   fs::path directory;  // default: the current one
   Environment environment = inherited_environment();
   Milliseconds timeout = std::chrono::minutes(1);
+  std::vector<int> locks;  // descriptors that stay open until all its processes have ended, even if this one dies
 };
 
 struct ProcessOutcome {
-  enum class Kind : std::uint8_t { exited, signalled, timed_out, cancelled, not_started };
+  enum class Kind : std::uint8_t { exited, signalled, timed_out, cancelled, not_started, unsupervised };
 
   Kind kind = Kind::exited;
   int code = 0;  // the exit code, the signal, the time limit in seconds, or errno

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -134,7 +135,12 @@ void keep_only_own_descriptors(const SupervisedCommand& command) {
   dup2(command.errors, STDERR_FILENO);
   dup2(command.control, control_descriptor);
   fcntl(control_descriptor, F_SETFD, FD_CLOEXEC);
-  closefrom(control_descriptor + 1);
+  int last_kept = control_descriptor;
+  for (const int lock : command.locks) last_kept = std::max(last_kept, lock);
+  for (int number = control_descriptor + 1; number < last_kept; ++number) {
+    if (std::ranges::find(command.locks, number) == command.locks.end()) close(number);
+  }
+  closefrom(last_kept + 1);
   close(STDIN_FILENO);
   open("/dev/null", O_RDONLY);
 }

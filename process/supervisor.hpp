@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 namespace archgrid {
 
 /// Everything is prepared before the fork, because the supervisor may not allocate.
@@ -10,7 +12,8 @@ struct SupervisedCommand {
   const char* directory;
   int output;
   int errors;
-  int control;  // a socket: the parent's hanging up asks for an end, and a SupervisorReport goes back
+  int control;                 // a socket: the parent's hanging up asks for an end, and a SupervisorReport goes back
+  std::span<const int> locks;  // kept open
 };
 
 struct SupervisorReport {

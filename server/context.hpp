@@ -6,6 +6,7 @@
 #include "server/access/login_limiter.hpp"
 #include "server/github/oidc.hpp"
 #include "server/scheduling/changes.hpp"
+#include "server/scheduling/fair_share.hpp"
 #include "server/scheduling/presence.hpp"
 #include "server/settings.hpp"
 #include "server/store/database.hpp"
@@ -27,8 +28,10 @@ struct Context {
   std::array<std::atomic<std::int64_t>, 6> responses{};  // by the first digit of their status
   std::string process_token;                             // for `archgrid run`: has every role, and is never stored
 
-  /// By a queued group's first cell. Used only within a write.
-  std::map<std::int64_t, SteadyClock::time_point> blocked_since;
+  // Used only within a write.
+  std::map<std::int64_t, SteadyClock::time_point> blocked_since;  // by a queued group's first cell
+  FairShare fair_share;
+  SteadyClock::time_point last_sweep = SteadyClock::now();
 };
 
 }  // namespace archgrid

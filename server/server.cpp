@@ -14,10 +14,11 @@ namespace archgrid {
 
 namespace {
 
-Descriptor lock_data_folder(const fs::path& data) {
+Descriptor take_data_folder(const fs::path& data) {
   make_private_folder(data);
   auto lock = try_lock_file(data / "server.lock");
   if (!lock) throw DataFolderInUse(formatted("another archgrid server or run is using {}", data.string()));
+  check_database(data);
   return std::move(*lock);
 }
 
@@ -47,7 +48,7 @@ std::jthread repeat(const char* name, Milliseconds pause, std::function<void(con
 }  // namespace
 
 Server::Server(const ServerSettings& settings)
-    : folder_lock_(lock_data_folder(settings.data)), context_(std::make_unique<Context>(settings)) {
+    : folder_lock_(take_data_folder(settings.data)), context_(std::make_unique<Context>(settings)) {
   if (settings.is_local()) context_->process_token = random_hex(24);
   // A local run cannot outlive its process.
   for (const auto run_id : context_->database.read(unfinished_local_runs)) cancel_run(*context_, run_id);

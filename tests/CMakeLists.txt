@@ -5,11 +5,12 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(stand_in_driver|fixtures|fuzz)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(stand_in_driver|fixtures|fuzz|system)/")
 add_executable(archgrid_tests ${sources})
 target_link_libraries(archgrid_tests PRIVATE archgrid_cli GTest::gmock GTest::gtest_main)
 add_subdirectory(fuzz)
 add_subdirectory(stand_in_driver)
+add_subdirectory(system)
 add_dependencies(archgrid_tests archgrid stand_in_driver)
 set_property(SOURCE support/locations.cpp PROPERTY COMPILE_DEFINITIONS
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")

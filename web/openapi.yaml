@@ -287,7 +287,7 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
   /host-states:
     post:
-      summary: Pause, drain or resume a host (role admin, or the host's credential)
+      summary: Pause, drain or resume a host, or end a card's quarantine (role admin, or the host's credential)
       security: [{token: []}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/HostStateChange"}}}}
       responses:
@@ -327,6 +327,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/lease"
         - $ref: "#/components/parameters/wait_ms"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Heartbeat"}}}}
       responses:
         "204": {description: No content}
         default: {$ref: "#/components/responses/Refusal"}
@@ -508,6 +509,14 @@ components:
         capability: {type: string}
         memory_mib: {type: integer}
         device_file: {type: string}
+        parent_uuid: {type: string, description: "Of the card that this is a MIG instance of"}
+        access_files: {type: array, items: {type: string}}
+    Quarantine:
+      type: object
+      properties:
+        id: {type: string}
+        uuid: {type: string}
+        reason: {type: string}
     DriverReport:
       type: object
       properties:
@@ -536,9 +545,12 @@ components:
         suites: {$ref: "#/components/schemas/Values"}
         allows_forks: {type: boolean}
         scope: {type: array, items: {type: string}}
+        quarantines: {type: array, items: {$ref: "#/components/schemas/Quarantine"}}
+        problem: {type: string, description: "Why the host takes no work for now"}
     RememberedCard:
       type: object
       properties:
+        reason: {type: string, description: "Of a quarantine"}
         card: {$ref: "#/components/schemas/Card"}
         state: {$ref: "#/components/schemas/CardState"}
     Host:
@@ -927,6 +939,12 @@ components:
         agent_id: {type: string}
         claim_id: {type: string}
         phase: {$ref: "#/components/schemas/Phase"}
+        busy_capabilities: {type: array, items: {type: string}}
+        held_cells: {type: array, items: {type: integer}}
+    Heartbeat:
+      type: object
+      properties:
+        waiting: {type: string, description: "What the cell waits for; empty once it goes on"}
     Assignment:
       type: object
       properties:
@@ -942,6 +960,7 @@ components:
         build_lease: {type: string}
         test_lease: {type: string}
         lease_ms: {type: integer}
+        lifted_quarantines: {type: array, items: {type: string}}
     LogLength:
       type: object
       properties:

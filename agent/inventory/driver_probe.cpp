@@ -21,18 +21,25 @@ std::chrono::seconds time_limit() {
 
 }  // namespace
 
-DriverReport probe_driver() {
+Command driver_child(const Strings& arguments) {
   // The kernel follows this link to the running program even after its file is replaced; a resolved path would not.
-  const auto child = capture_process({.argv = {"/proc/self/exe", "probe-driver"}, .timeout = time_limit()});
-  if (!child.outcome.succeeded()) {
-    auto problem = "the query to the NVIDIA driver " + child.outcome.describe();
-    if (const auto lines = split(child.errors, "\n"); !lines.empty()) problem += ": " + shortened(lines.back(), 200);
-    return {.problem = problem};
-  }
+  Command command{.argv = {"/proc/self/exe"}, .timeout = time_limit()};
+  command.argv.insert(command.argv.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
+std::string describe_failure(const CapturedProcess& child) {
+  const auto lines = split(child.errors, "\n");
+  return child.outcome.describe() + (lines.empty() ? "" : ": " + shortened(lines.back(), 200));
+}
+
+DriverReading read_driver() {
+  const auto child = capture_process(driver_child({"probe-driver"}));
+  if (!child.outcome.succeeded()) return {{.problem = "the query to the NVIDIA driver " + describe_failure(child)}};
   try {
-    return decode<DriverReport>(child.output);
+    return decode<DriverReading>(child.output);
   } catch (const InputError& error) {
-    return {.problem = formatted("the query to the NVIDIA driver gave no report: {}", error.what())};
+    return {{.problem = formatted("the query to the NVIDIA driver gave no report: {}", error.what())}};
   }
 }
 

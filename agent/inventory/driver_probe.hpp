@@ -1,12 +1,21 @@
 #pragma once
 
-#include "core/model/inventory.hpp"
+#include "agent/inventory/driver_reading.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 
-/// Asks the driver from a child process, `archgrid probe-driver`, so only the archgrid binary may call this.
+// The driver is asked by child processes, hidden commands of archgrid's own, so only the archgrid binary may call
+// these. They throw InputError if ARCHGRID_DRIVER_TIMEOUT_S, the time limit, is not a number of seconds.
+
+Command driver_child(const Strings& arguments);
+
+/// Completes "the child …", for one that gave no answer.
+std::string describe_failure(const CapturedProcess& child);
+
 /// A hang, a crash or an NVML error becomes the report's `problem`. Cards that CUDA_VISIBLE_DEVICES hides are left out.
-/// Throws InputError if ARCHGRID_DRIVER_TIMEOUT_S, the time limit, is not a number of seconds.
-DriverReport probe_driver();
+DriverReading read_driver();
+
+inline DriverReport probe_driver() { return read_driver().report; }
 
 }  // namespace archgrid

@@ -1,13 +1,49 @@
 #pragma once
 
-#include "core/model/inventory.hpp"
+#include <array>
+#include "agent/inventory/driver_library.hpp"
 
 namespace archgrid {
 
-/// Loads NVML into this process, which a broken driver can then hang or crash: use probe_driver() instead.
-DriverReport read_driver_in_this_process();
+// The little of nvml.h that is needed; toolkits from wheels lack that header.
+inline constexpr int nvml_success = 0;
+inline constexpr int nvml_not_supported = 3;
+inline constexpr int nvml_no_permission = 4;
+inline constexpr int nvml_not_found = 6;
+inline constexpr int nvml_insufficient_size = 7;
+inline constexpr int nvml_timeout = 10;
+inline constexpr int nvml_gpu_is_lost = 15;
+inline constexpr int nvml_reset_required = 16;
 
-/// Where containers and WSL put the driver's libraries, often without telling the loader. Only those that exist.
-Strings unlisted_driver_folders();
+using NvmlDevice = void*;
+
+class Nvml : public DriverLibrary {
+ public:
+  Nvml() : DriverLibrary("libnvidia-ml.so.1") {}
+
+  void check(const char* name, int code) const {
+    if (code == nvml_success) return;
+    throw std::runtime_error(
+        formatted("{}: {} (NVML error {})", name, call<const char*>("nvmlErrorString", code), code));
+  }
+
+  template <typename... Arguments>
+  void require(const char* name, Arguments... arguments) const {
+    check(name, call(name, arguments...));
+  }
+
+  template <typename... Arguments>
+  std::string text(const char* name, Arguments... arguments) const {
+    std::array<char, 256> buffer{};
+    require(name, arguments..., buffer.data(), static_cast<unsigned>(buffer.size() - 1));
+    return buffer.data();
+  }
+
+  /// For what some cards or drivers cannot tell.
+  template <typename... Arguments>
+  bool answers(const char* name, Arguments... arguments) const {
+    return has(name) && call(name, arguments...) == nvml_success;
+  }
+};
 
 }  // namespace archgrid

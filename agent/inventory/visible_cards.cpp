@@ -1,37 +1,44 @@
 #include "agent/inventory/visible_cards.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace archgrid {
 namespace {
 
-std::optional<std::size_t> card_named(const std::vector<CardReading>& cards, std::string_view entry) {
-  if (const auto index = parse_integer(entry)) {
-    if (*index < 0 || *index >= std::ssize(cards)) return std::nullopt;
-    return *index;
+using Readings = std::vector<const CardReading*>;
+
+Readings cards_named(const std::vector<CardReading>& cards, std::string_view entry) {
+  const auto index = parse_integer(entry);
+  if (!index && !entry.starts_with("GPU-") && !entry.starts_with("MIG-")) return {};
+  Readings matches;
+  Readings unidentified;
+  std::set<std::string> matched_uuids;
+  for (const auto& reading : cards) {
+    const auto& card = reading.card;
+    const auto& uuid = is_mig_instance(card) && !entry.starts_with("MIG-") ? card.parent_uuid : card.uuid;
+    if (!index && uuid.empty()) unidentified = {&reading};
+    if (index ? *index != reading.index : !uuid.starts_with(entry)) continue;
+    matches.push_back(&reading);
+    matched_uuids.insert(uuid);
   }
-  if (!entry.starts_with("GPU-")) return std::nullopt;
-  std::optional<std::size_t> match;
-  std::optional<std::size_t> unidentified;
-  for (std::size_t index = 0; index < cards.size(); ++index) {
-    const auto& uuid = cards[index].card.uuid;
-    if (uuid.empty()) unidentified = index;
-    if (!uuid.starts_with(entry)) continue;
-    if (match) return std::nullopt;
-    match = index;
-  }
+  if (matched_uuids.size() > 1) return {};
   // The entry may mean a card too broken to give its UUID, which must not hide those that follow.
-  return match ? match : unidentified;
+  return matches.empty() ? unidentified : matches;
 }
 
 }  // namespace
 
-std::vector<CardReading> visible_cards(const std::vector<CardReading>& cards, std::string_view selection) {
-  std::vector<std::size_t> chosen;
-  std::vector<CardReading> visible;
+VisibleCards visible_cards(const std::vector<CardReading>& cards, std::string_view selection) {
+  std::set<const CardReading*> chosen;
+  VisibleCards visible;
   for (const auto& entry : split(selection, ",")) {
-    const auto index = card_named(cards, trim(entry));
-    if (!index) break;
-    if (!contains(chosen, *index)) visible.push_back(cards[*index]);
-    chosen.push_back(*index);
+    const auto named = cards_named(cards, trim(entry));
+    visible.is_cut_short = named.empty();
+    if (visible.is_cut_short) break;
+    for (const auto* reading : named) {
+      if (chosen.insert(reading).second) visible.cards.push_back(*reading);
+    }
   }
   return visible;
 }

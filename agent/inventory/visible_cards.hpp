@@ -1,20 +1,24 @@
 #pragma once
 
-#include <string>
 #include <string_view>
-#include <vector>
-
-#include "core/model/inventory.hpp"
+#include "agent/inventory/driver_reading.hpp"
 
 namespace archgrid {
 
 struct CardReading {
-  Card card;  // as far as it answered
+  std::int64_t index = 0;  // in PCI order; MIG instances have their card's
+  Card card;               // as far as it answered
+  CardCondition condition;
   std::string problem;
 };
 
-/// Applies a value of CUDA_VISIBLE_DEVICES to cards in PCI order. As in CUDA, an entry that names no card, or more
-/// than one, ends the list.
-std::vector<CardReading> visible_cards(const std::vector<CardReading>& cards, std::string_view selection);
+struct VisibleCards {
+  std::vector<CardReading> cards;
+  bool is_cut_short = false;
+};
+
+/// Applies a value of CUDA_VISIBLE_DEVICES. As in CUDA, an entry that names no card, or more than one, ends the list.
+/// A card that MIG has split stands for all its instances.
+VisibleCards visible_cards(const std::vector<CardReading>& cards, std::string_view selection);
 
 }  // namespace archgrid

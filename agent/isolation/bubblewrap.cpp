@@ -73,6 +73,7 @@ Paths devices_of(const std::vector<Card>& cards) {
   Paths devices{"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia-uvm-tools", "/dev/dxg"};
   for (const auto& card : cards) {
     if (!card.device_file.empty()) devices.emplace_back(card.device_file);
+    devices.insert(devices.end(), card.access_files.begin(), card.access_files.end());
   }
   // CUDA makes this file on first use after a boot, through a setuid helper, which cannot work in a sandbox.
   if (is_present("/dev/nvidiactl") && !is_present("/dev/nvidia-uvm")) {

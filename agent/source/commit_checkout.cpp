@@ -31,6 +31,40 @@ struct Git {
   std::stop_token stop;
 };
 
+/// Marks a mirror while git writes to it. After a loss of power it may hold stale locks or torn files, so it goes.
+class MirrorUpdate {
+ public:
+  explicit MirrorUpdate(const fs::path& mirror) : mark_(mark_of(mirror)) {
+    fs::create_directories(mirror);
+    write_durable_file(mark_, "");
+  }
+  MirrorUpdate(const MirrorUpdate&) = delete;
+  MirrorUpdate& operator=(const MirrorUpdate&) = delete;
+  ~MirrorUpdate() {
+    std::error_code ignored;
+    fs::remove(mark_, ignored);
+  }
+
+  static fs::path mark_of(const fs::path& mirror) { return mirror / "archgrid-unfinished"; }
+
+ private:
+  fs::path mark_;
+};
+
+void make_mirror(const Git& git, const fs::path& mirror, const std::string& commit) {
+  if (fs::exists(mirror / "HEAD") && !fs::exists(MirrorUpdate::mark_of(mirror))) return;
+  fs::remove_all(mirror);
+  const MirrorUpdate update(mirror);
+  try {
+    git.run(mirror,
+            {"init", "--quiet", "--bare", commit.size() == 64 ? "--object-format=sha256" : "--object-format=sha1"});
+    git.run(mirror, {"config", "core.fsync", "all"});
+  } catch (const std::runtime_error&) {
+    remove_folder(mirror);
+    throw;
+  }
+}
+
 void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url, const Assignment& assignment,
                  const Strings& transports) {
   const auto& commit = assignment.source.digest;
@@ -38,14 +72,11 @@ void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url,
   const auto will_do = [&] {
     return assignment.trust == Trust::trusted ? is_trusted_commit(mirror, commit) : has_commit();
   };
-  if (!fs::exists(mirror / "HEAD")) {
-    fs::create_directories(mirror);
-    git.run(mirror,
-            {"init", "--quiet", "--bare", commit.size() == 64 ? "--object-format=sha256" : "--object-format=sha1"});
-  }
+  make_mirror(git, mirror, commit);
   fs::last_write_time(mirror, fs::file_time_type::clock::now());  // its last use
   if (will_do()) return;
 
+  const MirrorUpdate update(mirror);
   git.run(mirror, {"fetch", "--quiet", "--prune", "--", url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"},
           transports);
   try {

@@ -48,8 +48,10 @@ ProcessOutcome RunningStep::run_script() {
 Command RunningStep::command(const Strings& argv) const {
   auto environment = step_.env;
   environment.insert(runner_.environment.begin(), runner_.environment.end());
-  return runner_.enclosure.around(
+  auto command = runner_.enclosure.around(
       {argv, runner_.directory, environment, step_.timeout.value_or(runner_.timeout) - elapsed()});
+  command.locks = runner_.locks;
+  return command;
 }
 
 ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
@@ -75,6 +77,12 @@ ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
   lines.finish();
   if (last_byte != '\n') runner_.log("\n");
   if (runner_.stop.stop_requested()) throw std::runtime_error(formatted("the step '{}' was cancelled", step_.name));
+  if (outcome.kind == Kind::unsupervised)
+    throw std::runtime_error(formatted("the step '{}' {}", step_.name, outcome.describe()));
+  // A host that shuts down sends TERM to every process, in no fixed order.
+  if (outcome.code == (outcome.kind == Kind::signalled ? SIGTERM : 128 + SIGTERM) &&
+      !sleep_for(Milliseconds(500), runner_.drain))
+    throw std::runtime_error(formatted("the step '{}' was ended together with the agent", step_.name));
   if (outcome.kind == Kind::timed_out)
     outcome.code = static_cast<int>(step_.timeout.value_or(runner_.timeout).count() / 1000);
   return outcome;

@@ -22,6 +22,8 @@ struct StepRunner {
   DiagnosisFacts facts;
   OutputSink log;
   std::stop_token stop;
+  std::stop_token drain;   // the agent was told to end
+  std::vector<int> locks;  // of the work folder and the cards
 
   /// Adds a line of archgrid's own to the log.
   void note(std::string_view text) const;

@@ -1,19 +1,19 @@
 #include "agent/work/cell_job.hpp"
 
+#include "agent/cards/card_faults.hpp"
+#include "agent/cards/card_loan.hpp"
+#include "agent/cards/card_watch.hpp"
 #include "agent/inventory/host_tools.hpp"
 #include "agent/source/commit_checkout.hpp"
 #include "agent/source/fresh_source.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "agent/steps/test_steps.hpp"
-#include "agent/work/attempt_log.hpp"
-#include "agent/work/card_locks.hpp"
 #include "agent/work/disk_budget.hpp"
-#include "agent/work/heartbeat.hpp"
 #include "agent/work/refused_work.hpp"
 #include "agent/work/step_environment.hpp"
 #include "agent/work/work_folder.hpp"
+#include "core/base/linked_stop.hpp"
 #include "core/base/log.hpp"
-#include "core/base/version.hpp"
 #include "core/matrix/plan.hpp"
 
 namespace archgrid {
@@ -50,67 +50,79 @@ void mask_report(const SecretMasker& masker, AttemptReport& report) {
 
 class CellJob {
  public:
-  CellJob(const AgentSettings& settings, HostMonitor& monitor, const Assignment& assignment,
-          const std::stop_token& stop)
-      : settings_(settings), monitor_(monitor), assignment_(assignment), agent_stop_(stop) {}
+  CellJob(Workshop& workshop, SpoolEntry& entry, const Workload::OnCards& on_cards, std::stop_token stop)
+      : workshop_(workshop), entry_(entry), on_cards_(on_cards), agent_stop_(std::move(stop)) {}
 
   void run() {
-    const std::stop_callback on_loss(heartbeat_.lost(), [this] { ended_.request_stop(); });
-    const std::stop_callback on_stop(agent_stop_, [this] { ended_.request_stop(); });
-    const std::stop_callback on_end(ended_.get_token(), [this] { steps_ended_.request_stop(); });
-    const std::stop_callback on_full(out_of_disk_.get_token(), [this] { steps_ended_.request_stop(); });
-    const auto built = attempt(assignment_.build_lease, &CellJob::build);
-    if (built == CellState::built && !assignment_.test_lease.empty()) attempt(assignment_.test_lease, &CellJob::test);
+    attempt(Phase::build);
+    if (entry_.goes_on_to_tests()) attempt(Phase::test);
   }
 
  private:
-  CellState attempt(const std::string& lease, AttemptReport (CellJob::*phase)()) {
-    AttemptLog log(settings_.data / "attempt.log", settings_.server, lease, ended_.get_token());
+  void attempt(Phase phase) {
     auto log_masker = runner_.masker;
-    runner_.log = [&](std::string_view bytes) { log.append(log_masker.feed(bytes)); };
+    runner_.log = [&](std::string_view bytes) {
+      if (bytes.find("No space left on device") != std::string_view::npos) has_lacked_space_ = true;
+      entry_.append_log(phase, log_masker.feed(bytes));
+    };
     AttemptReport report;
     try {
-      report = (this->*phase)();
+      report = phase == Phase::build ? build() : test();
     } catch (const std::exception& error) {
       const bool is_final =
           dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
       report = {.outcome = {CellState::error, error.what()}, .may_retry = !is_final};
     }
-    if (out_of_disk_.stop_requested()) {
-      report = {.outcome = {.state = CellState::error,
-                            .reason = formatted("the cell needs more than the {:g} GiB of disk that {} lends",
-                                                static_cast<double>(settings_.disk_bytes) / (1 << 30), settings_.name),
-                            .fix = "Make the build smaller, or ask the host's owner to raise --disk."},
-                .may_retry = false};
-    }
-    log.append(log_masker.finish());
-    if (heartbeat_.lost().stop_requested()) return CellState::cancelled;
-    const auto path = formatted("leases/{}/report", lease);
-    if (agent_stop_.stop_requested()) {
-      const AttemptReport handed_back{{CellState::error, formatted("the agent on {} was stopped", settings_.name)}};
-      ApiClient(settings_.server, Milliseconds(0)).post(path, encode(handed_back));
-      return CellState::error;
-    }
+    entry_.append_log(phase, log_masker.finish());
+    if (entry_.ended().stop_requested()) return;
+    if (auto fault = host_fault_behind(report.outcome.state)) report = std::move(*fault);
     report.outcome.evidence = evidence_;
-    report.outcome.warnings = warnings_;
+    report.outcome.warnings.insert(report.outcome.warnings.begin(), warnings_.begin(), warnings_.end());
     mask_report(runner_.masker, report);
-    log_info(formatted("cell {}: {} {}", assignment_.cell_id, name_of(report.outcome.state), report.outcome.reason));
-    log.finish();
-    api_.post(path, encode(report));
-    return report.outcome.state;
+    const auto news =
+        formatted("cell {}: {} {}", assignment_.cell_id, name_of(report.outcome.state), report.outcome.reason);
+    entry_.set_report(phase, std::move(report));
+    log_info(news);
+  }
+
+  /// What to report in place of the phase's own ending, if the host may have caused that.
+  std::optional<AttemptReport> host_fault_behind(CellState state) const {
+    if (disk_watch_ && disk_watch_->has_exceeded()) {
+      const bool is_alone = disk_watch_->is_too_large_alone();
+      const auto reason = formatted("the cell{} more than the {:g} GiB of disk that {} lends",
+                                    is_alone ? " needs" : " and those beside it need",
+                                    static_cast<double>(settings_.disk_bytes) / (1 << 30), settings_.name);
+      return AttemptReport{.outcome = {.state = CellState::error,
+                                       .reason = reason,
+                                       .fix = "Make the build smaller, or ask the host's owner to raise --disk."},
+                           .may_retry = !is_alone};
+    }
+    if (state == CellState::built || state == CellState::passed) return std::nullopt;
+    if (agent_stop_.stop_requested())
+      return AttemptReport{{CellState::error, formatted("the agent on {} was stopped", settings_.name)}};
+    // A compiler that finds the disk full removes what it had written.
+    const auto problem =
+        has_lacked_space_ ? full_disk_problem(settings_, std::uintmax_t{2} << 30) : full_disk_problem(settings_);
+    if (problem.empty()) return std::nullopt;
+    return AttemptReport{{.state = CellState::error,
+                          .reason = formatted("on {}, {}", settings_.name, problem),
+                          .fix = "Make room there, or choose another --work-root."}};
   }
 
   AttemptReport build() {
-    folder_.emplace(settings_.work_root, assignment_, ended_.get_token());
+    folder_.emplace(settings_.work_root, assignment_);
+    runner_.locks = {folder_->lock().number()};
     if (settings_.disk_bytes > 0) {
       const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
-      disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, out_of_disk_);
+      disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, workshop_.work_bytes,
+                          [this] { steps_stop_.request(); });
     }
     source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.stop);
+    for (const auto& objects : source_.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
     const auto cell = own_cell(source_.matrix, assignment_);
     demand_ = cell.demand;
     sanitizer_ = cell.sanitizer;
-    const auto inventory = monitor_.refresh(api_);
+    const auto inventory = workshop_.monitor.take_inventory();
     const auto fit = fit_to_host(demand_, {assignment_.source, assignment_.trust}, inventory, assignment_.gpu);
     if (!fit.lack.empty()) throw std::runtime_error(formatted("{} {}", settings_.name, fit.lack));
     record_tools(fit);
@@ -132,11 +144,11 @@ class CellJob {
       }
     }
 
-    const auto outcome = inspection.inspect(source_.matrix.recipe.binaries, build_request(inventory.driver), runner_);
+    auto outcome = inspection.inspect(source_.matrix.recipe.binaries, build_request(inventory.driver), runner_);
     evidence_.binaries = outcome.evidence.binaries;
     evidence_.jit = outcome.evidence.jit;
     evidence_.libraries = outcome.evidence.libraries;
-    warnings_ = outcome.warnings;
+    warnings_ = std::exchange(outcome.warnings, {});
     return {outcome};
   }
 
@@ -183,55 +195,68 @@ class CellJob {
   }
 
   AttemptReport test() {
-    const auto held = demand_.gpus > 0 ? take_cards() : HeldCards();
-    evidence_.cards = held.cards;
-    for (const auto& card : held.cards)
+    if (demand_.gpus == 0) return run_tests({});
+    on_cards_(demand_.gpus);
+    const auto tell = [&](const std::string& waiting) {
+      if (!waiting.empty()) runner_.note(waiting);
+      entry_.set_waiting(waiting);
+    };
+    const CardLoan loan(settings_, workshop_.monitor, demand_, assignment_.gpu, tell, runner_.stop);
+    evidence_.driver = loan.driver_version();
+    evidence_.cards = loan.cards();
+    for (const auto& lock : loan.locks()) runner_.locks.push_back(lock.number());
+    for (const auto& card : loan.cards())
       runner_.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence_.driver));
-    runner_.environment = test_environment(runner_.environment, assignment_.values, held.cards);
-    apply_ptx_jit(runner_.environment, setting<PtxJit>("ptx_jit"), runner_.scratch);
-    enclose(held.cards);
-    runner_.timeout = source_.matrix.recipe.test_timeout;
-    runner_.sanitizer = sanitizer_;
-    runner_.facts = facts_of(evidence_);
-    auto report = run_test_steps(source_.matrix.recipe, runner_);
-    // Without its card, a failure is not the code's, and a pass is not the card's.
-    const auto remaining = held.cards.empty() ? held.cards : monitor_.refresh(api_).driver.cards;
-    for (const auto& card : held.cards) {
-      if (!contains(remaining, card))
-        throw std::runtime_error(formatted("card {} of {} vanished during the tests", card.uuid, settings_.name));
+    return run_tests_under_watch(loan);
+  }
+
+  AttemptReport run_tests_under_watch(const CardLoan& loan) {
+    CardWatch watch(loan.cards(), [this] { steps_stop_.request(); });
+    AttemptReport report;
+    std::exception_ptr failure;
+    try {
+      report = run_tests(loan.cards());
+    } catch (const std::exception&) {
+      failure = std::current_exception();
     }
+    const auto events = watch.finish();
+    for (const auto& event : events)
+      runner_.note(formatted("card {}: {}{}", event.uuid,
+                             event.blame == Blame::unwatched ? "Xids are not watched: " : "", event.description));
+    const auto finding = loan.examine(events, report.outcome.state != CellState::passed, agent_stop_);
+    if (!finding.empty()) {
+      runner_.note(finding);
+      return {{CellState::error, finding, Cause::hardware_fault,
+               "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
+    }
+    if (failure) std::rethrow_exception(failure);
+    // On a shared card, the fault may be another program's.
+    add_card_events(report, events, !source_.matrix.allows_card_faults && !settings_.shares_cards);
     return report;
   }
 
-  HeldCards take_cards() {
-    for (bool has_waited = false;; has_waited = true) {
-      auto driver = monitor_.refresh(api_).driver;
-      std::erase_if(driver.cards, [&](const Card& card) { return card.capability != assignment_.gpu; });
-      if (std::ssize(driver.cards) < demand_.gpus) {
-        throw std::runtime_error(formatted("an {} card of {} has vanished", assignment_.gpu, settings_.name));
-      }
-      if (!version_starts_with(driver.version, demand_.driver))
-        throw std::runtime_error("the driver has changed to " + driver.version);
-      evidence_.driver = driver.version;
-      if (auto held = try_to_hold_cards(driver.cards, demand_.gpus)) return std::move(*held);
-      if (!has_waited) runner_.note("waiting for a card that another archgrid process holds");
-      if (!sleep_for(std::chrono::seconds(1), ended_.get_token()))
-        throw std::runtime_error("stopped while waiting for a card");
-    }
+  AttemptReport run_tests(const std::vector<Card>& cards) {
+    runner_.environment = test_environment(runner_.environment, assignment_.values, cards);
+    apply_ptx_jit(runner_.environment, setting<PtxJit>("ptx_jit"), runner_.scratch);
+    enclose(cards);
+    runner_.timeout = source_.matrix.recipe.test_timeout;
+    runner_.sanitizer = sanitizer_;
+    runner_.facts = facts_of(evidence_);
+    return run_test_steps(source_.matrix.recipe, runner_);
   }
 
-  const AgentSettings& settings_;
-  HostMonitor& monitor_;
-  const Assignment& assignment_;
+  Workshop& workshop_;
+  SpoolEntry& entry_;
+  const Workload::OnCards& on_cards_;
+  const AgentSettings& settings_ = workshop_.settings;
+  const Assignment& assignment_ = entry_.assignment();
   std::stop_token agent_stop_;
-  std::stop_source ended_;
-  ApiClient api_{settings_.server, ApiClient::forever, ended_.get_token()};
+  LinkedStop steps_stop_{agent_stop_, entry_.ended()};
   std::optional<WorkFolder> folder_;
-  Heartbeat heartbeat_{settings_.server, assignment_};
-  std::stop_source out_of_disk_;
-  std::stop_source steps_ended_;  // the cell may still have to be reported
+  std::vector<Descriptor> mirror_locks_;
   std::optional<DiskWatch> disk_watch_;
-  StepRunner runner_{.masker = masker_for(settings_), .stop = steps_ended_.get_token()};
+  StepRunner runner_{.masker = masker_for(settings_), .stop = steps_stop_.token(), .drain = workshop_.drain};
+  bool has_lacked_space_ = false;
   std::optional<Toolkit> toolkit_;
   FreshSource source_;
   Demand demand_;
@@ -242,14 +267,16 @@ class CellJob {
 
 }  // namespace
 
-void work_on_cell(const AgentSettings& settings, HostMonitor& monitor, const Assignment& assignment,
+void work_on_cell(Workshop& workshop, SpoolEntry& entry, const Workload::OnCards& on_cards,
                   const std::stop_token& stop) {
+  const auto& assignment = entry.assignment();
   log_info(formatted("cell {} of run {}: {}", assignment.cell_id, assignment.run_id, describe(assignment.values)));
   try {
-    CellJob(settings, monitor, assignment, stop).run();
+    CellJob(workshop, entry, on_cards, stop).run();
   } catch (const std::exception& error) {
-    // Its lease will expire, and the server will try it again.
-    log_info(formatted("cell {} is not reported: {}", assignment.cell_id, error.what()));
+    // Its lease will lapse, and the server will try it again.
+    log_warning(formatted("cell {} is not reported: {}", assignment.cell_id, error.what()));
+    entry.discard();
   }
 }
 

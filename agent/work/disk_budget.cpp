@@ -1,29 +1,67 @@
 #include "agent/work/disk_budget.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <algorithm>
-
 #include "agent/inventory/host_environment.hpp"
+#include "core/base/format.hpp"
 #include "core/base/waiting.hpp"
 
 namespace archgrid {
+namespace {
 
-DiskWatch::DiskWatch(const fs::path& folder, std::int64_t limit_bytes, const std::stop_source& exceeded)
-    : thread_([folder, limit_bytes, exceeded](const std::stop_token& stop) {
+/// False if another holds it in a way that excludes this one.
+bool try_to_lock(const Descriptor& folder, int kind) { return !folder || flock(folder.number(), kind | LOCK_NB) == 0; }
+
+Descriptor open_folder(const fs::path& path) {
+  return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+}  // namespace
+
+std::string full_disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes) {
+  for (const auto& folder : {settings.work_root, settings.data}) {
+    std::error_code unknown;
+    const auto space = fs::space(folder, unknown);
+    // Some file systems tell no size.
+    if (!unknown && space.capacity > 0 && space.available < needed_bytes)
+      return formatted("the disk of {} is full", folder.string());
+  }
+  return {};
+}
+
+DiskWatch::DiskWatch(const fs::path& folder, std::int64_t limit_bytes, std::atomic<std::int64_t>& all_bytes,
+                     std::function<void()> on_excess)
+    : thread_([this, folder, limit_bytes, &all_bytes, on_excess = std::move(on_excess)](const std::stop_token& stop) {
+        std::int64_t own_bytes = 0;
         for (Milliseconds pause(1000); sleep_for(pause, stop);) {
           const auto start = SteadyClock::now();
-          if (disk_usage(folder) > limit_bytes) exceeded.request_stop();
+          const auto before = std::exchange(own_bytes, disk_usage(folder));
+          if ((all_bytes += own_bytes - before) > limit_bytes && own_bytes > before) {
+            is_too_large_alone_ = own_bytes > limit_bytes;
+            has_exceeded_ = true;
+            on_excess();
+          }
           // Measuring takes at most a twentieth of the time.
           pause =
               std::max(Milliseconds(1000), std::chrono::duration_cast<Milliseconds>(20 * (SteadyClock::now() - start)));
         }
+        all_bytes -= own_bytes;
       }) {}
+
+Descriptor hold_mirror(const fs::path& objects) {
+  auto folder = open_folder(objects);
+  try_to_lock(folder, LOCK_SH);
+  return folder;
+}
 
 std::int64_t trim_mirrors(const fs::path& repositories, std::int64_t limit_bytes) {
   auto mirrors = paths_matching(repositories, "*/*");
   std::ranges::sort(mirrors, std::greater(), [](const fs::path& mirror) { return fs::last_write_time(mirror); });
   std::int64_t kept_bytes = 0;
   for (const auto& mirror : mirrors) {
-    if (const auto bytes = disk_usage(mirror); kept_bytes + bytes <= limit_bytes) {
+    const auto bytes = disk_usage(mirror);
+    if (kept_bytes + bytes <= limit_bytes || !try_to_lock(open_folder(mirror / "objects"), LOCK_EX)) {
       kept_bytes += bytes;
     } else {
       fs::remove_all(mirror);

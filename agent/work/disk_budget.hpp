@@ -1,19 +1,32 @@
 #pragma once
 
+#include <atomic>
 #include <thread>
-
-#include "core/base/files.hpp"
+#include "agent/settings.hpp"
 
 namespace archgrid {
 
-/// Measures a folder again and again, for as long as it exists, and requests `exceeded` once that is too large.
+/// Names the disk of the work root or the data folder if it has less room than this; else empty.
+std::string full_disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes = 64 << 20);
+
+/// Measures a cell's folder again and again, for as long as it exists.
 class DiskWatch {
  public:
-  DiskWatch(const fs::path& folder, std::int64_t limit_bytes, const std::stop_source& exceeded);
+  /// `all_bytes` counts the folders of all the agent's cells. `on_excess` is called when this one grows past the limit.
+  DiskWatch(const fs::path& folder, std::int64_t limit_bytes, std::atomic<std::int64_t>& all_bytes,
+            std::function<void()> on_excess);
+
+  bool has_exceeded() const { return has_exceeded_; }
+  bool is_too_large_alone() const { return is_too_large_alone_; }
 
  private:
+  std::atomic<bool> has_exceeded_ = false;
+  std::atomic<bool> is_too_large_alone_ = false;
   std::jthread thread_;
 };
+
+/// Keeps the mirror with this folder of git objects from being trimmed.
+Descriptor hold_mirror(const fs::path& objects);
 
 /// Removes the mirrors below `repositories`/TRUST/ that were used longest ago, until the rest fit. Returns their size.
 std::int64_t trim_mirrors(const fs::path& repositories, std::int64_t limit_bytes);

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 #include <sched.h>
 
-#include "agent/inventory/nvml.hpp"
+#include "agent/inventory/driver_library.hpp"
 #include "agent/work/work_folder.hpp"
 #include "core/cuda/arch.hpp"
 

@@ -8,7 +8,6 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
-#include "core/base/waiting.hpp"
 
 namespace archgrid {
 namespace {
@@ -44,12 +43,12 @@ Descriptor try_to_hold(const fs::path& path) {
 
 }  // namespace
 
-WorkFolder::WorkFolder(const fs::path& root, const Assignment& assignment, const std::stop_token& stop) {
+WorkFolder::WorkFolder(const fs::path& root, const Assignment& assignment) {
   fs::create_directories(root);
-  path_ = fs::canonical(root) / ("archgrid-" + build_key(assignment));
-  if (belongs_to_another_user(path_)) path_ += formatted("-{}", geteuid());
-  for (lock_ = try_to_hold(path_); !lock_; lock_ = try_to_hold(path_)) {
-    if (!sleep_for(Milliseconds(100), stop)) throw std::runtime_error("stopped while waiting for the work folder");
+  const auto first_choice = fs::canonical(root) / ("archgrid-" + build_key(assignment));
+  for (int number = 1; !lock_; ++number) {
+    path_ = number == 1 ? first_choice : fs::path(formatted("{}-{}", first_choice.string(), number));
+    if (!belongs_to_another_user(path_)) lock_ = try_to_hold(path_);
   }
   empty_folder(path_);
 }

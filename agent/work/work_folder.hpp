@@ -1,7 +1,5 @@
 #pragma once
 
-#include <stop_token>
-
 #include "core/base/files.hpp"
 #include "core/model/messages.hpp"
 
@@ -11,12 +9,13 @@ namespace archgrid {
 /// alone, so it is the same on every host.
 class WorkFolder {
  public:
-  /// Waits while another process holds it. Throws on `stop`.
-  WorkFolder(const fs::path& root, const Assignment& assignment, const std::stop_token& stop);
+  /// While another cell holds that path, this one gets it with a number added.
+  WorkFolder(const fs::path& root, const Assignment& assignment);
   WorkFolder(const WorkFolder&) = delete;
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder();
 
+  const Descriptor& lock() const { return lock_; }
   const fs::path& path() const { return path_; }
 
  private:

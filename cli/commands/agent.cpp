@@ -40,8 +40,9 @@ void work(const AgentSettings& settings) {
   Agent agent(settings);
   prove_enclosure(settings);
   announce(settings);
-  const std::stop_callback on_drain(
-      drain_request(), [] { log_info("draining: a cell that is under way will finish, unless another signal comes"); });
+  const std::stop_callback on_drain(drain_request(), [] {
+    log_info("draining: the cells that are under way will finish, unless another signal comes");
+  });
   agent.work(drain_request(), interruption());
 }
 

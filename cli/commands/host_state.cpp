@@ -36,7 +36,10 @@ int set_state(const HostStateOptions& options, HostState state) {
 
 void add_state(const CommandLine& command, HostState state) {
   const auto options = std::make_shared<HostStateOptions>();
-  command.option("name", options->name, "A host; without it, this one, and --data is its agent's folder");
+  command.option("name", options->name,
+                 state == HostState::active
+                     ? "A host, or a card's UUID; without it, this host, and --data is its agent's folder"
+                     : "A host; without it, this one, and --data is its agent's folder");
   options->store.add_to(command);
   command.on_run([options, state] { return set_state(*options, state); });
 }
@@ -46,7 +49,8 @@ void add_state(const CommandLine& command, HostState state) {
 void add_host_state_commands(const CommandLine& root) {
   add_state(root.subcommand("pause", "Free a host at once; its cell goes back to the queue"), HostState::paused);
   add_state(root.subcommand("drain", "Let a host finish its cell, and give it no more"), HostState::draining);
-  add_state(root.subcommand("resume", "Give work to a paused or drained host again"), HostState::active);
+  add_state(root.subcommand("resume", "Give work again to a paused or drained host, or to a quarantined card"),
+            HostState::active);
 }
 
 }  // namespace archgrid

@@ -81,6 +81,7 @@ int run(RunOptions options) {
   const auto server = start_server(options, server_settings, scratch.path() / "server");
   agent_settings.server = {server->url(), server->process_token()};
   agent_settings.data = scratch.path() / "agent";
+  agent_settings.proves_idle_cards = false;
   Agent agent(agent_settings);
   agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time
   const std::jthread worker(work_or_end_process, std::ref(agent));

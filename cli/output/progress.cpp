@@ -52,7 +52,7 @@ void Progress::show(const Run& run) {
     return;
   }
   const Cell* cell = current_cell(run);
-  if (cell != nullptr && cell->state == CellState::queued && std::exchange(shown_wait_, cell->reason) != cell->reason) {
+  if (cell != nullptr && std::exchange(shown_wait_, cell->reason) != cell->reason && !cell->reason.empty()) {
     lines += cell->reason + "\n";
   }
   std::cerr << for_console(plain_text(lines));
@@ -63,8 +63,7 @@ std::string Progress::status_line(const Run& run) const {
   if (cell == nullptr) return {};
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(SteadyClock::now() - started_).count();
   const auto ended = std::ranges::count_if(run.cells, [](const Cell& each) { return !is_under_way(each.state); });
-  const auto doing =
-      cell->state == CellState::queued ? cell->reason : name_of(cell->state) + " " + cell_label(run, *cell);
+  const auto doing = cell->reason.empty() ? name_of(cell->state) + " " + cell_label(run, *cell) : cell->reason;
   return shortened(formatted("[{}/{} {}:{:02}] {}", ended, run.cells.size(), seconds / 60, seconds % 60, doing),
                    terminal_width() - 2);
 }

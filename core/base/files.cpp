@@ -18,6 +18,23 @@
 #include "core/base/log.hpp"
 
 namespace archgrid {
+namespace {
+
+void replace_file(const fs::path& path, std::string_view content, bool is_durable) {
+  auto draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file) throw_errno("cannot write " + path.string());
+  try {
+    write_all(file, content);
+    if (is_durable) flush_to_disk(draft);
+    fs::rename(draft, path);
+  } catch (const std::system_error& error) {
+    unlink(draft.c_str());
+    throw std::system_error(error.code(), "cannot write " + path.string());
+  }
+}
+
+}  // namespace
 
 void throw_errno(const std::string& action) { throw std::system_error(errno, std::generic_category(), action); }
 
@@ -64,12 +81,16 @@ void write_file(const fs::path& path, std::string_view content) {
   write_all(file, content);
 }
 
-void write_private_file(const fs::path& path, std::string_view content) {
-  auto draft = path.string() + ".XXXXXX";
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (!file) throw_errno("cannot write " + path.string());
-  write_all(file, content);
-  fs::rename(draft, path);
+void write_private_file(const fs::path& path, std::string_view content) { replace_file(path, content, false); }
+
+void write_durable_file(const fs::path& path, std::string_view content) {
+  replace_file(path, content, true);
+  flush_to_disk(fs::absolute(path).parent_path());
+}
+
+void flush_to_disk(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file || fsync(file.number()) != 0) throw_errno("cannot write " + path.string());
 }
 
 std::optional<Descriptor> try_lock_file(const fs::path& path) {

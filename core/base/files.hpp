@@ -43,6 +43,12 @@ void write_file(const fs::path& path, std::string_view content);
 /// For its owner alone, and whole or not at all. What stood at the path is replaced, and never followed.
 void write_private_file(const fs::path& path, std::string_view content);
 
+/// The same, and it outlasts a loss of power.
+void write_durable_file(const fs::path& path, std::string_view content);
+
+/// Of a folder, this saves its list of names.
+void flush_to_disk(const fs::path& path);
+
 void write_all(const Descriptor& file, std::string_view content);
 
 /// An exclusive lock that ends with the descriptor or the process, whichever user made the file.

@@ -17,11 +17,6 @@ namespace {
 constexpr std::size_t max_keys = 64;
 constexpr std::size_t max_value_bytes = 1024;
 
-std::string one_of(const std::string& text, const Strings& words) {
-  if (contains(words, lowercase(text))) return lowercase(text);
-  throw InputError(formatted("'{}' is not valid; {}", text, suggest_word(text, words)));
-}
-
 std::string arch_or(const std::string& word, const std::string& text) {
   if (!parse_arch(text) && nearest_word(text, {word}, word.size() / 3)) return one_of(text, {word});
   const auto arch = require_arch(text);
@@ -35,6 +30,11 @@ std::string canonical_needs(const std::string& text) {
 }
 
 }  // namespace
+
+std::string one_of(const std::string& text, const Strings& words) {
+  if (contains(words, lowercase(text))) return lowercase(text);
+  throw InputError(formatted("'{}' is not valid; {}", text, suggest_word(text, words)));
+}
 
 const Strings& reserved_cell_keys() {
   static const Strings keys{"arch", "gpu", "toolkit", "driver", "needs", "gpus", "inspect", "ptx_jit"};

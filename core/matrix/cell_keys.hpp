@@ -8,6 +8,9 @@
 
 namespace archgrid {
 
+/// The word that `text` is, in any case. Throws InputError.
+std::string one_of(const std::string& text, const Strings& words);
+
 /// The keys of a cell that archgrid itself reads.
 const Strings& reserved_cell_keys();
 

@@ -145,6 +145,9 @@ Matrix read_matrix(const Node& document) {
     if (entry.key != "needs" && contains(reserved_cell_keys(), entry.key))
       matrix.defaults[entry.key] = read_value(entry.key, entry);
     if (entry.key == "source") matrix.source = entry.text();
+    if (entry.key == "card_faults")
+      matrix.allows_card_faults =
+          entry.blame([&] { return one_of(std::string(trim(entry.text())), {"fail", "allow"}); }) == "allow";
     if (entry.key != "name") continue;
     matrix.name = trim(entry.text());
     if (matrix.name.empty() || matrix.name.size() > 200) entry.fail("a name has from 1 to 200 bytes");
@@ -179,7 +182,7 @@ std::optional<SanitizerTool> Matrix::sanitizer_for(const Values& cell) const {
 }
 
 Strings top_level_keys() {
-  Strings keys{"name",     "source", "matrix",  "gpus",    "inspect", "ptx_jit",
+  Strings keys{"name",     "source", "matrix",  "gpus",    "inspect", "ptx_jit", "card_faults",
                "sanitize", "needs",  "subsets", "require", "expect",  "$schema"};
   keys.insert(keys.end(), recipe_keys().begin(), recipe_keys().end());
   return keys;

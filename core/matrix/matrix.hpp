@@ -54,8 +54,9 @@ struct Matrix {
   std::string name = "default";
   std::string source;  // as written: empty, a folder, or builtin:NAME
   CellKeys keys;
-  std::vector<Values> cells;  // in expansion order
-  Values defaults;            // `gpus`, `inspect` and `ptx_jit` from the top level
+  std::vector<Values> cells;        // in expansion order
+  Values defaults;                  // `gpus`, `inspect` and `ptx_jit` from the top level
+  bool allows_card_faults = false;  // tests may pass although one of their kernels faulted
   std::vector<SanitizeRule> sanitize;
   std::map<std::string, std::vector<Values>> subsets;  // a cell must match one of the filters
   std::vector<NeedsRule> needs;

@@ -13,6 +13,7 @@ namespace archgrid {
 struct RememberedCard {
   Card card;
   CardState state = CardState::ready;
+  std::string reason;  // of a quarantine
 };
 
 /// The server's picture of a host.

@@ -11,14 +11,19 @@
 namespace archgrid {
 
 struct Card {
-  std::string uuid;        // "GPU-…", as CUDA_VISIBLE_DEVICES takes it
+  std::string uuid;        // "GPU-…" or "MIG-…", as CUDA_VISIBLE_DEVICES takes it
   std::string name;        // "NVIDIA H100 80GB HBM3"
   std::string capability;  // "sm_90"
   std::int64_t memory_mib = 0;
   std::string device_file;  // "/dev/nvidia0"; empty where a card has none of its own, as in WSL
+  std::string parent_uuid;  // of the card that this is a MIG instance of
+  Strings access_files;     // the further device files that such an instance needs
 
   bool operator==(const Card&) const = default;
 };
+
+/// Instances cannot talk to each other, so they serve only cells that need one card.
+inline bool is_mig_instance(const Card& card) { return !card.parent_uuid.empty(); }
 
 /// What the NVIDIA driver says of itself.
 struct DriverReport {
@@ -27,6 +32,15 @@ struct DriverReport {
   std::vector<Card> cards;
 
   bool operator==(const DriverReport&) const = default;
+};
+
+/// A card that its agent will not use.
+struct Quarantine {
+  std::string id;  // tells it from the card's next one
+  std::string uuid;
+  std::string reason;
+
+  bool operator==(const Quarantine&) const = default;
 };
 
 struct Toolkit {
@@ -55,12 +69,15 @@ struct Inventory {
   std::map<std::string, std::string> suites;  // digests of the bundled suites, by name
   bool allows_forks = false;
   Strings scope;  // of the agent's token; the server fills it in
+  std::vector<Quarantine> quarantines;
+  std::string problem;  // why the host takes no work for now, such as a full disk
 
   bool operator==(const Inventory&) const = default;
 };
 
 ARCHGRID_DECLARE_JSON(Card);
 ARCHGRID_DECLARE_JSON(DriverReport);
+ARCHGRID_DECLARE_JSON(Quarantine);
 ARCHGRID_DECLARE_JSON(Toolkit);
 ARCHGRID_DECLARE_JSON(Inventory);
 

@@ -64,6 +64,8 @@ struct Claim {
   std::string agent_id;
   std::string claim_id;  // a repeat gets the same assignment
   Phase phase = Phase::build;
+  Strings busy_capabilities;             // those of which the host has no card free
+  std::vector<std::int64_t> held_cells;  // those that it is working on, or has yet to deliver
 };
 
 /// It holds no commands: the agent reads the steps from the source.
@@ -80,6 +82,7 @@ struct Assignment {
   std::string build_lease;
   std::string test_lease;  // empty to build only; granted now, so that tests need not wait for the server
   std::int64_t lease_ms = 0;
+  Strings lifted_quarantines;  // the ids of those that an admin has ended
 };
 
 /// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.

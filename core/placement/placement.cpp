@@ -16,6 +16,8 @@ class Survey {
   void can_serve(const Host& host, const std::string& gpu) {
     if (host.state != HostState::active) return is_blocked(formatted("host {} is {}", host.name, name_of(host.state)));
     if (!host.online) return is_blocked(formatted("host {} is offline", host.name));
+    if (const auto& problem = host.inventory.problem; !problem.empty())
+      return is_blocked(formatted("host {} takes no work: {}", host.name, problem));
     if (takers_.emplace(host.id, gpu).second) taker_names_.push_back(host.name);
   }
 
@@ -42,9 +44,10 @@ class Survey {
   Strings lacks_;
 };
 
-void survey_cards(const Demand& demand, const Code& code, const Host& host, const Cards& cards, Survey& survey) {
+void survey_cards(const Demand& demand, const Code& code, const Host& host, Cards cards, Survey& survey) {
   const auto& gpu = cards.front()->card.capability;
   const auto wanted = static_cast<std::size_t>(demand.tests_on_card() ? demand.gpus : 1);
+  if (wanted > 1) std::erase_if(cards, [](const RememberedCard* card) { return is_mig_instance(card->card); });
   if (cards.size() < wanted) {
     return survey.lacks(
         host, formatted("has {} of {}, and the cell needs {}", counted(std::ssize(cards), "card"), gpu, wanted));
@@ -57,7 +60,7 @@ void survey_cards(const Demand& demand, const Code& code, const Host& host, cons
   const auto fit = fit_to_host(demand, code, host.inventory, gpu);
   if (!fit.lack.empty() && (has_enough || !host.inventory.driver.version.empty())) return survey.lacks(host, fit.lack);
   if (has_enough) return survey.can_serve(host, gpu);
-  const auto& problem = host.inventory.driver.problem;
+  const auto& problem = away.front()->reason.empty() ? host.inventory.driver.problem : away.front()->reason;
   survey.is_blocked(formatted("card {} ({}) of host {} is {}{}", away.front()->card.uuid, away.front()->card.name,
                               host.name, name_of(away.front()->state), problem.empty() ? "" : ": " + problem));
 }

@@ -28,7 +28,8 @@ type_check_scripts() { tsc --noEmit --allowJs --checkJs --strict --target es2020
 run_actionlint() { ensure_conda_tools && build/conda/bin/actionlint "$@"; }
 
 # DL3008 wants pinned Debian versions, which leave the archive with each security update.
-run_hadolint() { ensure_python_tools && build/python/bin/hadolint --ignore DL3008 "$@"; }
+# DL3066 wants numeric users, but the package chooses their numbers when it is installed.
+run_hadolint() { ensure_python_tools && build/python/bin/hadolint --ignore DL3008 --ignore DL3066 "$@"; }
 
 validate_compose() { ensure_conda_tools && build/conda/bin/docker-compose --file "$1" config --quiet; }
 

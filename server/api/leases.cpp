@@ -1,7 +1,8 @@
 #include "server/scheduling/leases.hpp"
 
+#include "core/base/json.hpp"
 #include "server/api/api.hpp"
-#include "server/scheduling/queue.hpp"
+#include "server/scheduling/claims.hpp"
 
 namespace archgrid {
 
@@ -13,6 +14,10 @@ Response post_claim(Context& context, const Request& request) {
 /// A long poll, so that a cancel reaches the agent at once.
 Response post_heartbeat(Context& context, const Request& request) {
   renew_lease(context, request.caller, request.text("lease"));
+  if (const auto body = request.body.empty() ? Json() : parse_json(request.body); body.contains("waiting")) {
+    accept_waiting(context, request.caller, request.text("lease"), required_field<std::string>(body, "waiting"));
+    return {204};
+  }
   return {.status = 204, .is_provisional = true};
 }
 

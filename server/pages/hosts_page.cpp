@@ -19,7 +19,7 @@ Json host_part(const Host& host) {
       std::ranges::any_of(host.cards, [](const RememberedCard& card) { return card.state != CardState::ready; });
   Json part = host;
   part["look"] = {{"style", "passed"}, {"symbol", "✓"}, {"word", "online"}};
-  if (has_sick_card || !host.inventory.driver.problem.empty())
+  if (has_sick_card || !host.inventory.problem.empty() || !host.inventory.driver.problem.empty())
     part["look"] = {{"style", "missed"}, {"symbol", "!"}, {"word", "needs attention"}};
   if (host.state != HostState::active) part["look"] = {{"style", "known"}, {"symbol", "‖"}, {"word", host.state}};
   if (!host.online) part["look"] = {{"style", "untested"}, {"symbol", "–"}, {"word", "offline"}};

@@ -64,6 +64,8 @@ void change_host_state(Context& context, const Caller& caller, const std::string
   if (!(caller.has_role(Role::admin) && caller.has_full_scope()) && (host.empty() || caller.token.value().host != host))
     throw Refusal(403, "this needs an admin token, or the credential that this host got by joining");
   context.database.write([&](Connection& connection) {
+    if (state == HostState::active && !find_agent_id(connection, host) && lift_quarantine(connection, host))
+      return record_admin_action(connection, caller.name(), "returned card " + host);
     set_host_state(connection, host, state);
     if (state == HostState::paused) take_back_cells(context, connection, host, formatted("host {} was paused", host));
     record_admin_action(connection, caller.name(), formatted("set host {} to {}", host, name_of(state)));

@@ -15,6 +15,7 @@ void require_host(Connection& connection, const Caller& caller, const std::strin
 void register_host(Context& context, const Caller& caller, Registration registration);
 
 /// For an admin, or the host's own credential. A pause hands the host's cells back to the queue.
+/// To make a card's UUID active ends its quarantine.
 void change_host_state(Context& context, const Caller& caller, const std::string& host, HostState state);
 
 /// Forgets a card, or a host, which also loses its cells and its credential.

@@ -89,23 +89,47 @@ bool holds(const Caller& caller, const LeasedAttempt& attempt) {
   return attempt.token_id ? attempt.token_id == caller.token_id() : caller.token.value().host.empty();
 }
 
+void keep_lease(Context& context, Connection& connection, const LeasedAttempt& attempt) {
+  context.claims.hear(attempt.claim_id);
+  if (attempt.has_lapsed) revive_cell(connection, attempt.cell_id);
+}
+
 void renew_lease(Context& context, const Caller& caller, const std::string& lease) {
-  const auto attempt = context.database.read([&](Connection& connection) {
+  // A reported build's lease stands for its tests too.
+  const auto newest_of_claim = [&](Connection& connection) {
     auto held = held_attempt(connection, caller, lease);
-    // A reported build's lease must still tell of a cancel during the tests.
     for (const auto& other : attempts_of_cell(connection, held.cell_id)) {
-      if (other.id > held.id && other.claim_id == held.claim_id) refuse_if_withdrawn(other);
+      if (other.id > held.id && other.claim_id == held.claim_id) held = other;
     }
+    refuse_if_withdrawn(held);
     return held;
-  });
+  };
+  const auto attempt = context.database.read(newest_of_claim);
   context.claims.hear(attempt.claim_id);
   context.hosts.hear(attempt.host);
+  if (!attempt.has_lapsed) return;
+  context.database.write([&](Connection& connection) { keep_lease(context, connection, newest_of_claim(connection)); });
+  context.changes.announce(Topic::progress);
+}
+
+void accept_waiting(Context& context, const Caller& caller, const std::string& lease, const std::string& waiting) {
+  context.database.write([&](Connection& connection) {
+    const auto attempt = held_attempt(connection, caller, lease);
+    if (!attempt.is_open()) return;
+    keep_lease(context, connection, attempt);
+    auto cell = find_cell(connection, attempt.cell_id).value();
+    cell.reason = shortened(waiting, 500);
+    update_cell(connection, cell);
+    touch_run(connection, cell.run_id);
+  });
+  context.changes.announce(Topic::progress);
 }
 
 std::int64_t accept_log_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset,
                               std::string_view bytes) {
   return context.database.write([&](Connection& connection) {
     const auto attempt = held_attempt(connection, caller, lease);
+    keep_lease(context, connection, attempt);
     const auto end = offset + std::ssize(bytes);
     if (end <= attempt.log_bytes) return attempt.log_bytes;
     if (!attempt.is_open()) throw Refusal(410, "the attempt has been reported");
@@ -122,6 +146,7 @@ void accept_report(Context& context, const Caller& caller, const std::string& le
     const auto attempt = held_attempt(connection, caller, lease);
     if (attempt.reported) return;
     if (!attempt.started_at_ms) throw Refusal(409, "the build has not been reported yet");
+    keep_lease(context, connection, attempt);
     auto cell = find_cell(connection, attempt.cell_id).value();
     check_report(attempt, cell, report);
     close_attempt(connection, attempt.id, report.outcome, true);

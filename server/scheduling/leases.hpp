@@ -14,10 +14,16 @@ namespace archgrid {
 /// Whether the caller has the token that claimed the attempt, or is an admin of every project.
 bool holds(const Caller& caller, const LeasedAttempt& attempt);
 
+/// Counts a message as a sign of life, which also revives a lapsed attempt.
+void keep_lease(Context& context, Connection& connection, const LeasedAttempt& attempt);
+
 // Each is refused with 410 once the lease is lost, as after a cancel or when the cell has gone to another host.
 
 /// Renews all the leases that were granted with this one.
 void renew_lease(Context& context, const Caller& caller, const std::string& lease);
+
+/// Shows what a running attempt waits for, as its cell's reason. Empty text clears that.
+void accept_waiting(Context& context, const Caller& caller, const std::string& lease, const std::string& waiting);
 
 /// Bytes that the server already has are dropped, and a gap is refused. Returns the log's length.
 std::int64_t accept_log_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset,

@@ -3,7 +3,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-
 #include "core/base/waiting.hpp"
 
 namespace archgrid {
@@ -17,26 +16,56 @@ class Presence {
   void hear(const std::string& name) {
     const std::lock_guard lock(mutex_);
     const auto now = SteadyClock::now();
-    last_heard_[name] = now;
+    auto& contact = contacts_.try_emplace(name, Contact{now, now}).first->second;
+    if (now - contact.last > lease_) contact.first = now;
+    contact.last = now;
     if (now - last_swept_ < lease_) return;
-    std::erase_if(last_heard_, [&](const auto& entry) { return now - entry.second > lease_; });
+    std::erase_if(contacts_, [&](const auto& entry) { return now - entry.second.last > lease_; });
     last_swept_ = now;
+  }
+
+  /// Gives everyone a whole lease again, as after a restart.
+  void renew_grace() {
+    const std::lock_guard lock(mutex_);
+    grace_start_ = SteadyClock::now();
   }
 
   bool was_heard(const std::string& name) const {
     const std::lock_guard lock(mutex_);
-    const auto found = last_heard_.find(name);
-    return found != last_heard_.end() && SteadyClock::now() - found->second <= lease_;
+    return current_contact(name) != nullptr;
   }
 
-  bool is_alive(const std::string& name) const { return SteadyClock::now() - started_ <= lease_ || was_heard(name); }
+  bool is_alive(const std::string& name) const {
+    const std::lock_guard lock(mutex_);
+    return is_in_grace() || current_contact(name) != nullptr;
+  }
+
+  /// Whether it has been in touch for a whole lease, in which the others could have called in too.
+  bool is_settled(const std::string& name) const {
+    const std::lock_guard lock(mutex_);
+    const auto* contact = current_contact(name);
+    return !is_in_grace() && contact != nullptr && contact->last - contact->first >= lease_;
+  }
 
  private:
+  /// Without a silence as long as a lease.
+  struct Contact {
+    SteadyClock::time_point first;
+    SteadyClock::time_point last;
+  };
+
+  bool is_in_grace() const { return SteadyClock::now() - grace_start_ <= lease_; }
+
+  const Contact* current_contact(const std::string& name) const {
+    const auto found = contacts_.find(name);
+    return found != contacts_.end() && SteadyClock::now() - found->second.last <= lease_ ? &found->second : nullptr;
+  }
+
   Milliseconds lease_;
-  SteadyClock::time_point started_ = SteadyClock::now();
-  SteadyClock::time_point last_swept_ = started_;
+  SteadyClock::time_point grace_start_ = SteadyClock::now();
+  SteadyClock::time_point last_swept_ = grace_start_;
   mutable std::mutex mutex_;
-  std::map<std::string, SteadyClock::time_point> last_heard_;
+  std::map<std::string, Contact> contacts_;
 };
 
 }  // namespace archgrid

@@ -18,7 +18,4 @@ bool review_queue(Context& context, Connection& connection);
 /// Call about once a second: takes back expired leases and reviews the queue.
 void sweep(Context& context);
 
-/// Empty when nothing fits this host. Two agents never get one cell.
-std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller, const Claim& claim);
-
 }  // namespace archgrid

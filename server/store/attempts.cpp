@@ -9,7 +9,8 @@ namespace archgrid {
 namespace {
 
 const std::string select_attempts =
-    "SELECT attempts.*, (SELECT max(end_offset) FROM log_chunks WHERE attempt_id = attempts.id) AS log_bytes "
+    "SELECT attempts.*, (SELECT max(end_offset) FROM log_chunks WHERE attempt_id = attempts.id) AS log_bytes, "
+    "attempts.finished_at_ms IS NULL AND (SELECT state FROM cells WHERE id = cell_id) = 'queued' AS has_lapsed "
     "FROM attempts ";
 
 LeasedAttempt read_attempt(const Rows& row) {
@@ -21,8 +22,9 @@ LeasedAttempt read_attempt(const Rows& row) {
                   .started_at_ms = row.optional_integer("started_at_ms"),
                   .finished_at_ms = row.optional_integer("finished_at_ms")};
   if (!row.is_null("outcome")) attempt.outcome = decode<Outcome>(row.text("outcome"));
-  return {std::move(attempt), row.text("lease"),    row.text("claim_id"),
-          row.text("gpu"),    row.flag("reported"), row.optional_integer("token_id")};
+  return {std::move(attempt),    row.text("lease"),    row.text("claim_id"),
+          row.text("gpu"),       row.flag("reported"), row.optional_integer("token_id"),
+          row.flag("has_lapsed")};
 }
 
 }  // namespace
@@ -65,6 +67,10 @@ std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t
 std::vector<LeasedAttempt> open_attempts_of_claim(Connection& connection, const std::string& claim_id) {
   return connection.all(read_attempt, select_attempts + "WHERE claim_id = ? AND finished_at_ms IS NULL ORDER BY id",
                         claim_id);
+}
+
+bool was_claim_granted(Connection& connection, const std::string& claim_id) {
+  return connection.integer("SELECT 1 FROM attempts WHERE claim_id = ?", claim_id).has_value();
 }
 
 std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local) {

@@ -18,6 +18,7 @@ struct LeasedAttempt : Attempt {
   std::string gpu;
   bool reported = false;
   std::optional<std::int64_t> token_id;  // of the claim
+  bool has_lapsed = false;  // its agent fell silent and its cell is queued, but nobody else has taken that yet
 
   bool is_open() const { return !finished_at_ms; }
 };
@@ -37,6 +38,8 @@ std::optional<Attempt> find_attempt_by_id(Connection& connection, std::int64_t i
 /// All oldest first.
 std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t cell_id);
 std::vector<LeasedAttempt> open_attempts_of_claim(Connection& connection, const std::string& claim_id);
-std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local);
+std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local);  // with those that have lapsed
+
+bool was_claim_granted(Connection& connection, const std::string& claim_id);
 
 }  // namespace archgrid

@@ -1,18 +1,10 @@
 #include "server/store/backup.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "server/store/connection.hpp"
 #include "server/store/database.hpp"
 
 namespace archgrid {
 namespace {
-
-void flush_to_disk(const fs::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file || fsync(file.number()) != 0) throw_errno("cannot write " + path.string());
-}
 
 void copy_database(Connection& source, const fs::path& target) {
   const auto folder = fs::absolute(target).parent_path();

@@ -11,6 +11,10 @@ namespace {
 /// The demand is taken from a stored cell, as another release may write the same one differently.
 const std::string in_group = "state = 'queued' AND (run_id, demand) = (SELECT run_id, demand FROM cells WHERE id = ?1)";
 
+const std::string lane_columns = "project_id, json_array(ref, pull_request, selection) AS lane";
+
+Lane read_lane(const Rows& row) { return {row.integer("project_id"), row.text("lane")}; }
+
 Cell read_cell(const Rows& row) {
   Cell cell{decode<Outcome>(row.text("outcome"))};
   cell.state = from_name<CellState>(row.text("state"));
@@ -66,16 +70,24 @@ void update_cell(Connection& connection, const Cell& cell) {
   if (has_ended) enter_in_grid(connection, cell);
 }
 
+std::vector<Lane> running_lanes(Connection& connection, bool local) {
+  return connection.all(read_lane, "SELECT " + lane_columns + R"(
+      FROM attempts INDEXED BY attempts_open CROSS JOIN cells ON cells.id = cell_id JOIN runs ON runs.id = run_id
+      WHERE attempts.finished_at_ms IS NULL AND started_at_ms IS NOT NULL AND state != 'queued' AND local = ?)",
+                        local);
+}
+
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
   const auto read_group = [](const Rows& row) {
     return QueuedGroup{row.integer("run_id"),
                        row.integer("first_cell_id"),
                        {decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
                        decode<Demand>(row.text("demand")),
-                       row.integer("cell_count")};
+                       row.integer("cell_count"),
+                       read_lane(row)};
   };
-  return connection.all(read_group, R"(
-      SELECT run_id, first_cell_id, source, trust, demand, cell_count
+  return connection.all(read_group,
+                        "SELECT run_id, first_cell_id, source, trust, demand, cell_count, " + lane_columns + R"(
       FROM (SELECT run_id, demand, min(id) AS first_cell_id, count(*) AS cell_count FROM cells WHERE state = 'queued'
             GROUP BY run_id, demand)
       JOIN runs ON runs.id = run_id WHERE local = ? ORDER BY first_cell_id)",
@@ -84,6 +96,10 @@ std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
 
 std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& group) {
   return connection.all(read_cell, "SELECT * FROM cells WHERE " + in_group, group.first_cell_id);
+}
+
+std::optional<std::int64_t> next_cell_of_group(Connection& connection, std::int64_t cell_id) {
+  return connection.integer("SELECT min(id) FROM cells WHERE id > ?1 AND " + in_group, cell_id);
 }
 
 bool set_waiting_reason(Connection& connection, const QueuedGroup& group, const std::string& reason) {

@@ -21,6 +21,17 @@ std::vector<Cell> cells_of_run(Connection& connection, std::int64_t run_id);
 /// Saves all that can change. A cell that has ended gets its time, and its place in the grids.
 void update_cell(Connection& connection, const Cell& cell);
 
+/// Runs that wait behind each other: those of one project, ref, pull request and selection.
+struct Lane {
+  std::int64_t project_id = 0;
+  std::string name;
+
+  auto operator<=>(const Lane&) const = default;
+};
+
+/// One for each cell that a host is working on.
+std::vector<Lane> running_lanes(Connection& connection, bool local);
+
 /// The queued cells of one run that ask the same of a host.
 struct QueuedGroup {
   std::int64_t run_id = 0;
@@ -28,11 +39,15 @@ struct QueuedGroup {
   Code code;
   Demand demand;
   std::int64_t cell_count = 0;
+  Lane lane;
 };
 
 /// Oldest first.
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local);
 std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& group);
+
+/// The id of the group's cell that follows `cell_id`, which is one of them.
+std::optional<std::int64_t> next_cell_of_group(Connection& connection, std::int64_t cell_id);
 
 /// Whether any cell said something else before.
 bool set_waiting_reason(Connection& connection, const QueuedGroup& group, const std::string& reason);

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <sqlite3.h>
 #include "core/base/files.hpp"
 #include "core/base/names.hpp"
 
@@ -52,6 +53,8 @@ class Connection {
 
   /// Runs several statements, without parameters.
   void run_script(const std::string& sql) { database_.exec(sql); }
+
+  bool is_in_transaction() const { return sqlite3_get_autocommit(database_.getHandle()) == 0; }
 
   /// Harmless if SQLite has done so itself, as it does on a full disk.
   void roll_back() { database_.tryExec("ROLLBACK"); }

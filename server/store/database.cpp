@@ -25,7 +25,52 @@ void migrate(Connection& connection, const fs::path& file) {
   connection.run_script("COMMIT");
 }
 
+bool is_damage(const SQLite::Exception& error) {
+  return error.getErrorCode() == SQLITE_CORRUPT || error.getErrorCode() == SQLITE_NOTADB;
+}
+
+[[noreturn]] void refuse_as_damaged(const fs::path& file, const std::string& finding) {
+  throw InputError(formatted("the database {} is damaged ({}); move it away, and restore a backup", file.string(),
+                             shortened(join(split(finding, "\n"), " "), 200)));
+}
+
+[[noreturn]] void refuse_to_open(const fs::path& file, const SQLite::Exception& error) {
+  if (is_damage(error)) refuse_as_damaged(file, error.what());
+  std::error_code ignored;
+  // That is no mistake of the user's, so a service manager should try again.
+  if (error.getErrorCode() == SQLITE_FULL || fs::space(file.parent_path(), ignored).available < 1 << 20)
+    throw std::runtime_error(formatted("cannot open the database {}: its disk is full", file.string()));
+  throw InputError(formatted("cannot open the database {}: {}", file.string(), error.what()));
+}
+
+/// Call while handling an exception. Puts SQLite's faults in words that make sense to a client.
+std::exception_ptr explained_failure() {
+  try {
+    throw;
+  } catch (const SQLite::Exception& error) {
+    if (error.getErrorCode() == SQLITE_FULL)
+      return std::make_exception_ptr(std::runtime_error("the server's disk is full"));
+    if (is_damage(error))
+      return std::make_exception_ptr(std::runtime_error("the server's database is damaged; restore a backup"));
+    return std::current_exception();
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
 }  // namespace
+
+void check_database(const fs::path& data_folder) {
+  const auto file = database_file(data_folder);
+  if (!fs::exists(file)) return;
+  try {
+    const auto finding = Connection(file, SQLite::OPEN_READWRITE)
+                             .first([](const Rows& row) { return row.text("quick_check"); }, "PRAGMA quick_check(1)");
+    if (finding != "ok") refuse_as_damaged(file, finding.value());
+  } catch (const SQLite::Exception& error) {
+    refuse_to_open(file, error);
+  }
+}
 
 void require_database(const fs::path& data_folder) {
   std::error_code error;
@@ -45,7 +90,7 @@ Database::Database(const fs::path& data_folder) : file_(database_file(data_folde
     }
     migrate(*writer_, file_);
   } catch (const SQLite::Exception& error) {
-    throw InputError(formatted("cannot open the database {}: {}", file_.string(), error.what()));
+    refuse_to_open(file_, error);
   }
 }
 
@@ -92,16 +137,16 @@ void Database::commit_group(const std::vector<PendingWrite*>& group) {
       try {
         write->work(*writer_);
       } catch (...) {
-        write->error = std::current_exception();
+        if (!writer_->is_in_transaction()) throw;  // SQLite has undone the whole group
+        write->error = explained_failure();
         writer_->execute("ROLLBACK TO job");
       }
       writer_->execute("RELEASE job");
     }
     writer_->execute("COMMIT");
-  } catch (const SQLite::Exception&) {
-    for (auto* write : group) {
-      if (!write->error) write->error = std::current_exception();
-    }
+  } catch (const std::exception&) {
+    // A job's own refusal may rest on what another wrote, so it is void too.
+    for (auto* write : group) write->error = explained_failure();
     writer_->roll_back();
   }
 }

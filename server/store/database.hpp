@@ -20,6 +20,9 @@ inline fs::path database_file(const fs::path& data_folder) { return data_folder 
 /// Throws InputError if the folder has none, as when its name is mistyped.
 void require_database(const fs::path& data_folder);
 
+/// Reads all of the folder's database, if it has one. Throws InputError if that is damaged.
+void check_database(const fs::path& data_folder);
+
 /// The data folder's SQLite file, created and migrated on opening. Safe for many threads, and beside other processes.
 class Database {
  public:

@@ -3,6 +3,17 @@
 #include "server/store/connection.hpp"
 
 namespace archgrid {
+namespace {
+
+RememberedCard read_card(const Rows& row, const Inventory& inventory) {
+  auto card = decode<Card>(row.text("card"));
+  const auto quarantine = std::ranges::find(inventory.quarantines, card.uuid, &Quarantine::uuid);
+  if (quarantine == inventory.quarantines.end() || quarantine->id == row.text("lifted_quarantine"))
+    return {std::move(card), from_name<CardState>(row.text("state"))};
+  return {std::move(card), CardState::quarantined, quarantine->reason};
+}
+
+}  // namespace
 
 void save_host(Connection& connection, const Registration& registration, bool local) {
   connection.execute(
@@ -20,16 +31,15 @@ void save_host(Connection& connection, const Registration& registration, bool lo
 }
 
 std::vector<Host> load_hosts(Connection& connection, const std::string& local_host) {
-  const auto read_card = [](const Rows& row) {
-    return RememberedCard{decode<Card>(row.text("card")), from_name<CardState>(row.text("state"))};
-  };
   const auto read_host = [&](const Rows& row) {
-    return Host{.id = row.integer("id"),
-                .name = row.text("name"),
-                .release = row.text("release"),
-                .inventory = decode<Inventory>(row.text("inventory")),
-                .cards = connection.all(read_card, "SELECT * FROM cards WHERE host_id = ?", row.integer("id")),
-                .state = from_name<HostState>(row.text("state"))};
+    Host host{.id = row.integer("id"),
+              .name = row.text("name"),
+              .release = row.text("release"),
+              .inventory = decode<Inventory>(row.text("inventory")),
+              .state = from_name<HostState>(row.text("state"))};
+    host.cards = connection.all([&](const Rows& card) { return read_card(card, host.inventory); },
+                                "SELECT * FROM cards WHERE host_id = ?", host.id);
+    return host;
   };
   return connection.all(read_host, "SELECT * FROM hosts WHERE iif(?1 = '', NOT local, name = ?1) ORDER BY name",
                         local_host);
@@ -44,6 +54,22 @@ void set_host_state(Connection& connection, const std::string& name, HostState s
   if (connection.execute("UPDATE hosts SET state = ? WHERE name = ?", state, name) > 0) return;
   const auto known = connection.all([](const Rows& row) { return row.text("name"); }, "SELECT name FROM hosts");
   throw InputError(formatted("there is no host '{}'; {}", shortened(name, 100), suggest_word(name, known)));
+}
+
+bool lift_quarantine(Connection& connection, const std::string& uuid) {
+  return connection.execute(R"(
+      UPDATE cards SET lifted_quarantine = coalesce(
+          (SELECT value ->> 'id' FROM hosts, json_each(inventory, '$.quarantines')
+           WHERE hosts.id = host_id AND value ->> 'uuid' = ?1), '')
+      WHERE uuid = ?1)",
+                            uuid) > 0;
+}
+
+Strings lifted_quarantines(Connection& connection, const std::string& host) {
+  return connection.all(
+      [](const Rows& row) { return row.text("lifted_quarantine"); },
+      "SELECT lifted_quarantine FROM cards JOIN hosts ON hosts.id = host_id WHERE name = ? AND lifted_quarantine != ''",
+      host);
 }
 
 void retire(Connection& connection, const std::string& name) {

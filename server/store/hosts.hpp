@@ -22,6 +22,12 @@ std::optional<std::string> find_agent_id(Connection& connection, const std::stri
 /// Throws InputError if there is no such host.
 void set_host_state(Connection& connection, const std::string& name, HostState state);
 
+/// Ends the quarantine of the card with this UUID. False if there is no such card.
+bool lift_quarantine(Connection& connection, const std::string& uuid);
+
+/// The ids of those of a host's cards.
+Strings lifted_quarantines(Connection& connection, const std::string& host);
+
 /// Forgets a host with its cards, or a card by its UUID, until an agent reports it again.
 /// Throws InputError if there is nothing of that name.
 void retire(Connection& connection, const std::string& name);

@@ -48,7 +48,8 @@ Json fleet_view(Connection& connection, const Caller& caller, const std::vector<
   const auto is_hidden = [&](std::int64_t cell_id) {
     return !caller.may_read(find_project_of(connection, Subject::cell, cell_id).value());
   };
-  std::erase_if(attempts, [&](const Attempt& attempt) { return is_hidden(attempt.cell_id); });
+  std::erase_if(attempts,
+                [&](const LeasedAttempt& attempt) { return attempt.has_lapsed || is_hidden(attempt.cell_id); });
   std::erase_if(groups, [&](const QueuedGroup& group) { return is_hidden(group.first_cell_id); });
   auto uncovered = list_uncovered(connection, caller, hosts);
   const auto next_offset = std::max({page.cut(attempts), page.cut(groups), page.cut(uncovered)});

@@ -1,3 +1,4 @@
+#include "agent/inventory/driver_reading.hpp"
 #include "core/model/inventory.hpp"
 #include "tests/support/assertions.hpp"
 #include "tests/support/locations.hpp"
@@ -16,8 +17,9 @@ class DriverReportTest : public ::testing::Test {
   }
 
   DriverReport report() const {
-    return decode<DriverReport>(
-        capture_process({.argv = {archgrid_binary(), "probe-driver"}, .environment = environment}).output);
+    return decode<DriverReading>(
+               capture_process({.argv = {archgrid_binary(), "probe-driver"}, .environment = environment}).output)
+        .report;
   }
 
   Strings capabilities_with(const std::string& visible_devices) {

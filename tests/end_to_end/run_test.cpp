@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "agent/work/card_locks.hpp"
+#include "agent/cards/card_locks.hpp"
 #include "client/http_client.hpp"
 #include "tests/support/background_archgrid.hpp"
 #include "tests/support/project_fixture.hpp"

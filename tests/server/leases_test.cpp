@@ -20,7 +20,7 @@ class ServerLeaseTest : public ServerFixture {
   void let_the_lease_expire() {
     const auto usual = std::exchange(settings.lease, Milliseconds(50));
     restart();
-    ASSERT_TRUE(eventually([&] { return attempts(1).back().finished_at_ms.has_value(); }));
+    ASSERT_TRUE(eventually([&] { return cell(1).state == CellState::queued || cell(1).state == CellState::error; }));
     settings.lease = usual;
     restart();
   }

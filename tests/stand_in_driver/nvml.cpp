@@ -1,28 +1,47 @@
 // A stand-in for the NVIDIA driver's management library. Each initialisation reads the file that
 // STAND_IN_DRIVER_FILE names: a line "VERSION BEHAVIOUR", then a line "UUID CAPABILITY BEHAVIOUR" for each card.
-// A behaviour is the NVML code to return (0 works), "hang" or "crash".
+// card_files.hpp has the behaviours, and the rest of a card's state.
 
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
-#include <fstream>
-#include <string>
-#include <vector>
+#include <list>
+#include <sstream>
+
+#include "card_files.hpp"
 
 namespace {
 
+using stand_in::act;
+using stand_in::card_file;
+using stand_in::card_lines;
+
 constexpr int success = 0;
 constexpr int invalid_argument = 2;
+constexpr int not_supported = 3;
+constexpr int not_found = 6;
 constexpr int insufficient_size = 7;
 constexpr int driver_not_loaded = 9;
+constexpr int timeout = 10;
+constexpr int gpu_is_lost = 15;
+constexpr unsigned no_instance = 0xFFFFFFFF;
 
 struct Device {
   std::string uuid;
   int capability = 0;
   std::string behaviour;
+  Device* parent = nullptr;
+  unsigned instance = no_instance;
+  std::list<Device> instances;
+  bool is_watched = false;
+  std::size_t seen_xids = 0;
+};
+
+struct Event {
+  Device* device;
+  std::uint64_t type;
+  std::uint64_t xid;
+  unsigned gpu_instance;
+  unsigned compute_instance;
 };
 
 struct Memory {
@@ -33,12 +52,6 @@ struct Memory {
 
 std::string driver_version;
 std::vector<Device> devices;
-
-int act(const std::string& behaviour) {
-  while (behaviour == "hang") pause();
-  if (behaviour == "crash") static_cast<void>(raise(SIGKILL));  // leaves no core file
-  return std::stoi(behaviour);
-}
 
 int copy_text(const std::string& text, char* buffer, unsigned size) {
   if (text.size() >= size) return insufficient_size;
@@ -54,12 +67,16 @@ extern "C" {
 int nvmlInit_v2() {
   // The toolkit's stub library writes here too, and callers must bear it.
   static_cast<void>(std::puts("This is archgrid's stand-in driver."));
-  const char* path = std::getenv("STAND_IN_DRIVER_FILE");
-  std::ifstream file(path == nullptr ? "" : path);
+  std::ifstream file(stand_in::variable("STAND_IN_DRIVER_FILE"));
   std::string behaviour;
   if (!(file >> driver_version >> behaviour)) return driver_not_loaded;
   devices.clear();
   for (Device device; file >> device.uuid >> device.capability >> device.behaviour;) devices.push_back(device);
+  for (auto& device : devices) {
+    for (const auto& uuid : card_lines(device.uuid, "instances"))
+      device.instances.push_back(
+          {uuid, device.capability, "0", &device, static_cast<unsigned>(device.instances.size())});
+  }
   return act(behaviour);
 }
 
@@ -68,7 +85,7 @@ int nvmlShutdown() { return success; }
 const char* nvmlErrorString(int code) {
   switch (code) {
     case driver_not_loaded: return "Driver Not Loaded";
-    case 15: return "GPU is lost";
+    case gpu_is_lost: return "GPU is lost";
     case 18: return "Driver/library version mismatch";
     default: return "Unknown Error";
   }
@@ -104,10 +121,87 @@ int nvmlDeviceGetMinorNumber(Device* device, unsigned* number) {
   return success;
 }
 
-int nvmlDeviceGetMemoryInfo(Device* /*device*/, Memory* memory) {
+int nvmlDeviceGetMemoryInfo(Device* device, Memory* memory) {
+  if (card_file(device->uuid, "lost")) return gpu_is_lost;
   constexpr auto total = std::uint64_t{80} << 30;
   *memory = {total, total, 0};
   return success;
+}
+
+int nvmlDeviceGetHandleByUUID(const char* uuid, Device** found) {
+  *found = nullptr;
+  for (auto& device : devices) {
+    if (device.uuid == uuid) *found = &device;
+    for (auto& instance : device.instances) {
+      if (instance.uuid == uuid) *found = &instance;
+    }
+  }
+  return *found == nullptr ? not_found : success;
+}
+
+int nvmlDeviceGetTotalEccErrors(Device* device, int /*kind*/, int /*period*/, std::uint64_t* count) {
+  return card_file(device->uuid, "ecc") >> *count ? success : not_supported;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, void* /*processes*/) {
+  *count = card_file(device->uuid, "in-use") ? 1 : 0;
+  return *count > 0 ? insufficient_size : success;
+}
+
+int nvmlDeviceGetMigMode(Device* device, unsigned* current, unsigned* pending) {
+  *current = *pending = device->instances.empty() ? 0 : 1;
+  return success;
+}
+
+int nvmlDeviceGetMaxMigDeviceCount(Device* /*device*/, unsigned* count) {
+  *count = 7;
+  return success;
+}
+
+int nvmlDeviceGetMigDeviceHandleByIndex(Device* device, unsigned index, Device** instance) {
+  if (index >= device->instances.size()) return not_found;
+  *instance = &*std::next(device->instances.begin(), index);
+  return success;
+}
+
+int nvmlDeviceGetDeviceHandleFromMigDeviceHandle(Device* instance, Device** device) {
+  *device = instance->parent;
+  return success;
+}
+
+int nvmlDeviceGetGpuInstanceId(Device* instance, unsigned* id) {
+  *id = instance->instance;
+  return success;
+}
+
+int nvmlDeviceGetComputeInstanceId(Device* /*instance*/, unsigned* id) {
+  *id = 0;
+  return success;
+}
+
+int nvmlEventSetCreate(void** set) {
+  *set = &devices;
+  return success;
+}
+
+int nvmlDeviceRegisterEvents(Device* device, std::uint64_t /*types*/, void* /*set*/) {
+  device->is_watched = true;
+  device->seen_xids = card_lines(device->uuid, "xids").size();
+  return success;
+}
+
+int nvmlEventSetWait_v2(void* /*set*/, Event* event, unsigned wait_ms) {
+  constexpr std::uint64_t xid_event = 8;
+  for (auto& device : devices) {
+    const auto lines = card_lines(device.uuid, "xids");
+    if (!device.is_watched || lines.size() <= device.seen_xids) continue;
+    *event = {&device, xid_event, 0, no_instance, no_instance};
+    std::istringstream line(lines[device.seen_xids++]);
+    if (unsigned instance = 0; line >> event->xid >> instance) event->gpu_instance = instance;
+    return success;
+  }
+  usleep(wait_ms * 1000);
+  return timeout;
 }
 
 }  // extern "C"

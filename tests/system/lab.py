@@ -1,5 +1,6 @@
 """A real server, agent and git repositories on this machine. Only the driver is a stand-in."""
 
+import itertools
 import json
 import os
 import re
@@ -52,8 +53,10 @@ class Process(subprocess.Popen):
 
 
 class Lab:
-    def __init__(self, folder, *server_options):
+    def __init__(self, folder, *server_options, program=BUILD / "archgrid"):
         self.folder = folder
+        self.program = program
+        self.log_numbers = itertools.count()
         self.data = folder / "data"
         self.processes = []
         self.card = f"GPU-{uuid.uuid4()}"
@@ -87,9 +90,12 @@ class Lab:
         for process in reversed(self.processes):
             process.kill()
             process.wait()
+        for process in self.processes:
+            log = process.log.read_text(errors="replace")
+            assert not re.search(r"SUMMARY: \w+Sanitizer|:\d+: runtime error:", log), log
 
     def archgrid(self, *arguments, cwd=None):
-        command = [BUILD / "archgrid", *arguments]
+        command = [self.program, *arguments]
         return subprocess.run(command, env=self.environment, cwd=cwd, capture_output=True, text=True, timeout=600)
 
     def succeed(self, *arguments):
@@ -104,14 +110,23 @@ class Lab:
         return self.succeed("invite", "--data", self.data, *options).split()[2]
 
     def start(self, *arguments, launcher=()):
-        log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
-        self.processes.append(Process([*launcher, BUILD / "archgrid", *arguments], log, env=self.environment))
-        return self.processes[-1]
+        return self.launch([*launcher, self.program, *arguments], arguments[0])
 
-    def start_agent(self, name, *options, **settings):
+    def launch(self, command, name):
+        process = Process(command, self.folder / f"{name}-{next(self.log_numbers)}.log", env=self.environment)
+        self.processes.append(process)
+        return process
+
+    def start_again(self, process):
+        """Kills it if it still runs."""
+        process.kill()
+        process.wait()
+        return self.launch(process.args, process.log.stem.rpartition("-")[0])
+
+    def start_agent(self, name, *options, url=None, **settings):
         place = ["--data", self.folder / f"agent-{len(self.processes)}", "--work-root", self.folder / "work"]
         allowed = ["--allow-repo", f"file://{self.folder}/*"]
-        agent = self.start("agent", "--server", self.url, "--name", name, *place, *allowed, *options, **settings)
+        agent = self.start("agent", "--server", url or self.url, "--name", name, *place, *allowed, *options, **settings)
         self.await_host(name, agent)
         return agent
 

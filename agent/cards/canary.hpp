@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include "core/base/json_fwd.hpp"
+#include "core/base/names.hpp"
+
+namespace archgrid {
+
+/// `busy`: another program has all of the card's memory, or has it exclusively. `impossible`: the driver lacks its
+/// compiler for PTX, which says nothing of the card.
+enum class CanaryState : std::uint8_t { failed, busy, impossible, passed };
+constexpr const char* names_of(CanaryState) { return "failed busy impossible passed"; }
+
+struct CanaryResult {
+  CanaryState state = CanaryState::failed;
+  std::string reason;
+};
+
+ARCHGRID_DECLARE_JSON(CanaryResult);
+
+/// Runs a small kernel on the card, from a child process, and checks what it wrote. Throws on `stop`.
+CanaryResult run_canary(const std::string& uuid, const std::stop_token& stop);
+
+/// The child's part, on the first card that CUDA shows.
+CanaryResult run_canary_in_this_process();
+
+}  // namespace archgrid

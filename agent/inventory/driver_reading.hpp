@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include "core/model/inventory.hpp"
+
+namespace archgrid {
+
+/// What changes too often to be part of the inventory.
+struct CardCondition {
+  bool is_in_use = false;                              // by a compute process
+  std::optional<std::int64_t> uncorrected_ecc_errors;  // since the driver was loaded
+};
+
+struct DriverReading {
+  DriverReport report;
+  std::map<std::string, CardCondition> conditions;  // by UUID
+  bool names_unknown_card = false;                  // CUDA_VISIBLE_DEVICES does
+};
+
+ARCHGRID_DECLARE_JSON(CardCondition);
+ARCHGRID_DECLARE_JSON(DriverReading);
+
+/// Loads NVML into this process: use read_driver() instead.
+DriverReading read_driver_in_this_process();
+
+}  // namespace archgrid

@@ -1,0 +1,80 @@
+#include "agent/spool/courier.hpp"
+
+#include "core/base/json.hpp"
+#include "core/base/log.hpp"
+
+namespace archgrid {
+namespace {
+
+constexpr long out_of_step = 409;
+
+bool is_about_content(const ApiRefusal& refusal) { return refusal.status() == 400 || refusal.status() == 413; }
+
+class PhaseDelivery {
+ public:
+  PhaseDelivery(ApiClient& api, const SpoolEntry& entry, Phase phase) : api_(api), entry_(entry), phase_(phase) {}
+
+  /// Whether the report that was delivered is the entry's own.
+  bool run(const std::stop_token& stop) {
+    SpoolEntry::News news{.revision = -1};
+    for (std::string waiting; !news.report;) {
+      news = entry_.await_news(phase_, news.revision, stop);
+      if (stop.stop_requested()) throw NetworkError("the delivery was stopped");
+      send_log(news.log_bytes);
+      if (std::exchange(waiting, news.waiting) != news.waiting) post("heartbeat", dump_json({{"waiting", waiting}}));
+    }
+    try {
+      post("report", encode(*news.report));
+      return true;
+    } catch (const ApiRefusal& refusal) {
+      if (!is_about_content(refusal)) throw;
+      const auto reason = formatted("the server refused the report of the {}: {}", name_of(phase_), refusal.what());
+      post("report", encode(AttemptReport{{CellState::error, reason}}));
+      return false;
+    }
+  }
+
+ private:
+  std::string post(const std::string& action, std::string body) {
+    return api_.post(formatted("leases/{}/{}", entry_.lease(phase_), action), std::move(body));
+  }
+
+  void send_log(std::int64_t end) {
+    try {
+      while (sent_bytes_ < end) {
+        const auto answer = post(formatted("log?offset={}", sent_bytes_), entry_.read_log(phase_, sent_bytes_));
+        sent_bytes_ = required_field<std::int64_t>(parse_json(answer), "log_bytes");
+      }
+    } catch (const ApiRefusal& refusal) {
+      if (!is_about_content(refusal)) throw;
+      log_warning(
+          formatted("cell {}: the rest of its log is refused: {}", entry_.assignment().cell_id, refusal.what()));
+      sent_bytes_ = max_log_bytes;
+    }
+  }
+
+  ApiClient& api_;
+  const SpoolEntry& entry_;
+  Phase phase_;
+  std::int64_t sent_bytes_ = 0;
+};
+
+}  // namespace
+
+void deliver(const ServerAccess& server, const SpoolEntry& entry, const std::stop_token& stop) {
+  ApiClient api(server, ApiClient::forever, stop);
+  api.doubt_foreign_refusals();
+  while (true) {
+    try {
+      if (PhaseDelivery(api, entry, Phase::build).run(stop) && entry.goes_on_to_tests())
+        PhaseDelivery(api, entry, Phase::test).run(stop);
+      return;
+    } catch (const ApiRefusal& refusal) {
+      // A server that was restored from a backup has less than it acknowledged, so all is sent again.
+      if (refusal.status() != out_of_step) throw;
+      sleep_for(std::chrono::seconds(1), stop);
+    }
+  }
+}
+
+}  // namespace archgrid

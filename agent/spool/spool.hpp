@@ -1,0 +1,40 @@
+#pragma once
+
+#include <list>
+#include <thread>
+#include "agent/settings.hpp"
+#include "agent/spool/spool_entry.hpp"
+
+namespace archgrid {
+
+/// The entries in an agent's data folder, each with a thread that keeps its lease and one that delivers it.
+/// For one thread.
+class Spool {
+ public:
+  /// Starts to deliver what an earlier agent left.
+  explicit Spool(const AgentSettings& settings);
+
+  std::shared_ptr<SpoolEntry> add(const Assignment& assignment);
+
+  /// The cells that are under way or undelivered.
+  std::vector<std::int64_t> cell_ids();
+
+  /// Gives the entries whose work is over that long to reach the server. False if any has not.
+  bool await_deliveries(Milliseconds patience, const std::stop_token& stop);
+
+ private:
+  struct Delivery {
+    std::shared_ptr<SpoolEntry> entry;
+    std::jthread heartbeat;
+    std::jthread courier;
+  };
+
+  void start(const std::shared_ptr<SpoolEntry>& entry);
+
+  const AgentSettings& settings_;
+  fs::path folder_;
+  std::int64_t last_number_ = 0;
+  std::list<Delivery> deliveries_;
+};
+
+}  // namespace archgrid

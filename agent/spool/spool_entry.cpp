@@ -1,0 +1,106 @@
+#include "agent/spool/spool_entry.hpp"
+
+#include "core/base/format.hpp"
+#include "core/base/log.hpp"
+
+namespace archgrid {
+namespace {
+
+fs::path report_file(const fs::path& folder, Phase phase) { return folder / (name_of(phase) + ".json"); }
+
+template <typename Write>
+void try_to_store(const Write& write) {
+  try {
+    write();
+  } catch (const std::runtime_error& error) {
+    log_warning(formatted("{}; until it is delivered, this result will not outlast the agent", error.what()));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<SpoolEntry> SpoolEntry::create(const fs::path& folder, const Assignment& assignment) {
+  try_to_store([&] {
+    make_private_folder(folder);
+    write_durable_file(folder / "assignment.json", encode(assignment));
+    flush_to_disk(folder.parent_path());
+  });
+  return std::make_shared<SpoolEntry>(folder, assignment);
+}
+
+std::shared_ptr<SpoolEntry> SpoolEntry::recover(const fs::path& folder, const AttemptReport& interruption) {
+  auto entry = std::make_shared<SpoolEntry>(folder, decode<Assignment>(read_file(folder / "assignment.json")));
+  for (const auto phase : {Phase::build, Phase::test}) {
+    if (const auto file = report_file(folder, phase); fs::exists(file)) {
+      entry->part(phase).report = std::make_shared<AttemptReport>(decode<AttemptReport>(read_file(file)));
+    } else if (!entry->has_last_report()) {
+      entry->set_report(phase, interruption);
+    }
+  }
+  return entry;
+}
+
+SpoolEntry::SpoolEntry(fs::path folder, Assignment assignment)
+    : folder_(std::move(folder)),
+      assignment_(std::move(assignment)),
+      build_{SpooledLog(folder_ / "build.log")},
+      test_{SpooledLog(folder_ / "test.log")} {}
+
+void SpoolEntry::append_log(Phase phase, std::string_view bytes) {
+  const std::lock_guard lock(mutex_);
+  part(phase).log.append(bytes);
+}
+
+void SpoolEntry::set_waiting(const std::string& waiting) {
+  const std::lock_guard lock(mutex_);
+  waiting_ = waiting;
+  ++revision_;
+  revised_.notify_all();
+}
+
+void SpoolEntry::set_report(Phase phase, AttemptReport report) {
+  const std::lock_guard lock(mutex_);
+  if (is_discarded_) return;
+  part(phase).log.close();
+  try_to_store([&] { write_durable_file(report_file(folder_, phase), encode(report)); });
+  part(phase).report = std::make_shared<AttemptReport>(std::move(report));
+  ++revision_;
+  revised_.notify_all();
+}
+
+bool SpoolEntry::goes_on_to_tests() const {
+  const std::lock_guard lock(mutex_);
+  return has_tests_to_report();
+}
+
+bool SpoolEntry::has_tests_to_report() const {
+  return build_.report && build_.report->outcome.state == CellState::built && !assignment_.test_lease.empty();
+}
+
+bool SpoolEntry::has_last_report() const {
+  const std::lock_guard lock(mutex_);
+  return test_.report || (build_.report && !has_tests_to_report());
+}
+
+SpoolEntry::News SpoolEntry::await_news(Phase phase, std::int64_t seen, const std::stop_token& stop) const {
+  std::unique_lock lock(mutex_);
+  revised_.wait_for(lock, stop, Milliseconds(300), [&] { return revision_ > seen; });
+  return {revision_, part(phase).log.size(), phase == Phase::test ? waiting_ : "", part(phase).report};
+}
+
+std::string SpoolEntry::read_log(Phase phase, std::int64_t offset) const {
+  const std::lock_guard lock(mutex_);
+  return part(phase).log.read(offset, max_log_chunk_bytes);
+}
+
+void SpoolEntry::discard() {
+  if (const std::lock_guard lock(mutex_); !std::exchange(is_discarded_, true)) {
+    // Without this file the rest means nothing, should the agent die now.
+    std::error_code ignored;
+    fs::remove(folder_ / "assignment.json", ignored);
+    fs::remove_all(folder_, ignored);
+  }
+  ended_.request_stop();
+}
+
+}  // namespace archgrid

@@ -1,0 +1,149 @@
+#include "server/scheduling/claims.hpp"
+
+#include <algorithm>
+#include "core/base/digest.hpp"
+#include "core/base/format.hpp"
+#include "core/model/token.hpp"
+#include "core/placement/placement.hpp"
+#include "server/refusal.hpp"
+#include "server/scheduling/cell_ending.hpp"
+#include "server/scheduling/hosts.hpp"
+#include "server/scheduling/leases.hpp"
+#include "server/scheduling/queue.hpp"
+#include "server/store/attempts.hpp"
+#include "server/store/cells.hpp"
+#include "server/store/hosts.hpp"
+#include "server/store/runs.hpp"
+
+namespace archgrid {
+namespace {
+
+Assignment assignment_of(const Context& context, Connection& connection, const std::vector<LeasedAttempt>& attempts) {
+  const auto cell = find_cell(connection, attempts.front().cell_id).value();
+  const auto run = find_run(connection, cell.run_id).value();
+  const auto matrix_text = load_matrix_text(connection, run.id);
+  Assignment assignment{.run_id = run.id,
+                        .cell_id = cell.id,
+                        .source = run.source,
+                        .trust = run.provenance.trust,
+                        .matrix_digest = sha256_hex(matrix_text),
+                        .matrix_text = run.source.kind == SourceKind::bundled ? matrix_text : "",
+                        .selection = run.selection,
+                        .values = cell.values,
+                        .gpu = attempts.front().gpu,
+                        .lease_ms = context.settings.lease.count(),
+                        .lifted_quarantines = lifted_quarantines(connection, attempts.front().host)};
+  for (const auto& attempt : attempts) {
+    (attempt.phase == Phase::build ? assignment.build_lease : assignment.test_lease) = attempt.lease;
+  }
+  return assignment;
+}
+
+/// Finds the next cell for one claim.
+class Matchmaker {
+ public:
+  Matchmaker(Context& context, Connection& connection, const Caller& caller, const Claim& claim)
+      : context_(context), connection_(connection), caller_(caller), claim_(claim) {}
+
+  void lease_first_fitting_cell() {
+    auto groups = queued_groups(connection_, context_.settings.is_local());
+    if (groups.empty()) return;
+    hosts_ = known_hosts(context_, connection_);
+    const auto claimant = std::ranges::find(hosts_, claim_.host, &Host::name);
+    if (claimant == hosts_.end()) return;
+    context_.fair_share.update(groups, running_lanes(connection_, context_.settings.is_local()), SteadyClock::now());
+    context_.fair_share.sort(groups);
+    for (const auto& group : groups) {
+      const auto placement = place(group.demand, group.code, hosts_);
+      const auto gpu = free_capability(group, placement, *claimant);
+      if (!gpu || !is_in_scope(project_repository(group.code.source), caller_.token.value().scope)) continue;
+      for (std::optional id = group.first_cell_id; id; id = next_cell_of_group(connection_, *id)) {
+        if (!may_take(*id, placement)) continue;
+        context_.fair_share.charge_for_start(group.lane);
+        return lease(*id, *gpu);
+      }
+    }
+  }
+
+ private:
+  /// Nothing if the host cannot take the group's cells now; an empty name if it would use no card.
+  std::optional<std::string> free_capability(const QueuedGroup& group, const Placement& placement,
+                                             const Host& host) const {
+    if (!placement.takers.contains(host.id)) return std::nullopt;
+    const auto& busy = claim_.busy_capabilities;
+    if (const auto& gpu = placement.takers.at(host.id); !contains(busy, gpu)) return gpu;
+    auto rest = host;
+    std::erase_if(rest.cards, [&](const RememberedCard& card) { return contains(busy, card.card.capability); });
+    const auto takers = place(group.demand, group.code, {rest}).takers;
+    if (takers.empty() || takers.at(host.id).empty()) return std::nullopt;
+    return takers.at(host.id);
+  }
+
+  bool may_take(std::int64_t cell_id, const Placement& placement) const {
+    Strings failed_hosts;
+    for (const auto& attempt : attempts_of_cell(connection_, cell_id)) {
+      if (attempt.has_lapsed && may_be_revived(attempt)) return false;
+      if (attempt.has_lapsed || attempt.outcome.value().state == CellState::error) failed_hosts.push_back(attempt.host);
+    }
+    // A host that has failed at a cell leaves it to those that have not.
+    return !contains(failed_hosts, claim_.host) || std::ranges::none_of(hosts_, [&](const Host& host) {
+      return placement.takers.contains(host.id) && !contains(failed_hosts, host.name);
+    });
+  }
+
+  /// After an outage, the first host to return must not take the cells of those that follow.
+  bool may_be_revived(const LeasedAttempt& attempt) const {
+    return attempt.host == claim_.host ? contains(claim_.held_cells, attempt.cell_id)
+                                       : !context_.hosts.is_settled(claim_.host);
+  }
+
+  void lease(std::int64_t cell_id, const std::string& gpu) const {
+    if (const auto earlier = attempts_of_cell(connection_, cell_id); !earlier.empty())
+      abandon_attempts(connection_, cell_id, silence_of(earlier.back().host));
+    auto cell = find_cell(connection_, cell_id).value();
+    insert_attempt(connection_, cell.id, Phase::build, claim_, gpu, caller_.token_id());
+    if (cell.demand.has_tests && (cell.demand.gpus == 0 || !gpu.empty())) {
+      insert_attempt(connection_, cell.id, Phase::test, claim_, gpu, caller_.token_id());
+    }
+    static_cast<Outcome&>(cell) = {.state = CellState::building};
+    cell.host = claim_.host;
+    update_cell(connection_, cell);
+    touch_run(connection_, cell.run_id);
+  }
+
+  Context& context_;
+  Connection& connection_;
+  const Caller& caller_;
+  const Claim& claim_;
+  std::vector<Host> hosts_;
+};
+
+}  // namespace
+
+std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller, const Claim& claim) {
+  check_protocol(claim.protocol);
+  if (claim.claim_id.empty()) throw InputError("claim_id: it may not be empty");
+  auto assignment = context.database.write([&](Connection& connection) -> std::optional<Assignment> {
+    require_host(connection, caller, claim.host);
+    if (find_agent_id(connection, claim.host) != claim.agent_id) {
+      throw Refusal(409, formatted("this agent is not registered as '{}'", shortened(claim.host, 100)));
+    }
+    context.hosts.hear(claim.host);
+    // Tests run where the build is, so no cell ever waits in the test phase.
+    const bool was_granted = was_claim_granted(connection, claim.claim_id);
+    if (claim.phase == Phase::build && !was_granted)
+      Matchmaker(context, connection, caller, claim).lease_first_fitting_cell();
+    const auto attempts = open_attempts_of_claim(connection, claim.claim_id);
+    // A copy that the network has delayed would otherwise lease a cell to nobody.
+    if (attempts.empty() && was_granted) throw Refusal(409, "claim_id: its cell has ended; claim with a new one");
+    if (attempts.empty()) return std::nullopt;
+    if (attempts.front().host != claim.host || !holds(caller, attempts.front()))
+      throw Refusal(409, "claim_id: another host is using it");
+    keep_lease(context, connection, attempts.front());
+    return assignment_of(context, connection, attempts);
+  });
+  if (assignment) context.changes.announce(Topic::progress);
+  return assignment;
+}
+
+}  // namespace archgrid

@@ -1,0 +1,44 @@
+#pragma once
+
+// The state of a stand-in card lies in files named STAND_IN_DRIVER_FILE.UUID.ASPECT, which tests and steps may write:
+//   canary     what a kernel's launch does: a CUDA code, "hang", "crash" or "wrong"
+//   ecc        the count of uncorrected errors
+//   in-use     exists while another program has the card
+//   instances  a UUID on each line splits the card with MIG
+//   lost       exists while the card is off the bus
+//   xids       each line that is added is an event: "XID", or "XID INSTANCE"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace stand_in {
+
+inline std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+inline std::ifstream card_file(const std::string& uuid, const std::string& aspect) {
+  return std::ifstream(variable("STAND_IN_DRIVER_FILE") + "." + uuid + "." + aspect);
+}
+
+inline std::vector<std::string> card_lines(const std::string& uuid, const std::string& aspect) {
+  auto file = card_file(uuid, aspect);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) lines.push_back(line);
+  return lines;
+}
+
+/// A behaviour is the code to return (0 works), "hang" or "crash".
+inline int act(const std::string& behaviour) {
+  while (behaviour == "hang") pause();
+  if (behaviour == "crash") static_cast<void>(raise(SIGKILL));  // leaves no core file
+  return std::stoi(behaviour);
+}
+
+}  // namespace stand_in

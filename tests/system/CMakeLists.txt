@@ -1,0 +1,20 @@
+add_library(jumping_clock MODULE recovery/jumping_clock.cpp)
+target_compile_options(jumping_clock PRIVATE -fno-sanitize=all)
+target_link_options(jumping_clock PRIVATE -fno-sanitize=all)
+
+# An archgrid with one safeguard taken out, which the chaos test must catch.
+function(add_mutant name source safeguard)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${source})
+  file(READ ${PROJECT_SOURCE_DIR}/${source} original)
+  string(REPLACE "if (${safeguard}" "if (false && ${safeguard}" mutated "${original}")
+  if(mutated STREQUAL original)
+    message(FATAL_ERROR "${source} no longer has the condition ${safeguard}")
+  endif()
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@mutated@" @ONLY)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/cli/main.cpp ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE archgrid_cli)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+add_mutant(without_spool agent/spool/spool.cpp "fs::exists(folder / \"assignment.json\")")
+add_mutant(without_lease_check server/scheduling/leases.cpp "!attempt.is_open() && !attempt.reported")
