@@ -17,6 +17,9 @@ allow-transport: [https]
 # cores: 8
 disk: 100G
 
+# Whether tests may run on a card that another program is using. If not, they wait.
+share-cards: off
+
 # Steps see the system and their toolkit read-only, their own folder, and their own cards.
 isolation: on
 
