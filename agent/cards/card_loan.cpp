@@ -84,8 +84,9 @@ std::string CardLoan::examine(const std::vector<CardEvent>& events, bool has_fai
   const auto reading = monitor_.look_at_driver();
   for (const auto& card : cards_) {
     if (!contains(reading.report.cards, card)) {
-      finding = formatted("card {} of {} vanished during the tests", card.uuid, settings_.name);
-      health.quarantine(card.uuid, "it vanished during tests");
+      const auto detail = reading.report.problem.empty() ? "" : ": " + reading.report.problem;
+      finding = formatted("card {} of {} vanished during the tests{}", card.uuid, settings_.name, detail);
+      health.quarantine(card.uuid, "it vanished during tests" + detail);
       continue;
     }
     if (health.reason_against(card.uuid).empty() && health.needs_canary(card.uuid)) health.prove(card.uuid, stop);

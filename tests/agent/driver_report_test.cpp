@@ -35,9 +35,9 @@ class DriverReportTest : public ::testing::Test {
 
 TEST_F(DriverReportTest, ListsEachCard) {
   const DriverReport expected{.version = "575.51.03",
-                              .cards = {{driver.uuid_of(0), "Stand-in GPU 89", "sm_89", 81920},
-                                        {driver.uuid_of(1), "Stand-in GPU 90", "sm_90", 81920},
-                                        {driver.uuid_of(2), "Stand-in GPU 120", "sm_120", 81920}}};
+                              .cards = {{driver.uuid_of(0), "Stand-in GPU 89", "sm_89", 81920, "/dev/nvidia0"},
+                                        {driver.uuid_of(1), "Stand-in GPU 90", "sm_90", 81920, "/dev/nvidia1"},
+                                        {driver.uuid_of(2), "Stand-in GPU 120", "sm_120", 81920, "/dev/nvidia2"}}};
   EXPECT_EQ(encode(report()), encode(expected));
   EXPECT_NE(driver.uuid_of(0), StandInDriver().uuid_of(0));
 }

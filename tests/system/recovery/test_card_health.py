@@ -14,7 +14,7 @@ def await_card(rig, state, card=None):
     [
         ("wrong", "computed 1 of 262144 values wrongly"),
         ("719", "CUDA_ERROR_LAUNCH_FAILED"),
-        ("crash", "SIGKILL"),
+        ("crash", "killed by signal 9"),
         ("hang", "timed out"),
     ],
 )
@@ -113,6 +113,7 @@ def test_a_new_toolkit_is_noticed(rig):
     nvcc.parent.mkdir(parents=True)
     nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 12.1, V12.1.66'; echo sm_89\n")
     nvcc.chmod(0o755)
+    nvcc.with_suffix(".profile").touch()
     (rig.folder / "archgrid/toolkits").mkdir(parents=True)
     (rig.folder / "new").rename(rig.folder / "archgrid/toolkits/12.1")
     wait_for(lambda: "12.1.66" in versions())
