@@ -85,7 +85,7 @@ TEST_F(ServerApiTest, RefusesADamagedDatabaseAndLeavesItAlone) {
   server.reset();
   const std::string damage(4096, 'x');
   write_file(settings.data / "archgrid.sqlite", damage);
-  EXPECT_THAT(input_error_of([&] { restart(); }), HasSubstr("cannot open the database"));
+  EXPECT_THAT(input_error_of([&] { restart(); }), HasSubstr("archgrid.sqlite is damaged"));
   EXPECT_EQ(read_file(settings.data / "archgrid.sqlite"), damage);
 }
 

@@ -24,7 +24,8 @@ Inventory inventory_with(std::vector<Card> cards) {
   return {
       .driver = {.version = cards.empty() ? "" : "580.65.06", .cards = std::move(cards)},
       .toolkits = {{.version = "13.0.88", .capabilities = {"sm_89", "sm_90", "sm_120"}, .libraries = math_libraries()}},
-      .allowed_repositories = {"example.test/lab/*"}};
+      .allowed_repositories = {"example.test/lab/*"},
+      .allows_forks = true};
 }
 
 RunRequest request_for(const std::string& axes, const std::string& name) {

@@ -15,7 +15,7 @@ namespace archgrid::test {
 inline const Card h100{"GPU-h100", "NVIDIA H100", "sm_90", 81559};
 inline const Card l4{"GPU-l4", "NVIDIA L4", "sm_89", 23034};
 
-/// CUDA 13 with cuSOLVER, and leave to run the requests of `request_for`.
+/// CUDA 13 with cuSOLVER, and leave to run the requests of `request_for`, also from forks.
 Inventory inventory_with(std::vector<Card> cards);
 
 /// A clean, trusted commit on main. `axes` is the YAML under `matrix:`.
