@@ -4,7 +4,7 @@
 set -eu
 ledger=$1 phase=$2
 if [[ $phase == build ]]; then echo "$SRANDOM$SRANDOM" >nonce; fi
-read -r nonce <nonce
+nonce=$(<nonce)
 echo "$MATRIX_CELL $nonce $phase started" >>"$ledger"
 
 for line in {1..20}; do
