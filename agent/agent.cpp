@@ -1,5 +1,7 @@
 #include "agent/agent.hpp"
 
+#include "agent/launchers/local_launcher.hpp"
+#include "agent/launchers/slurm_launcher.hpp"
 #include "agent/work/cell_job.hpp"
 #include "agent/work/work_folder.hpp"
 #include "core/base/digest.hpp"
@@ -25,20 +27,33 @@ std::string load_agent_id(const fs::path& data) {
   return read_file(file);
 }
 
+std::unique_ptr<Launcher> make_launcher(const AgentSettings& settings, const std::string& agent_id) {
+  if (settings.slurm_file.empty()) return std::make_unique<LocalLauncher>(settings);
+  return make_slurm_launcher(settings, agent_id);
+}
+
 }  // namespace
 
 Agent::Agent(AgentSettings settings)
     : settings_(std::move(settings)),
       folder_lock_(lock_data_folder(settings_.data)),
       agent_id_(load_agent_id(settings_.data)),
-      monitor_(settings_),
-      spool_(settings_),
+      launcher_(make_launcher(settings_, agent_id_)),
+      spool_(settings_, launcher_->is_remote()),
       api_(settings_.server, ApiClient::forever),
       claim_id_(random_hex(16)) {
-  remove_abandoned_work_folders(settings_.work_root);
+  Paths in_use;
+  for (const auto& entry : spool_.unfinished()) {
+    try {
+      in_use.push_back(decode<PhaseOrder>(read_file(entry->order_file())).folder);
+    } catch (const InputError& error) {
+      log_warning(formatted("{} is damaged: {}", entry->order_file().string(), error.what()));
+    }
+  }
+  remove_abandoned_work_folders(settings_.work_root, in_use);
 }
 
-void Agent::register_host(const std::stop_token& stop) { report_inventory(monitor_.take_inventory(), stop); }
+void Agent::register_host(const std::stop_token& stop) { report_inventory(launcher_->take_inventory(), stop); }
 
 void Agent::report_inventory(const Inventory& inventory, const std::stop_token& stop) {
   if (inventory == registered_) return;
@@ -65,14 +80,14 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
                                        const std::stop_token& drain) {
   // An error should be known before its cell can come back.
   spool_.await_deliveries(std::chrono::seconds(5), drain);
-  const auto inventory =
-      settings_.proves_idle_cards ? monitor_.prove_cards_and_take_inventory(drain) : monitor_.take_inventory();
+  const auto inventory = launcher_->get_ready(drain);
   report_inventory(inventory, drain);
   const bool is_unwell = !inventory.problem.empty() || !inventory.quarantines.empty();
   const Milliseconds patience =
       std::min<Milliseconds>(std::chrono::seconds(is_unwell ? 5 : 20), settings_.canary_interval);
-  const auto busy = workload.busy_capabilities(inventory);
-  if (!busy) {
+  const auto limit = launcher_->cell_limit();
+  const auto busy = limit ? Strings() : workload.busy_capabilities(inventory);
+  if (!busy || (limit && workload.size() >= *limit)) {
     sleep_for(patience, change);
     return std::nullopt;
   }
@@ -82,23 +97,27 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
   if (answer.empty()) return std::nullopt;
   auto assignment = decode<Assignment>(answer);
   claim_id_ = random_hex(16);
-  monitor_.health().lift(assignment.lifted_quarantines);
+  launcher_->lift_quarantines(assignment.lifted_quarantines);
   return assignment;
 }
 
 void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
-  Workshop workshop{settings_, monitor_, drain};
+  Workshop workshop{settings_, *launcher_, drain};
   Workload workload;
   const std::stop_callback on_drain(drain, [&] { workload.wake(); });
+  const auto start = [&](const std::shared_ptr<SpoolEntry>& entry) {
+    workload.start(entry->assignment().gpu,
+                   [&, entry](const std::stop_token& own_stop, const Workload::OnCards& on_cards) {
+                     work_on_cell(workshop, *entry, on_cards, LinkedStop{own_stop, stop}.token());
+                   });
+  };
+  for (const auto& entry : spool_.unfinished()) start(entry);
   for (auto change = workload.next_change(); !drain.stop_requested(); change = workload.next_change()) {
     try {
       const auto assignment = claim(workload, change, drain);
       if (!assignment) continue;
-      workload.start(assignment->gpu, [&, entry = spool_.add(*assignment)](const std::stop_token& own_stop,
-                                                                           const Workload::OnCards& on_cards) {
-        work_on_cell(workshop, *entry, on_cards, LinkedStop{own_stop, stop}.token());
-      });
-      sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
+      start(spool_.add(*assignment));
+      if (!launcher_->cell_limit()) sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
     } catch (const ApiRefusal& refusal) {
       if (refusal.status() != conflict) throw;
       registered_.reset();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "agent/host_monitor.hpp"
 #include "agent/spool/spool.hpp"
 #include "agent/work/cell_job.hpp"
 
@@ -26,7 +25,7 @@ class Agent {
   const AgentSettings settings_;
   Descriptor folder_lock_;
   std::string agent_id_;
-  HostMonitor monitor_;
+  std::unique_ptr<Launcher> launcher_;
   Spool spool_;
   ApiClient api_;
   std::optional<Inventory> registered_;

@@ -30,15 +30,22 @@ Inventory HostMonitor::prove_cards_and_take_inventory(const std::stop_token& sto
 }
 
 Inventory HostMonitor::inventory_with(DriverReport driver) {
-  Inventory inventory{.driver = std::move(driver),
-                      .allowed_repositories = settings_.allowed_repositories,
-                      .allows_forks = settings_.allows_forks,
-                      .quarantines = health_.quarantines(),
-                      .problem = full_disk_problem(settings_)};
-  for (const auto& label : settings_.labels) inventory.labels.push_back(lowercase(label));
-  for (const auto& [name, suite] : bundled_suites()) inventory.suites[name] = suite.digest;
+  auto inventory = inventory_of_settings(settings_);
+  inventory.driver = std::move(driver);
+  inventory.quarantines = health_.quarantines();
   const std::lock_guard lock(mutex_);
   inventory.toolkits = toolkits_.find();
+  return inventory;
+}
+
+Inventory inventory_of_settings(const AgentSettings& settings) {
+  Inventory inventory{.allowed_repositories = settings.allowed_repositories,
+                      .allows_forks = settings.allows_forks,
+                      .problem = full_disk_problem(settings),
+                      .work_root = fs::weakly_canonical(settings.work_root / "x").parent_path(),
+                      .carried_builds = settings.carried_builds};
+  for (const auto& label : settings.labels) inventory.labels.push_back(lowercase(label));
+  for (const auto& [name, suite] : bundled_suites()) inventory.suites[name] = suite.digest;
   return inventory;
 }
 

@@ -31,4 +31,7 @@ class HostMonitor {
   CardHealth health_;
 };
 
+/// All of an inventory but the cards and the toolkits.
+Inventory inventory_of_settings(const AgentSettings& settings);
+
 }  // namespace archgrid

@@ -5,6 +5,7 @@
 
 #include "agent/source/snapshot.hpp"
 #include "client/api_client.hpp"
+#include "core/model/inventory.hpp"
 
 namespace archgrid {
 
@@ -36,6 +37,11 @@ struct AgentSettings {
   bool proves_idle_cards = true;                           // or else only those that a cell takes
   Milliseconds canary_interval = std::chrono::minutes(5);  // for a card in quarantine
   const Snapshot* snapshot = nullptr;  // for `archgrid run`: the only one that this agent will build
+
+  CarriedBuilds carried_builds = CarriedBuilds::projects;
+  fs::path pack_folder;               // for `archgrid pack`: each build's artifact goes there, under its cell's id
+  fs::path slurm_file;                // with it, cells run on a cluster
+  bool keeps_card_selection = false;  // tests get CUDA_VISIBLE_DEVICES as a scheduler has set it
 };
 
 }  // namespace archgrid

@@ -4,6 +4,7 @@
 
 #include "agent/credential.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/launchers/slurm_site.hpp"
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
 #include "core/model/source.hpp"
@@ -30,6 +31,9 @@ void AgentOptions::add_to(const CommandLine& command) {
   command.flag("--wait-for-join", wait_for_join,
                "Without a good credential, wait for 'archgrid join' rather than fail");
   command.option("--canary-interval", canary_interval, "How often a quarantined card is tried again");
+  command.option("--carried-builds", carried_builds,
+                 "Whose builds from other hosts are tested here: off, allowed projects', or all, with bundled suites'");
+  command.path_option("--slurm", slurm_file, "A file that describes a Slurm cluster, on which cells then run");
   host.add_to(command);
 }
 
@@ -59,6 +63,12 @@ AgentSettings AgentOptions::settings() const {
   if (allow_forks && !host.isolation) throw InputError("--allow-forks needs --isolation");
   settings.allows_forks = allow_forks;
   settings.canary_interval = parse_duration("--canary-interval", canary_interval);
+  if (!contains(all_names<CarriedBuilds>(), carried_builds))
+    throw InputError(formatted("--carried-builds {}: {}", shortened(carried_builds, 40),
+                               suggest_word(carried_builds, all_names<CarriedBuilds>())));
+  settings.carried_builds = from_name<CarriedBuilds>(carried_builds);
+  settings.slurm_file = slurm_file;
+  if (!slurm_file.empty()) load_slurm_site(slurm_file);  // so that `doctor` finds its mistakes too
   settings.hidden_paths = {config, server.token_file};
   std::erase(settings.hidden_paths, "");
   return settings;

@@ -14,6 +14,8 @@ struct AgentOptions {
   Strings allowed_repositories;
   Strings allowed_transports;
   std::string canary_interval = "5m";
+  std::string carried_builds = "projects";
+  std::string slurm_file;
   bool allow_forks = false;
   bool wait_for_join = false;
 

@@ -72,6 +72,7 @@ int post_and_follow_run(const ServerAccess& server, const std::string& path, con
   std::cout << (options.json ? json_for_console(encode(run)) + "\n" : for_console(run_text(run, pages, options.data)))
             << std::flush;
   report_end_to_job(run, server, pages, options.json ? std::cerr : std::cout);
+  if (options.on_printed) options.on_printed(run);
   return options.no_wait ? 0 : exit_code_of(run.verdict.value_or(Verdict::incomplete));
 }
 

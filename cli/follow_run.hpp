@@ -11,6 +11,7 @@ struct FollowOptions {
   bool no_wait = false;
   bool has_pages = true;  // the server will outlive this command
   std::string data;       // of a local run, if its owner named the folder
+  std::function<void(const Run&)> on_printed;
 
   void add_json_flag(const CommandLine& command);
   void add_no_wait_flag(const CommandLine& command);

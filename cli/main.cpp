@@ -15,6 +15,8 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_init_command(root);
   archgrid::add_run_command(root);
   archgrid::add_plan_command(root);
+  archgrid::add_pack_command(root);
+  archgrid::add_upload_commands(root);
   archgrid::add_inspect_command(root);
   archgrid::add_diagnose_command(root);
   archgrid::add_report_command(root);
@@ -39,6 +41,7 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_manual_command(root);
   archgrid::add_complete_command(root);
   archgrid::add_driver_child_commands(root);
+  archgrid::add_node_job_command(root);
   archgrid::add_obtain_micromamba_command(root);
 }
 

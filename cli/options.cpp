@@ -3,7 +3,6 @@
 #include <pwd.h>
 #include <re2/re2.h>
 #include <unistd.h>
-#include <array>
 #include <iostream>
 
 #include "agent/inventory/host_environment.hpp"
@@ -30,7 +29,7 @@ std::string user_name() {
 }  // namespace
 
 void MatrixOptions::add_to(const CommandLine& command) {
-  command.option("file", file, "A matrix file, or builtin:NAME");
+  command.option("file", file, "A matrix file, or builtin:NAME; for 'run', also a bundle");
   command.option("--only", selection.only, "Only the cells with KEY=VALUE; repeat it to name more keys or values");
   command.option("--subset", selection.subset, "Only the cells of one of the file's subsets");
   command.option("--arch", selection.arch, "The target that stands in for 'arch: native'");
@@ -163,10 +162,14 @@ AgentSettings HostOptions::agent_settings() const {
   return settings;
 }
 
-std::string machine_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
+void check_output_file(std::string_view option, const fs::path& file, const fs::path& input) {
+  const auto refuse = [&](const char* reason) {
+    throw InputError(formatted("{} {}: {}", option, file.string(), reason));
+  };
+  if (fs::is_directory(file)) refuse("that is a folder");
+  if (resolved(file) == resolved(input)) refuse("that would overwrite the input");
+  if (access(fs::absolute(file).parent_path().c_str(), W_OK) != 0)
+    refuse("its folder is missing, or cannot be written to");
 }
 
 fs::path local_data_folder() { return user_data_folder() / "local"; }

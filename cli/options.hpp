@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/carry/own_names.hpp"
 #include "agent/settings.hpp"
 #include "cli/command_line.hpp"
 #include "core/matrix/plan.hpp"
@@ -74,7 +75,8 @@ struct HostOptions {
   AgentSettings agent_settings() const;
 };
 
-std::string machine_name();
+/// Refuses, before any long work, a file that could not be written or that is the command's input.
+void check_output_file(std::string_view option, const fs::path& file, const fs::path& input);
 
 /// Where a server leaves its URL, for `invite`.
 inline fs::path server_url_file(const fs::path& data) { return data / "url"; }

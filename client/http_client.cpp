@@ -16,6 +16,11 @@ std::size_t append_to_string(char* data, std::size_t /*size*/, std::size_t count
   return count;
 }
 
+std::size_t note_end_of_headers(char* line, std::size_t /*size*/, std::size_t count, void* have_ended) {
+  if (trim({line, count}).empty()) *static_cast<bool*>(have_ended) = true;
+  return count;
+}
+
 /// Drives one transfer; unlike curl_easy_perform, it ends at once when `stop` is requested.
 CURLcode perform(CURLM* connections, CURL* transfer, const std::stop_token& stop) {
   const std::stop_callback wake(stop, [connections] { curl_multi_wakeup(connections); });
@@ -51,6 +56,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   const auto user_agent = formatted("archgrid/{}", release_version());
   std::array<char, CURL_ERROR_SIZE> error{};
   HttpResponse response;
+  bool have_headers_ended = false;
 
   const std::shared_ptr<CURL> owner(curl_easy_init(), curl_easy_cleanup);
   CURL* transfer = owner.get();
@@ -65,6 +71,8 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   curl_easy_setopt(transfer, CURLOPT_ERRORBUFFER, error.data());
   curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, append_to_string);
   curl_easy_setopt(transfer, CURLOPT_WRITEDATA, &response.body);
+  curl_easy_setopt(transfer, CURLOPT_HEADERFUNCTION, note_end_of_headers);
+  curl_easy_setopt(transfer, CURLOPT_HEADERDATA, &have_headers_ended);
   if (is_loopback_url(request.url)) curl_easy_setopt(transfer, CURLOPT_PROXY, "");
   if (auto pem = request.ca_certificates; !pem.empty()) {
     curl_blob certificates{pem.data(), pem.size(), CURL_BLOB_COPY};
@@ -82,6 +90,8 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
     if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) throw UntrustedServer(problem);
     throw NetworkError(problem);
   }
+  // libcurl takes that for a whole answer with no body.
+  if (!have_headers_ended) throw NetworkError("the answer was cut off in its headers");
   curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &response.status);
   for (curl_header* header = nullptr; (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;)
     response.headers[lowercase(header->name)] = header->value;

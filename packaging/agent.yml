@@ -29,6 +29,9 @@ network: trusted
 # Whether commits from forks may run, if a trigger asks for it.
 allow-forks: off
 
+# Whose builds from other hosts are tested here: off, projects, or all, which adds the bundled suites.
+carried-builds: projects
+
 # More that steps may read. That includes forks.
 # share: [/srv/test-data]
 

@@ -20,6 +20,9 @@ private-projects: on
 # repositories: /etc/archgrid/repositories.yml
 # github-token-file: /var/lib/archgrid-server/github-token
 
+# The most disk for builds on their way from one host to another.
+artifact-disk: 20G
+
 # Tags and each combination's latest result are always kept. 0 keeps everything.
 keep-logs-days: 90
 keep-runs-days: 730

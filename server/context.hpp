@@ -9,6 +9,7 @@
 #include "server/scheduling/fair_share.hpp"
 #include "server/scheduling/presence.hpp"
 #include "server/settings.hpp"
+#include "server/store/artifact_files.hpp"
 #include "server/store/database.hpp"
 
 namespace archgrid {
@@ -19,6 +20,7 @@ struct Context {
 
   const ServerSettings settings;
   Database database{settings.data};
+  ArtifactFiles artifacts{settings.data / "artifacts", settings.artifact_bytes};
   Presence hosts{settings.lease};
   Presence claims{settings.lease};
   Changes changes;

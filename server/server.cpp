@@ -5,6 +5,7 @@
 #include "server/github/outbox.hpp"
 #include "server/github/watcher.hpp"
 #include "server/http/transport.hpp"
+#include "server/scheduling/carrying.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
 #include "server/store/retention.hpp"
@@ -62,6 +63,8 @@ Server::Server(const ServerSettings& settings)
         repeat("follow repositories", Milliseconds(500),
                [watcher = Watcher(*context_)](const std::stop_token& stop) mutable { watcher.look(stop); }));
   }
+  chores_.push_back(repeat("remove old builds", settings.lease / 4,
+                           [this](const std::stop_token& /*stop*/) { expire_artifacts(*context_); }));
   chores_.push_back(repeat("remove old results", std::chrono::hours(1),
                            [this](const std::stop_token& stop) { apply_retention(stop, *context_); }));
 }

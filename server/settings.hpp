@@ -22,6 +22,9 @@ struct ServerSettings {
   bool private_projects = false;    // for new ones
   std::int64_t keep_logs_days = 0;  // zero for ever
   std::int64_t keep_runs_days = 0;
+  std::int64_t artifact_bytes = std::int64_t{20} << 30;
+  Milliseconds artifact_age = std::chrono::days(1);
+  bool builds_only = false;  // set by `archgrid pack`
   std::int64_t max_connections = 4096;
   Milliseconds idle_limit = std::chrono::seconds(75);
   GithubSettings github;

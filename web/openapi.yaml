@@ -130,6 +130,23 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /reports:
+    post:
+      summary: Store a bundle's report as a contributed run, once (role upload)
+      security: [{token: []}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/BundleReport"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /runs/{id}/remove:
+    post:
+      summary: Remove the run of a report (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
   /runs/{id}/rerun:
     post:
       summary: Run it again (role trigger)
@@ -342,6 +359,26 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/LogLength"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /leases/{lease}/artifact:
+    post:
+      summary: Add up to 4 MiB to the artifact of a build; offset counts bytes (role agent)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/lease"
+        - $ref: "#/components/parameters/offset"
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/ArtifactLength"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    get:
+      summary: Up to 4 MiB of the artifact to test (role agent)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/lease"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200": {description: OK, content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /leases/{lease}/report:
     post:
       summary: End an attempt (role agent)
@@ -547,6 +584,8 @@ components:
         scope: {type: array, items: {type: string}}
         quarantines: {type: array, items: {$ref: "#/components/schemas/Quarantine"}}
         problem: {type: string, description: "Why the host takes no work for now"}
+        work_root: {type: string}
+        carried_builds: {enum: ["off", projects, all]}
     RememberedCard:
       type: object
       properties:
@@ -597,6 +636,7 @@ components:
         cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
         binaries: {type: array, items: {$ref: "#/components/schemas/InspectedBinary"}}
         jit: {type: boolean}
+        artifact: {type: string, description: "The SHA-256 of the build, if it was carried"}
         libraries: {type: array, items: {type: string}}
     Outcome:
       type: object
@@ -618,6 +658,8 @@ components:
         needs: {type: array, items: {type: string}}
         gpus: {type: integer}
         has_tests: {type: boolean}
+        is_carried: {type: boolean}
+        build: {oneOf: [{$ref: "#/components/schemas/CarriedBuild"}, {type: "null"}]}
     Expectation:
       type: object
       properties:
@@ -749,6 +791,7 @@ components:
         sentence: {type: string}
         guilty_axes: {type: array, items: {$ref: "#/components/schemas/GuiltyAxis"}}
         entries: {type: array, items: {$ref: "#/components/schemas/MatrixEntry"}}
+        contributed: {type: array, items: {$ref: "#/components/schemas/Cell"}}
         next_offset: {type: [integer, "null"]}
     TestGridColumn:
       type: object
@@ -961,6 +1004,63 @@ components:
         test_lease: {type: string}
         lease_ms: {type: integer}
         lifted_quarantines: {type: array, items: {type: string}}
+        makes_artifact: {type: boolean}
+        artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
+    Archive:
+      type: object
+      properties:
+        sha256: {type: string}
+        bytes: {type: integer}
+        unpacked_bytes: {type: integer}
+    BuildRecord:
+      type: object
+      properties:
+        evidence: {$ref: "#/components/schemas/Evidence"}
+        warnings: {type: array, items: {type: string}}
+        device_files: {type: array, items: {type: string}}
+        linked_files: {type: array, items: {type: string}}
+        libraries: {$ref: "#/components/schemas/Values"}
+        unresolved: {type: array, items: {type: string}}
+        programs: {type: array, items: {type: string}}
+    Artifact:
+      type: object
+      properties:
+        archive: {$ref: "#/components/schemas/Archive"}
+        folder: {type: string}
+        record: {$ref: "#/components/schemas/BuildRecord"}
+    ArtifactLength:
+      type: object
+      properties:
+        artifact_bytes: {type: integer}
+    CarriedBuild:
+      type: object
+      properties:
+        toolkit: {type: string}
+        work_root: {type: string}
+        lacks: {$ref: "#/components/schemas/Values"}
+    BundleOrigin:
+      type: object
+      properties:
+        source: {$ref: "#/components/schemas/Source"}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+        selection: {$ref: "#/components/schemas/Selection"}
+        matrix_text: {type: string}
+    ReportedCell:
+      type: object
+      properties:
+        values: {$ref: "#/components/schemas/Values"}
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        tests: {type: array, items: {$ref: "#/components/schemas/TestResult"}}
+        log: {type: array, items: {type: string}}
+    BundleReport:
+      type: object
+      properties:
+        format_version: {type: integer}
+        id: {type: string}
+        release: {type: string}
+        bundle_sha256: {type: string}
+        origin: {$ref: "#/components/schemas/BundleOrigin"}
+        cells: {type: array, items: {$ref: "#/components/schemas/ReportedCell"}}
     LogLength:
       type: object
       properties:
@@ -971,6 +1071,8 @@ components:
         outcome: {$ref: "#/components/schemas/Outcome"}
         tests: {type: array, items: {$ref: "#/components/schemas/TestResult"}}
         may_retry: {type: boolean}
+        artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
+        needs_new_build: {type: boolean}
     Token:
       type: object
       properties:

@@ -41,6 +41,7 @@ std::map<fs::path, Strings> mounts_of(const SandboxView& view) {
     mounts[real] = fs::is_directory(real) ? Strings{"--tmpfs", real} : Strings{"--ro-bind", "/dev/null", real};
   }
   mounts[view.work_folder] = {"--bind", view.work_folder, view.work_folder};
+  if (!view.alias.empty()) mounts[view.alias] = {"--bind", view.work_folder, view.alias};
   return mounts;
 }
 

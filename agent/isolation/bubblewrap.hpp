@@ -13,6 +13,7 @@ struct SandboxView {
   Paths hidden;          // wherever they lie; something shared below one is still shown
   Paths devices;
   bool has_network = false;
+  fs::path alias;  // a further path of the work folder
 };
 
 /// The start of a command line that runs the rest of it in the sandbox.

@@ -30,15 +30,17 @@ std::string entry_script(const Command& inner) {
 }  // namespace
 
 Enclosure::Enclosure(const AgentSettings& settings, Trust trust, fs::path work_folder, const Paths& shared,
-                     const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop)
-    : work_folder_(std::move(work_folder)) {
+                     const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop,
+                     fs::path alias)
+    : work_folder_(std::move(work_folder)), alias_(std::move(alias)) {
   if (settings.isolation) {
     SandboxView view{
         work_folder_,
         toolkit != nullptr ? folders_of(*toolkit) : Paths(),
         {settings.data, settings.work_root, environment_value("HOME")},
         devices_of(cards),
-        settings.network == Network::on || (settings.network == Network::trusted && trust == Trust::trusted)};
+        settings.network == Network::on || (settings.network == Network::trusted && trust == Trust::trusted),
+        alias_};
     view.shared.insert(view.shared.end(), shared.begin(), shared.end());
     view.shared.insert(view.shared.end(), settings.shared_paths.begin(), settings.shared_paths.end());
     view.hidden.insert(view.hidden.end(), settings.hidden_paths.begin(), settings.hidden_paths.end());
@@ -61,7 +63,9 @@ Command Enclosure::around(const Command& inner) const {
   if (argv_.empty()) return inner;
   // A file, as any user of the host can read a command line.
   const auto script = work_folder_ / "enter.sh";
-  write_private_file(script, entry_script(inner));
+  auto seen = inner;
+  if (!alias_.empty()) seen.directory = alias_ / inner.directory.lexically_relative(work_folder_);
+  write_private_file(script, entry_script(seen));
   Command outer{argv_, work_folder_, environment_, inner.timeout};
   outer.argv.insert(outer.argv.end(), {"/bin/sh", script});
   outer.argv.insert(outer.argv.end(), inner.argv.begin(), inner.argv.end());

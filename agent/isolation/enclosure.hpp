@@ -15,8 +15,10 @@ class Enclosure {
 
   /// `shared` is what a sandbox must show beside what the owner shares. Tries a command in it, and throws if that does
   /// not work, so that neither a broken sandbox nor a wrapper that swallows its command can speak for the code.
+  /// With isolation, steps can be given the work folder under the path `alias`.
   Enclosure(const AgentSettings& settings, Trust trust, fs::path work_folder, const Paths& shared,
-            const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop = {});
+            const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop = {},
+            fs::path alias = {});
 
   /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
   Command around(const Command& inner) const;
@@ -28,6 +30,7 @@ class Enclosure {
   void prove(const std::stop_token& stop) const;
 
   fs::path work_folder_;
+  fs::path alias_;
   Strings argv_;  // before the command
   Environment environment_;
 };

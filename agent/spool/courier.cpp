@@ -1,5 +1,6 @@
 #include "agent/spool/courier.hpp"
 
+#include "core/base/file_slice.hpp"
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 
@@ -24,6 +25,7 @@ class PhaseDelivery {
       if (std::exchange(waiting, news.waiting) != news.waiting) post("heartbeat", dump_json({{"waiting", waiting}}));
     }
     try {
+      if (news.report->artifact) send_artifact(news.report->artifact->archive);
       post("report", encode(*news.report));
       return true;
     } catch (const ApiRefusal& refusal) {
@@ -37,6 +39,17 @@ class PhaseDelivery {
  private:
   std::string post(const std::string& action, std::string body) {
     return api_.post(formatted("leases/{}/{}", entry_.lease(phase_), action), std::move(body));
+  }
+
+  /// The server answers each chunk with how much it has, so an upload goes on from there.
+  void send_artifact(const Archive& archive) {
+    const auto file = entry_.artifact_file();
+    const FileSlice content{file, 0, size_of_file(file)};
+    if (content.bytes != archive.bytes) throw ApiRefusal(400, "its artifact is missing from the spool");
+    for (std::int64_t offset = 0; offset < content.bytes;) {
+      const auto answer = post(formatted("artifact?offset={}", offset), content.read(offset));
+      offset = required_field<std::int64_t>(parse_json(answer), "artifact_bytes");
+    }
   }
 
   void send_log(std::int64_t end) {
@@ -66,8 +79,9 @@ void deliver(const ServerAccess& server, const SpoolEntry& entry, const std::sto
   api.doubt_foreign_refusals();
   while (true) {
     try {
-      if (PhaseDelivery(api, entry, Phase::build).run(stop) && entry.goes_on_to_tests())
-        PhaseDelivery(api, entry, Phase::test).run(stop);
+      const bool is_build_delivered =
+          entry.lease(Phase::build).empty() || PhaseDelivery(api, entry, Phase::build).run(stop);
+      if (is_build_delivered && entry.goes_on_to_tests()) PhaseDelivery(api, entry, Phase::test).run(stop);
       return;
     } catch (const ApiRefusal& refusal) {
       // A server that was restored from a backup has less than it acknowledged, so all is sent again.

@@ -34,14 +34,14 @@ std::jthread keep_sending(const std::shared_ptr<SpoolEntry>& entry, std::functio
 
 }  // namespace
 
-Spool::Spool(const AgentSettings& settings) : settings_(settings), folder_(settings.data / "spool") {
+Spool::Spool(const AgentSettings& settings, bool resumes) : settings_(settings), folder_(spool_folder(settings)) {
   const AttemptReport interruption{
       {CellState::error, formatted("the agent on {} died, or its host restarted", settings.name)}};
   for (const auto& folder : paths_matching(folder_, "[0-9]*")) {
     last_number_ = std::max(last_number_, parse_integer(folder.filename().string()).value_or(0));
     try {
       if (fs::exists(folder / "assignment.json")) {
-        start(SpoolEntry::recover(folder, interruption));
+        start(SpoolEntry::recover(folder, interruption, resumes));
       } else {
         remove_folder(folder);
       }
@@ -66,6 +66,14 @@ void Spool::start(const std::shared_ptr<SpoolEntry>& entry) {
     deliver(server, *entry, stop);
     entry->discard();
   });
+}
+
+std::vector<std::shared_ptr<SpoolEntry>> Spool::unfinished() const {
+  std::vector<std::shared_ptr<SpoolEntry>> entries;
+  for (const auto& delivery : deliveries_) {
+    if (!delivery.entry->has_last_report()) entries.push_back(delivery.entry);
+  }
+  return entries;
 }
 
 std::vector<std::int64_t> Spool::cell_ids() {

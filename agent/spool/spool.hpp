@@ -7,12 +7,16 @@
 
 namespace archgrid {
 
+inline fs::path spool_folder(const AgentSettings& settings) { return fs::absolute(settings.data) / "spool"; }
+
 /// The entries in an agent's data folder, each with a thread that keeps its lease and one that delivers it.
 /// For one thread.
 class Spool {
  public:
-  /// Starts to deliver what an earlier agent left.
-  explicit Spool(const AgentSettings& settings);
+  /// Starts to deliver what an earlier agent left. If it `resumes`, cells that were under way are left unfinished.
+  Spool(const AgentSettings& settings, bool resumes);
+
+  std::vector<std::shared_ptr<SpoolEntry>> unfinished() const;
 
   std::shared_ptr<SpoolEntry> add(const Assignment& assignment);
 

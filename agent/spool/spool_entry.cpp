@@ -28,12 +28,14 @@ std::shared_ptr<SpoolEntry> SpoolEntry::create(const fs::path& folder, const Ass
   return std::make_shared<SpoolEntry>(folder, assignment);
 }
 
-std::shared_ptr<SpoolEntry> SpoolEntry::recover(const fs::path& folder, const AttemptReport& interruption) {
+std::shared_ptr<SpoolEntry> SpoolEntry::recover(const fs::path& folder, const AttemptReport& interruption,
+                                                bool resumes) {
   auto entry = std::make_shared<SpoolEntry>(folder, decode<Assignment>(read_file(folder / "assignment.json")));
   for (const auto phase : {Phase::build, Phase::test}) {
     if (const auto file = report_file(folder, phase); fs::exists(file)) {
       entry->part(phase).report = std::make_shared<AttemptReport>(decode<AttemptReport>(read_file(file)));
-    } else if (!entry->has_last_report()) {
+    } else if (!entry->lease(phase).empty() && !entry->has_last_report() &&
+               !(resumes && fs::exists(entry->order_file()))) {
       entry->set_report(phase, interruption);
     }
   }
@@ -45,6 +47,11 @@ SpoolEntry::SpoolEntry(fs::path folder, Assignment assignment)
       assignment_(std::move(assignment)),
       build_{SpooledLog(folder_ / "build.log")},
       test_{SpooledLog(folder_ / "test.log")} {}
+
+std::int64_t SpoolEntry::log_bytes(Phase phase) const {
+  const std::lock_guard lock(mutex_);
+  return part(phase).log.size();
+}
 
 void SpoolEntry::append_log(Phase phase, std::string_view bytes) {
   const std::lock_guard lock(mutex_);
@@ -61,11 +68,17 @@ void SpoolEntry::set_waiting(const std::string& waiting) {
 void SpoolEntry::set_report(Phase phase, AttemptReport report) {
   const std::lock_guard lock(mutex_);
   if (is_discarded_) return;
+  waiting_.clear();
   part(phase).log.close();
   try_to_store([&] { write_durable_file(report_file(folder_, phase), encode(report)); });
   part(phase).report = std::make_shared<AttemptReport>(std::move(report));
   ++revision_;
   revised_.notify_all();
+}
+
+bool SpoolEntry::has_yet_to_build() const {
+  const std::lock_guard lock(mutex_);
+  return !assignment_.build_lease.empty() && !build_.report;
 }
 
 bool SpoolEntry::goes_on_to_tests() const {
@@ -74,7 +87,9 @@ bool SpoolEntry::goes_on_to_tests() const {
 }
 
 bool SpoolEntry::has_tests_to_report() const {
-  return build_.report && build_.report->outcome.state == CellState::built && !assignment_.test_lease.empty();
+  const bool is_built =
+      assignment_.build_lease.empty() || (build_.report && build_.report->outcome.state == CellState::built);
+  return is_built && !assignment_.test_lease.empty();
 }
 
 bool SpoolEntry::has_last_report() const {
@@ -85,7 +100,7 @@ bool SpoolEntry::has_last_report() const {
 SpoolEntry::News SpoolEntry::await_news(Phase phase, std::int64_t seen, const std::stop_token& stop) const {
   std::unique_lock lock(mutex_);
   revised_.wait_for(lock, stop, Milliseconds(300), [&] { return revision_ > seen; });
-  return {revision_, part(phase).log.size(), phase == Phase::test ? waiting_ : "", part(phase).report};
+  return {revision_, part(phase).log.size(), part(phase).report ? "" : waiting_, part(phase).report};
 }
 
 std::string SpoolEntry::read_log(Phase phase, std::int64_t offset) const {

@@ -23,9 +23,10 @@ class SpoolEntry {
   /// Starts a new folder.
   static std::shared_ptr<SpoolEntry> create(const fs::path& folder, const Assignment& assignment);
 
-  /// Opens one that an earlier agent left. A phase that it did not finish gets `interruption` for its report.
+  /// Opens one that an earlier agent left. A phase that it did not finish gets `interruption` for its report,
+  /// unless it `resumes` and has its order.
   /// Throws InputError if the folder holds no assignment.
-  static std::shared_ptr<SpoolEntry> recover(const fs::path& folder, const AttemptReport& interruption);
+  static std::shared_ptr<SpoolEntry> recover(const fs::path& folder, const AttemptReport& interruption, bool resumes);
 
   SpoolEntry(fs::path folder, Assignment assignment);
 
@@ -34,11 +35,18 @@ class SpoolEntry {
     return phase == Phase::build ? assignment_.build_lease : assignment_.test_lease;
   }
 
+  const fs::path& folder() const { return folder_; }
+  fs::path artifact_file() const { return folder_ / "artifact"; }
+  fs::path order_file() const { return folder_ / "order.json"; }
+
+  std::int64_t log_bytes(Phase phase) const;
   void append_log(Phase phase, std::string_view bytes);
   void set_waiting(const std::string& waiting);
   void set_report(Phase phase, AttemptReport report);
 
-  /// Whether the build is reported, and tests follow it.
+  bool has_yet_to_build() const;
+
+  /// Whether any build is reported, and tests follow.
   bool goes_on_to_tests() const;
   bool has_last_report() const;
 

@@ -1,10 +1,9 @@
 #include "agent/steps/build_inspection.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
+#include "agent/carry/linkage.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/names.hpp"
 #include "core/binaries/binary_reader.hpp"
@@ -32,19 +31,14 @@ std::vector<Binary> read_named(const StepRunner& runner, const Strings& patterns
   return binaries;
 }
 
-/// The CUDA libraries that the loader finds for the binaries, in the steps' environment.
-Strings find_libraries(const std::vector<InspectedBinary>& binaries, const StepRunner& runner) {
-  static const RE2 cuda_library(
-      R"(\s*lib(?:cu(?:dart|blas|dnn|fft|rand|solver|sparse|tensor|statevec)|nccl|npp|nvrtc|nvJitLink)\S* => (/.*) \(0x\w+\))");
-  Strings argv{"ldd", "--"};
-  for (const auto& binary : binaries) argv.push_back("./" + binary.path);
-  std::set<std::string> files;
-  for (const auto& line :
-       split(capture_process(runner.enclosure.around({argv, runner.directory, runner.environment}), runner.stop).output,
-             "\n")) {
-    if (std::string file; RE2::FullMatch(line, cuda_library, &file)) files.insert(resolved(file));
+Outcome judge(const std::vector<Binary>& binaries, const BuildRequest& request, const StepRunner& runner) {
+  auto outcome = check_build(binaries, request);
+  for (const auto& binary : outcome.evidence.binaries) {
+    runner.note(formatted(
+        "{} holds {}{}", binary.path, join(binary.targets, ", "),
+        binary.verdict ? formatted(": {} on {}", name_of(*binary.verdict), request.target.card->name()) : ""));
   }
-  return {files.begin(), files.end()};
+  return outcome;
 }
 
 }  // namespace
@@ -72,7 +66,7 @@ std::vector<Binary> BuildInspection::read_made(const fs::path& step_folder, Stri
 }
 
 Outcome BuildInspection::inspect(const std::optional<Strings>& named, const BuildRequest& request,
-                                 const StepRunner& runner) const {
+                                 const StepRunner& runner) {
   if (named && named->empty()) return {CellState::built};
   Strings warnings;
   std::vector<Binary> binaries;
@@ -85,16 +79,22 @@ Outcome BuildInspection::inspect(const std::optional<Strings>& named, const Buil
         .state = CellState::wrong_binary, .reason = error.what(), .fix = "Make 'binaries' name what the build makes."};
   }
 
-  auto outcome = check_build(binaries, request);
+  auto outcome = judge(binaries, request, runner);
   outcome.warnings.insert(outcome.warnings.end(), warnings.begin(), warnings.end());
-  auto& evidence = outcome.evidence;
-  if (!evidence.binaries.empty()) evidence.libraries = find_libraries(evidence.binaries, runner);
-  for (const auto& binary : evidence.binaries) {
-    runner.note(formatted(
-        "{} holds {}{}", binary.path, join(binary.targets, ", "),
-        binary.verdict ? formatted(": {} on {}", name_of(*binary.verdict), request.target.card->name()) : ""));
+  Strings listed;
+  for (const auto& binary : outcome.evidence.binaries) listed.push_back(binary.path);
+  outcome.evidence.libraries = cuda_libraries_of(read_linkage(listed, runner));
+  for (const auto& binary : binaries) {
+    // What follows a colon may be a member of an archive.
+    const auto& path = binary.path;
+    const auto file = is_present(runner.directory / path) ? path : path.substr(0, path.find(':'));
+    if (device_files_.empty() || device_files_.back() != file) device_files_.push_back(file);
   }
   return outcome;
+}
+
+Outcome inspect_again(const Strings& device_files, const BuildRequest& request, const StepRunner& runner) {
+  return judge(read_named(runner, device_files), request, runner);
 }
 
 }  // namespace archgrid

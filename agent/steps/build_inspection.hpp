@@ -14,13 +14,20 @@ class BuildInspection {
   explicit BuildInspection(fs::path source_root);
 
   /// `named` is the recipe's `binaries`. Of the evidence, the outcome has `binaries`, `jit` and `libraries`.
-  Outcome inspect(const std::optional<Strings>& named, const BuildRequest& request, const StepRunner& runner) const;
+  Outcome inspect(const std::optional<Strings>& named, const BuildRequest& request, const StepRunner& runner);
+
+  /// The files that `inspect` has judged.
+  const Strings& device_files() const { return device_files_; }
 
  private:
   std::vector<Binary> read_made(const fs::path& step_folder, Strings& warnings) const;
 
   fs::path source_root_;
   std::map<fs::path, fs::file_time_type> before_;
+  Strings device_files_;
 };
+
+/// For the card and driver of another host. Of the evidence, the outcome has `binaries` and `jit`.
+Outcome inspect_again(const Strings& device_files, const BuildRequest& request, const StepRunner& runner);
 
 }  // namespace archgrid

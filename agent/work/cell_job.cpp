@@ -1,40 +1,18 @@
 #include "agent/work/cell_job.hpp"
 
-#include "agent/cards/card_faults.hpp"
-#include "agent/cards/card_loan.hpp"
-#include "agent/cards/card_watch.hpp"
-#include "agent/inventory/host_tools.hpp"
+#include "agent/carry/arrival.hpp"
 #include "agent/source/commit_checkout.hpp"
 #include "agent/source/fresh_source.hpp"
-#include "agent/steps/build_inspection.hpp"
-#include "agent/steps/test_steps.hpp"
 #include "agent/work/disk_budget.hpp"
+#include "agent/work/phase_runner.hpp"
 #include "agent/work/refused_work.hpp"
-#include "agent/work/step_environment.hpp"
-#include "agent/work/work_folder.hpp"
 #include "core/base/linked_stop.hpp"
 #include "core/base/log.hpp"
-#include "core/matrix/plan.hpp"
+#include "core/carry/archive.hpp"
+#include "core/placement/fit.hpp"
 
 namespace archgrid {
 namespace {
-
-/// The cell as the agent's own expansion has it: the server is trusted with nothing but the choice.
-PlannedCell own_cell(const Matrix& matrix, const Assignment& assignment) {
-  const auto plan = make_plan(matrix, assignment.selection);
-  const auto cell = std::ranges::find(plan.cells, assignment.values, &PlannedCell::values);
-  if (cell == plan.cells.end()) throw RefusedWork("the matrix file has no such cell");
-  if (!assignment.gpu.empty() && !card_suits(cell->demand, {.capability = assignment.gpu})) {
-    throw RefusedWork("the cell does not ask for a card of " + assignment.gpu);
-  }
-  return *cell;
-}
-
-SecretMasker masker_for(const AgentSettings& settings) {
-  Strings secrets{settings.server.token};
-  for (const auto& secret : settings.secrets) secrets.push_back(secret.second);
-  return SecretMasker(secrets);
-}
 
 void mask_report(const SecretMasker& masker, AttemptReport& report) {
   auto& outcome = report.outcome;
@@ -54,31 +32,37 @@ class CellJob {
       : workshop_(workshop), entry_(entry), on_cards_(on_cards), agent_stop_(std::move(stop)) {}
 
   void run() {
-    attempt(Phase::build);
+    if (entry_.has_yet_to_build()) attempt(Phase::build);
     if (entry_.goes_on_to_tests()) attempt(Phase::test);
   }
 
  private:
   void attempt(Phase phase) {
-    auto log_masker = runner_.masker;
-    runner_.log = [&](std::string_view bytes) {
+    auto log_masker = masker_;
+    // A phase that is found again gives its log from the start.
+    auto known_bytes = static_cast<std::size_t>(entry_.log_bytes(phase));
+    const auto append = [&](std::string_view bytes) {
+      const auto repeated = std::min(known_bytes, bytes.size());
+      known_bytes -= repeated;
+      entry_.append_log(phase, bytes.substr(repeated));
+    };
+    channel_.log = [&](std::string_view bytes) {
       if (bytes.find("No space left on device") != std::string_view::npos) has_lacked_space_ = true;
-      entry_.append_log(phase, log_masker.feed(bytes));
+      append(log_masker.feed(bytes));
     };
     AttemptReport report;
     try {
-      report = phase == Phase::build ? build() : test();
+      report = run_phase(phase);
     } catch (const std::exception& error) {
-      const bool is_final =
-          dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
-      report = {.outcome = {CellState::error, error.what()}, .may_retry = !is_final};
+      report = report_of_error(error);
     }
-    entry_.append_log(phase, log_masker.finish());
+    append(log_masker.finish());
     if (entry_.ended().stop_requested()) return;
-    if (auto fault = host_fault_behind(report.outcome.state)) report = std::move(*fault);
-    report.outcome.evidence = evidence_;
-    report.outcome.warnings.insert(report.outcome.warnings.begin(), warnings_.begin(), warnings_.end());
-    mask_report(runner_.masker, report);
+    if (auto fault = host_fault_behind(report.outcome.state)) {
+      fault->outcome.evidence = report.outcome.evidence;
+      report = std::move(*fault);
+    }
+    mask_report(masker_, report);
     const auto news =
         formatted("cell {}: {} {}", assignment_.cell_id, name_of(report.outcome.state), report.outcome.reason);
     entry_.set_report(phase, std::move(report));
@@ -109,140 +93,103 @@ class CellJob {
                           .fix = "Make room there, or choose another --work-root."}};
   }
 
-  AttemptReport build() {
-    folder_.emplace(settings_.work_root, assignment_);
-    runner_.locks = {folder_->lock().number()};
-    if (settings_.disk_bytes > 0) {
-      const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
-      disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, workshop_.work_bytes,
-                          [this] { steps_stop_.request(); });
-    }
-    source_ = fetch_source(settings_, assignment_, folder_->path() / "source", runner_.stop);
-    for (const auto& objects : source_.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
-    const auto cell = own_cell(source_.matrix, assignment_);
-    demand_ = cell.demand;
-    sanitizer_ = cell.sanitizer;
-    const auto inventory = workshop_.monitor.take_inventory();
-    const auto fit = fit_to_host(demand_, {assignment_.source, assignment_.trust}, inventory, assignment_.gpu);
-    if (!fit.lack.empty()) throw std::runtime_error(formatted("{} {}", settings_.name, fit.lack));
-    record_tools(fit);
-
-    runner_.directory = source_.step_folder;
-    runner_.scratch = folder_->path();
-    runner_.environment =
-        build_environment(owner_environment(settings_, assignment_.trust), assignment_.values, fit, own_folder("tmp"));
-    if (settings_.isolation || !settings_.wrapper.empty()) runner_.environment["HOME"] = own_folder("home");
-    enclose({});
-    runner_.timeout = source_.matrix.recipe.build_timeout;
-    runner_.facts = facts_of(evidence_);
-    const BuildInspection inspection(folder_->path() / "source");
-    for (const auto& step : source_.matrix.recipe.build) {
-      RunningStep running(runner_, step);
-      if (const auto fault = running.fault(running.run_script()); !fault.empty()) {
-        const auto diagnosis = running.diagnosis();
-        return {{CellState::build_failed, fault, diagnosis.cause, diagnosis.fix, diagnosis.excerpt}};
+  AttemptReport run_phase(Phase phase) {
+    if (!folder_) {
+      if (!fs::exists(entry_.order_file())) {
+        prepare();
+        if (auto loss = assignment_.artifact ? receive_artifact() : std::nullopt) return *loss;
+        save_order();
+      } else {
+        order_ = decode<PhaseOrder>(read_file(entry_.order_file()));
+        folder_.emplace(order_.folder);
+        guard_folder();
+        for (const auto& objects : order_.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
       }
     }
-
-    auto outcome = inspection.inspect(source_.matrix.recipe.binaries, build_request(inventory.driver), runner_);
-    evidence_.binaries = outcome.evidence.binaries;
-    evidence_.jit = outcome.evidence.jit;
-    evidence_.libraries = outcome.evidence.libraries;
-    warnings_ = std::exchange(outcome.warnings, {});
-    return {outcome};
+    order_.phase = phase;
+    if (phase == Phase::test && order_.cell.demand.gpus > 0) on_cards_(order_.cell.demand.gpus);
+    auto result = workshop_.launcher.run(order_, channel_);
+    if (phase == Phase::build && result.report.outcome.state == CellState::built) {
+      order_.record = std::move(result.record);
+      save_order();
+      if (!settings_.pack_folder.empty()) keep_for_bundle(std::exchange(result.report.artifact, {}).value());
+    }
+    return std::move(result.report);
   }
 
-  fs::path own_folder(const char* name) const {
-    auto folder = runner_.scratch / name;
-    fs::create_directory(folder);
-    return folder;
+  void save_order() const {
+    if (workshop_.launcher.is_remote()) write_durable_file(entry_.order_file(), encode(order_));
   }
 
-  void enclose(const std::vector<Card>& cards) {
-    runner_.enclosure = Enclosure(settings_, assignment_.trust, runner_.scratch, source_.borrowed_objects,
-                                  toolkit_ ? &*toolkit_ : nullptr, cards, runner_.stop);
+  void keep_for_bundle(const Artifact& artifact) const {
+    write_file(fs::path(order_.artifact_file) += ".json", encode(artifact));
   }
 
-  template <typename Enum>
-  Enum setting(const std::string& key) const {
-    const auto value = source_.matrix.setting(assignment_.values, key);
-    return value.empty() ? Enum{} : from_name<Enum>(value);
+  void guard_folder() {
+    channel_.locks = {folder_->lock().number()};
+    if (settings_.disk_bytes == 0) return;
+    const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
+    disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, workshop_.work_bytes,
+                        [this] { steps_stop_.request(); });
   }
 
-  /// The code is held to the card that will run it, or else to the one that the cell names.
-  BuildRequest build_request(const DriverReport& driver) const {
-    const auto arch = parse_arch(evidence_.arch);
-    auto card = parse_arch(assignment_.gpu.empty() ? demand_.gpu : assignment_.gpu);
-    if (!card && arch) card = arch->capability();
-    const bool will_run = !assignment_.gpu.empty() && demand_.tests_on_card();
-    return {arch,
-            evidence_.toolkit,
-            {card, will_run ? driver.version : "", setting<PtxJit>("ptx_jit")},
-            setting<Strictness>("inspect"),
-            source_.matrix.recipe.binaries.has_value()};
+  /// The server is trusted with nothing but the choice of the cell.
+  void prepare() {
+    const auto name = work_folder_name(assignment_);
+    if (const auto& artifact = assignment_.artifact) {
+      if (!fs::path(artifact->folder).filename().string().starts_with(name))
+        throw RefusedWork("the build was made for another project, cell or level of trust");
+      take_folder_of(*artifact, settings_, channel_, folder_, order_);
+    } else {
+      order_.folder = folder_.emplace(settings_.work_root, name).path();
+      order_.tests_elsewhere = workshop_.launcher.is_remote();
+    }
+    guard_folder();
+    auto source = fetch_source(settings_, assignment_, order_.folder / "source", channel_.stop);
+    for (const auto& objects : source.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
+    order_.matrix = std::move(source.matrix);
+    order_.step_folder = source.step_folder;
+    order_.borrowed_objects = source.borrowed_objects;
+    order_.selection = assignment_.selection;
+    order_.cell = own_cell(order_.matrix, assignment_.selection, assignment_.values);
+    order_.trust = assignment_.trust;
+    order_.gpu = assignment_.gpu;
+    if (assignment_.makes_artifact) order_.artifact_file = entry_.artifact_file();
+    if (!settings_.pack_folder.empty())
+      order_.artifact_file = settings_.pack_folder / std::to_string(assignment_.cell_id);
+    fit_to_own_inventory();
   }
 
-  void record_tools(const Fit& fit) {
-    evidence_.arch = fit.arch;
-    const auto compiler = find_host_compiler();
-    if (!compiler.path.empty())
-      evidence_.host_compiler = formatted("{} {} ({})", compiler.name, compiler.version, compiler.path);
-    if (fit.toolkit == nullptr) return;
-    toolkit_ = *fit.toolkit;
-    evidence_.toolkit = fit.toolkit->version;
-    evidence_.nvcc = fit.toolkit->nvcc;
-    runner_.note(formatted("CUDA {} ({})", evidence_.toolkit, evidence_.nvcc));
+  void fit_to_own_inventory() {
+    const auto& demand = order_.cell.demand;
+    if (!order_.gpu.empty() && !card_suits(demand, {.capability = order_.gpu}))
+      throw RefusedWork("the cell does not ask for a card of " + order_.gpu);
+    if ((assignment_.artifact || assignment_.makes_artifact) && !demand.is_carried)
+      throw RefusedWork("the matrix file does not let this cell's build be carried");
+    const auto inventory = workshop_.launcher.take_inventory();
+    const Code code{assignment_.source, assignment_.trust};
+    const auto fit = assignment_.artifact ? fit_to_tester(demand, code, inventory, order_.record.evidence.toolkit)
+                                          : fit_to_host(demand, code, inventory, order_.gpu);
+    if (!fit.lack.empty()) throw std::runtime_error(formatted("{} {}", settings_.name, fit.lack));
+    order_.driver = inventory.driver.version;
+    order_.arch = fit.arch;
+    if (fit.toolkit != nullptr) order_.toolkit = *fit.toolkit;
   }
 
-  AttemptReport test() {
-    if (demand_.gpus == 0) return run_tests({});
-    on_cards_(demand_.gpus);
-    const auto tell = [&](const std::string& waiting) {
-      if (!waiting.empty()) runner_.note(waiting);
-      entry_.set_waiting(waiting);
-    };
-    const CardLoan loan(settings_, workshop_.monitor, demand_, assignment_.gpu, tell, runner_.stop);
-    evidence_.driver = loan.driver_version();
-    evidence_.cards = loan.cards();
-    for (const auto& lock : loan.locks()) runner_.locks.push_back(lock.number());
-    for (const auto& card : loan.cards())
-      runner_.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence_.driver));
-    return run_tests_under_watch(loan);
-  }
-
-  AttemptReport run_tests_under_watch(const CardLoan& loan) {
-    CardWatch watch(loan.cards(), [this] { steps_stop_.request(); });
-    AttemptReport report;
-    std::exception_ptr failure;
+  /// What to report if it is lost or damaged.
+  std::optional<AttemptReport> receive_artifact() {
+    const auto& archive = assignment_.artifact->archive;
+    const auto file = entry_.artifact_file();
     try {
-      report = run_tests(loan.cards());
-    } catch (const std::exception&) {
-      failure = std::current_exception();
+      if (!download_artifact(settings_.server, assignment_.test_lease, archive, file, channel_.stop))
+        throw InputError("the server no longer has it");
+      unpack_archive(FileSlice::whole(file), archive, order_.folder / "source", channel_.stop);
+    } catch (const InputError& error) {
+      return AttemptReport{.outcome = {CellState::error, formatted("the carried build is refused: {}", error.what())},
+                           .needs_new_build = true};
     }
-    const auto events = watch.finish();
-    for (const auto& event : events)
-      runner_.note(formatted("card {}: {}{}", event.uuid,
-                             event.blame == Blame::unwatched ? "Xids are not watched: " : "", event.description));
-    const auto finding = loan.examine(events, report.outcome.state != CellState::passed, agent_stop_);
-    if (!finding.empty()) {
-      runner_.note(finding);
-      return {{CellState::error, finding, Cause::hardware_fault,
-               "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
-    }
-    if (failure) std::rethrow_exception(failure);
-    // On a shared card, the fault may be another program's.
-    add_card_events(report, events, !source_.matrix.allows_card_faults && !settings_.shares_cards);
-    return report;
-  }
-
-  AttemptReport run_tests(const std::vector<Card>& cards) {
-    runner_.environment = test_environment(runner_.environment, assignment_.values, cards);
-    apply_ptx_jit(runner_.environment, setting<PtxJit>("ptx_jit"), runner_.scratch);
-    enclose(cards);
-    runner_.timeout = source_.matrix.recipe.test_timeout;
-    runner_.sanitizer = sanitizer_;
-    runner_.facts = facts_of(evidence_);
-    return run_test_steps(source_.matrix.recipe, runner_);
+    fs::remove(file);
+    return std::nullopt;
   }
 
   Workshop& workshop_;
@@ -250,19 +197,19 @@ class CellJob {
   const Workload::OnCards& on_cards_;
   const AgentSettings& settings_ = workshop_.settings;
   const Assignment& assignment_ = entry_.assignment();
+  const SecretMasker masker_ = masker_for(settings_);
   std::stop_token agent_stop_;
   LinkedStop steps_stop_{agent_stop_, entry_.ended()};
+  PhaseChannel channel_{.tell = [this](const std::string& waiting) { entry_.set_waiting(waiting); },
+                        .stop = steps_stop_.token(),
+                        .agent_stop = agent_stop_,
+                        .drain = workshop_.drain,
+                        .spool_folder = entry_.folder()};
   std::optional<WorkFolder> folder_;
   std::vector<Descriptor> mirror_locks_;
   std::optional<DiskWatch> disk_watch_;
-  StepRunner runner_{.masker = masker_for(settings_), .stop = steps_stop_.token(), .drain = workshop_.drain};
   bool has_lacked_space_ = false;
-  std::optional<Toolkit> toolkit_;
-  FreshSource source_;
-  Demand demand_;
-  std::optional<SanitizerTool> sanitizer_;
-  Evidence evidence_;
-  Strings warnings_;  // of the inspection; they stay with the cell through its tests
+  PhaseOrder order_;
 };
 
 }  // namespace

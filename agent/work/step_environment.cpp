@@ -4,7 +4,6 @@
 #include <sched.h>
 
 #include "agent/inventory/driver_library.hpp"
-#include "agent/work/work_folder.hpp"
 #include "core/cuda/arch.hpp"
 
 namespace archgrid {
@@ -96,6 +95,10 @@ Environment test_environment(Environment environment, const Values& values, cons
   for (const auto& card : cards) uuids.push_back(card.uuid);
   environment["CUDA_VISIBLE_DEVICES"] = join(uuids, ",");
   return environment;
+}
+
+void add_library_folder(Environment& environment, const fs::path& folder) {
+  extend_path(environment, "LD_LIBRARY_PATH", {folder});
 }
 
 void apply_ptx_jit(Environment& environment, PtxJit ptx_jit, const fs::path& temporary_folder) {

@@ -18,6 +18,9 @@ Environment build_environment(Environment environment, const Values& values, con
 /// What test steps get: the build's environment, all the values, and their cards by UUID.
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards);
 
+/// It comes before all others.
+void add_library_folder(Environment& environment, const fs::path& folder);
+
 /// Also keeps the user's JIT cache out of it: what an earlier run compiled would load although JIT is forbidden.
 void apply_ptx_jit(Environment& environment, PtxJit ptx_jit, const fs::path& temporary_folder);
 

@@ -1,16 +1,33 @@
 #pragma once
 
-#include "core/base/files.hpp"
+#include <functional>
+#include <stop_token>
+
+#include "agent/inventory/host_environment.hpp"
 #include "core/model/messages.hpp"
 
 namespace archgrid {
 
-/// A private, empty folder that is held exclusively and removed with the object. Its path follows from the build
-/// alone, so it is the same on every host.
+/// The name follows from the build alone, so it is the same on every host.
+std::string work_folder_name(const Assignment& assignment);
+
+/// Whether the path is absolute, and ends in such a name, perhaps with a number.
+bool is_work_folder(const fs::path& path);
+
+/// A private folder that is held exclusively and removed with the object.
 class WorkFolder {
  public:
-  /// While another cell holds that path, this one gets it with a number added.
-  WorkFolder(const fs::path& root, const Assignment& assignment);
+  using Tell = std::function<void(const std::string&)>;
+
+  /// An empty one. While another cell holds that path, this one gets it with a number added.
+  WorkFolder(const fs::path& root, const std::string& name);
+
+  /// An empty one at this very path. Waits for its turn, and tells so. Throws on `stop`.
+  WorkFolder(fs::path path, const Tell& tell, const std::stop_token& stop);
+
+  /// One that an earlier agent left, as it is.
+  explicit WorkFolder(fs::path path);
+
   WorkFolder(const WorkFolder&) = delete;
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder();
@@ -24,9 +41,6 @@ class WorkFolder {
 };
 
 /// Removes this user's work folders that no process holds, as after a crash.
-void remove_abandoned_work_folders(const fs::path& root);
-
-/// The values that a build may depend on: all but `gpu` and `driver`.
-Values build_values_of(Values values);
+void remove_abandoned_work_folders(const fs::path& root, const Paths& spared = {});
 
 }  // namespace archgrid

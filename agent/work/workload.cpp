@@ -6,21 +6,21 @@
 namespace archgrid {
 
 void Workload::start(const std::string& gpu, std::function<void(const std::stop_token&, const OnCards&)> work) {
-  auto& job = jobs_.emplace_back();
-  job.gpu = gpu;
-  job.thread = std::jthread([this, &job, work = std::move(work)](const std::stop_token& stop) {
+  auto& worker = workers_.emplace_back();
+  worker.gpu = gpu;
+  worker.thread = std::jthread([this, &worker, work = std::move(work)](const std::stop_token& stop) {
     work(stop, [&](int cards) {
-      job.cards = cards;
+      worker.cards = cards;
       wake();
     });
-    job.has_ended = true;
+    worker.has_ended = true;
     wake();
   });
 }
 
-bool Workload::is_empty() {
-  jobs_.remove_if([](const Job& job) { return job.has_ended.load(); });
-  return jobs_.empty();
+std::size_t Workload::size() {
+  workers_.remove_if([](const Worker& worker) { return worker.has_ended.load(); });
+  return workers_.size();
 }
 
 std::optional<Strings> Workload::busy_capabilities(const Inventory& inventory) {
@@ -30,9 +30,9 @@ std::optional<Strings> Workload::busy_capabilities(const Inventory& inventory) {
     const bool is_quarantined = std::ranges::count(inventory.quarantines, card.uuid, &Quarantine::uuid) > 0;
     cards_left[card.capability] += is_quarantined ? 0 : 1;
   }
-  for (const auto& job : jobs_) {
-    if (job.cards == 0) return std::nullopt;
-    cards_left[job.gpu] -= job.cards;
+  for (const auto& worker : workers_) {
+    if (worker.cards == 0) return std::nullopt;
+    cards_left[worker.gpu] -= worker.cards;
   }
   Strings busy;
   for (const auto& [capability, count] : cards_left) {

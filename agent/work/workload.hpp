@@ -19,7 +19,8 @@ class Workload {
   /// `gpu` is the capability that the job will use.
   void start(const std::string& gpu, std::function<void(const std::stop_token&, const OnCards&)> work);
 
-  bool is_empty();
+  std::size_t size();
+  bool is_empty() { return size() == 0; }
 
   /// Nothing if no cell may start now. Else the capabilities that have no card left.
   std::optional<Strings> busy_capabilities(const Inventory& inventory);
@@ -29,7 +30,7 @@ class Workload {
   void wake();
 
  private:
-  struct Job {
+  struct Worker {
     std::string gpu;
     std::atomic<int> cards = 0;
     std::atomic<bool> has_ended = false;
@@ -38,7 +39,7 @@ class Workload {
 
   std::mutex mutex_;
   std::stop_source change_;
-  std::list<Job> jobs_;
+  std::list<Worker> workers_;
 };
 
 }  // namespace archgrid

@@ -38,7 +38,7 @@ void wait_for_join(const fs::path& data, const std::string& token) {
 
 void work(const AgentSettings& settings) {
   Agent agent(settings);
-  prove_enclosure(settings);
+  if (settings.slurm_file.empty()) prove_enclosure(settings);  // each job proves its own node's
   announce(settings);
   const std::stop_callback on_drain(drain_request(), [] {
     log_info("draining: the cells that are under way will finish, unless another signal comes");

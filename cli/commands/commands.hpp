@@ -19,7 +19,9 @@ void add_inspect_command(const CommandLine& root);
 void add_invite_command(const CommandLine& root);
 void add_join_command(const CommandLine& root);
 void add_manual_command(const CommandLine& root);
+void add_node_job_command(const CommandLine& root);
 void add_obtain_micromamba_command(const CommandLine& root);
+void add_pack_command(const CommandLine& root);
 void add_plan_command(const CommandLine& root);
 void add_project_command(const CommandLine& root);
 void add_report_command(const CommandLine& root);
@@ -32,5 +34,6 @@ void add_server_command(const CommandLine& root);
 void add_token_command(const CommandLine& root);
 void add_toolkit_command(const CommandLine& root);
 void add_trigger_command(const CommandLine& root);
+void add_upload_commands(const CommandLine& root);
 
 }  // namespace archgrid

@@ -1,112 +1,30 @@
-#include <iostream>
 #include <memory>
-#include <thread>
 
-#include "agent/agent.hpp"
-#include "agent/toolkits/plan_toolkits.hpp"
+#include "cli/bundle_run.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/follow_run.hpp"
-#include "cli/interruption.hpp"
-#include "cli/options.hpp"
-#include "core/base/console.hpp"
-#include "core/base/log.hpp"
-#include "server/server.hpp"
+#include "core/carry/bundle.hpp"
 
 namespace archgrid {
 namespace {
 
-struct RunOptions {
-  MatrixOptions matrix;
-  HostOptions host;
-  FollowOptions follow;
-  std::string listen;
-  bool serve = false;
-  bool install_toolkits = false;
-};
-
-/// What the user did not choose gives way when it is taken: the data folder to `spare_data`, the port to any other.
-std::unique_ptr<Server> start_server(const RunOptions& options, ServerSettings& settings, const fs::path& spare_data) {
-  while (true) {
-    try {
-      return std::make_unique<Server>(settings);
-    } catch (const DataFolderInUse& error) {
-      if (!options.follow.data.empty() || settings.data == spare_data) throw;
-      std::cerr << error.what() << ", so this run's results will not be kept\n";
-      settings.data = spare_data;
-    } catch (const InputError&) {
-      if (!options.listen.empty() || settings.listen != ServerSettings().listen) throw;
-      settings.listen = "127.0.0.1:0";
-    }
-  }
-}
-
-void work_or_end_process(const std::stop_token& stop, Agent& agent) {
-  try {
-    agent.work(stop, stop);
-  } catch (const std::exception& error) {
-    std::cerr << "archgrid: " << for_console(error.what()) << '\n';
-    std::_Exit(exit_code_of(Verdict::incomplete));
-  }
-}
-
-int run(RunOptions options) {
-  const auto matrix = options.matrix.load();
-  log_only_warnings();
-  auto agent_settings = options.host.agent_settings();
-  if (!agent_settings.isolation) agent_settings.passed_variables = {"*"};  // the user's own code, in their own shell
-  if (options.install_toolkits)
-    install_toolkits_for(make_plan(matrix, options.matrix.selection), agent_settings,
-                         [](std::string_view text) { std::cerr << text; });
-  // With one host, nothing is gained by waiting for a card to return.
-  ServerSettings server_settings{
-      .data = options.follow.data.empty() ? local_data_folder() : fs::path(options.follow.data),
-      .card_wait = Milliseconds(0),
-      .local_host = agent_settings.name};
-  options.follow.has_pages = options.serve || !options.listen.empty();
-  if (!options.listen.empty()) server_settings.listen = options.listen;
-  if (!options.follow.has_pages) server_settings.listen = "127.0.0.1:0";
-
-  const auto stop = interruption();
-  auto request = options.matrix.request(matrix);
-  std::optional<Snapshot> snapshot;
-  if (!matrix.source.starts_with(builtin_prefix)) {
-    agent_settings.snapshot =
-        &snapshot.emplace(options.matrix.path(), matrix, server_settings.data, agent_settings.work_root);
-    for (const auto& warning : snapshot->warnings) std::cerr << "warning: " << for_console(warning) << '\n';
-    request.source = snapshot->source;
-    request.provenance = snapshot->provenance;
-  }
-
-  const TemporaryFolder scratch(agent_settings.work_root);
-  const auto server = start_server(options, server_settings, scratch.path() / "server");
-  agent_settings.server = {server->url(), server->process_token()};
-  agent_settings.data = scratch.path() / "agent";
-  agent_settings.proves_idle_cards = false;
-  Agent agent(agent_settings);
-  agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time
-  const std::jthread worker(work_or_end_process, std::ref(agent));
-
-  const int exit_code = post_and_follow_run(agent_settings.server, "runs", encode(request), options.follow);
-  if (options.follow.has_pages && !stop.stop_requested()) {
-    std::cerr << formatted("Serving the matrix at {}/ until Ctrl-C.\n", server->url());
-    wait_for_interruption();
-  }
-  return exit_code;
+int run(const BundleRunOptions& options) {
+  if (Bundle::is_bundle(options.run.matrix.file)) return run_bundle(options);
+  const auto matrix = options.run.matrix.load();
+  if (!options.report.empty()) throw InputError("--report is for a bundle, which 'archgrid pack' makes");
+  return run_locally(options.run, matrix);
 }
 
 }  // namespace
 
 void add_run_command(const CommandLine& root) {
-  const auto options = std::make_shared<RunOptions>();
-  const auto command = root.subcommand("run", "Build and test a matrix on this machine");
-  options->matrix.add_to(command);
-  options->follow.add_json_flag(command);
-  command.option("--data", options->follow.data, "Where results are kept; by default ~/.local/share/archgrid/local");
-  command.flag("--serve", options->serve, "Serve the pages, during the run and after it");
-  command.option("--listen", options->listen, "Serve them on HOST:PORT; by default 127.0.0.1:8080, or a free port");
-  command.flag("--install-toolkits", options->install_toolkits,
-               "First install the toolkits that the cells need and this host lacks");
-  options->host.add_to(command);
+  const auto options = std::make_shared<BundleRunOptions>();
+  const auto command = root.subcommand("run", "Build and test a matrix on this machine, or test a bundle");
+  options->run.add_to(command);
+  command.flag("--serve", options->run.serve, "Serve the pages, during the run and after it");
+  command.option("--listen", options->run.listen, "Serve them on HOST:PORT; by default 127.0.0.1:8080, or a free port");
+  command.path_option("--report", options->report,
+                      "For a bundle: the report to write; by default archgrid-report.json");
+  command.flag("--yes", options->yes, "For a bundle: run it without asking");
   command.on_run([options] { return run(*options); });
 }
 

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "cli/service_manager.hpp"
 #include "core/base/log.hpp"
+#include "core/base/quantities.hpp"
 #include "server/http/router.hpp"
 #include "server/server.hpp"
 
@@ -25,6 +26,8 @@ struct ServeOptions {
   std::string github_ca_file;
   std::string github_token_file;
   std::string webhook_secret_file;
+  std::string artifact_disk = "20G";
+  std::string keep_artifacts = "1d";
   std::int64_t lease_s = settings.lease / seconds(1);
   std::int64_t card_wait_s = settings.card_wait / seconds(1);
   std::int64_t idle_s = settings.idle_limit / seconds(1);
@@ -80,6 +83,9 @@ ServerSettings settings_of(const ServeOptions& options) {
   settings.lease = seconds(options.lease_s);
   settings.card_wait = seconds(options.card_wait_s);
   settings.idle_limit = seconds(options.idle_s);
+  settings.artifact_bytes = parse_size("--artifact-disk", options.artifact_disk);
+  if (settings.artifact_bytes == 0) settings.artifact_bytes = INT64_MAX;
+  settings.artifact_age = parse_duration("--keep-artifacts", options.keep_artifacts);
   check_public_url(settings);
   load_github(options, settings);
   return settings;
@@ -131,6 +137,9 @@ void add_server_command(const CommandLine& root) {
                       "Holds the secret that webhooks are signed with");
   command.option("--keep-logs-days", settings.keep_logs_days, "Remove older logs, except of tags and latest results");
   command.option("--keep-runs-days", settings.keep_runs_days, "Remove older runs, with the same exceptions");
+  command.option("--artifact-disk", options->artifact_disk, "The most disk for carried builds; 0 for no limit");
+  command.option("--keep-artifacts", options->keep_artifacts,
+                 "How long a carried build outlasts its making, once it is tested");
   command.option("--max-connections", settings.max_connections, "More are refused");
   command.option("--idle-seconds", options->idle_s, "How long a connection may wait before it sends a request");
   command.option("--lease-seconds", options->lease_s, "How long an agent may be silent before its cell is taken back");

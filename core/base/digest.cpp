@@ -4,6 +4,8 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
+#include <openssl/evp.h>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -24,6 +26,21 @@ std::string sha256_hex(std::string_view bytes) {
   std::vector<unsigned char> digest(SHA256_DIGEST_LENGTH);
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
   return to_hex(digest);
+}
+
+std::string sha256_hex_of_chunks(const std::function<std::string()>& next_chunk) {
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  if (!state || EVP_DigestInit_ex(state.get(), EVP_sha256(), nullptr) != 1)
+    throw std::runtime_error("cannot compute a digest");
+  for (auto chunk = next_chunk(); !chunk.empty(); chunk = next_chunk())
+    EVP_DigestUpdate(state.get(), chunk.data(), chunk.size());
+  std::vector<unsigned char> digest(SHA256_DIGEST_LENGTH);
+  EVP_DigestFinal_ex(state.get(), digest.data(), nullptr);
+  return to_hex(digest);
+}
+
+bool is_sha256(std::string_view text) {
+  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 std::string hmac_sha256_hex(std::string_view key, std::string_view bytes) {

@@ -45,6 +45,7 @@ struct Recipe {
   Milliseconds build_timeout = std::chrono::hours(2);  // for each step
   Milliseconds test_timeout = std::chrono::hours(2);
   std::optional<Strings> binaries;
+  std::optional<Strings> carry;
   Strings results;
 
   bool has_tests() const { return !test.empty(); }

@@ -79,10 +79,17 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   }
   if (matrix.sanitizer_for(written)) needs += ",compute-sanitizer";
   demand.needs = split(canonical_value("needs", needs), ",");
+  demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && demand.arch != "native";
   return demand;
 }
 
 }  // namespace
+
+std::string PlannedCell::build_key() const {
+  auto needs = demand.needs;
+  std::erase(needs, "compute-sanitizer");
+  return dump_json({build_values_of(combination_of(values)), needs});
+}
 
 Plan make_plan(const Matrix& matrix, const Selection& selection) {
   const auto cells = with_native_replaced(matrix.cells, selection.arch);

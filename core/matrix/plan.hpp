@@ -18,6 +18,9 @@ struct PlannedCell {
   bool required = false;
   std::vector<Expectation> expectations;
   std::optional<SanitizerTool> sanitizer;
+
+  /// The same for those cells of a run that one build serves.
+  std::string build_key() const;
 };
 
 struct Plan {

@@ -132,8 +132,8 @@ void read_timeouts(const Node& node, Recipe& recipe) {
 }  // namespace
 
 const Strings& recipe_keys() {
-  static const Strings keys{"build",    "test",    "gtest",   "timeout", "env",
-                            "binaries", "results", "pass_if", "fail_if", "retries"};
+  static const Strings keys{"build",   "test",    "gtest",   "timeout", "env",  "binaries",
+                            "results", "pass_if", "fail_if", "retries", "carry"};
   return keys;
 }
 
@@ -148,12 +148,13 @@ Recipe read_recipe(const Node& document) {
   add_steps(document, "build", Phase::build, recipe.build);
   add_steps(document, "test", Phase::test, recipe.test);
   add_steps(document, "gtest", Phase::test, recipe.test);
-  for (const auto* key : {"pass_if", "fail_if", "retries"}) {
+  for (const auto* key : {"pass_if", "fail_if", "retries", "carry"}) {
     if (const Node* node = document.find(key); node != nullptr && recipe.test.empty())
       node->fail("there is no test step for it");
   }
   if (const Node* node = document.find("timeout")) read_timeouts(*node, recipe);
   if (const Node* node = document.find("binaries")) recipe.binaries = read_paths(*node);
+  if (const Node* node = document.find("carry")) recipe.carry = read_paths(*node);
   if (const Node* node = document.find("results")) {
     recipe.results = read_paths(*node);
     const bool has_script = std::ranges::any_of(recipe.test, [](const Step& step) { return step.gtest.empty(); });

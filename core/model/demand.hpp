@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -7,6 +8,14 @@
 #include "core/base/strings.hpp"
 
 namespace archgrid {
+
+/// A build that waits for its tests.
+struct CarriedBuild {
+  std::string toolkit;  // the exact version
+  std::string work_root;
+  std::map<std::string, std::string> lacks;  // by host, what it has found that it lacks
+};
+ARCHGRID_DECLARE_JSON(CarriedBuild);
 
 /// What a cell asks of a host.
 struct Demand {
@@ -17,6 +26,8 @@ struct Demand {
   Strings needs;
   int gpus = 1;
   bool has_tests = false;
+  bool is_carried = false;  // one host may build it and another test it
+  std::optional<CarriedBuild> build;
 
   bool tests_on_card() const { return has_tests && gpus > 0; }
   bool needs_card() const { return tests_on_card() || arch == "native"; }

@@ -19,6 +19,7 @@ struct Evidence {
   std::vector<InspectedBinary> binaries;  // the first few, worst first
   bool jit = false;                       // the driver has to compile some of their PTX for the card
   Strings libraries;                      // the files of the CUDA libraries that they load
+  std::string artifact;                   // the SHA-256 of the build, if it was carried
 };
 ARCHGRID_DECLARE_JSON(Evidence);
 

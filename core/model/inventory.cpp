@@ -10,6 +10,6 @@ ARCHGRID_JSON(DriverReport, version, problem, cards)
 ARCHGRID_JSON(Toolkit, version, nvcc, root, origin, capabilities, library_folders, libraries, cuquantum_root,
               cutensor_root)
 ARCHGRID_JSON(Inventory, driver, toolkits, labels, allowed_repositories, suites, allows_forks, scope, quarantines,
-              problem)
+              problem, work_root, carried_builds)
 
 }  // namespace archgrid

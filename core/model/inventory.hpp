@@ -60,6 +60,10 @@ struct Toolkit {
 /// What `toolkit install` brings with every compiler, and the whole kernel suite needs.
 inline Strings math_libraries() { return {"cublas", "cusolver", "cusparse", "cufft", "curand", "nvrtc"}; }
 
+/// Whose binaries a host tests without having built them. The server could send any in their place.
+enum class CarriedBuilds : std::uint8_t { off, projects, all };
+constexpr const char* names_of(CarriedBuilds) { return "off projects all"; }
+
 /// What a host has, and what its owner allows.
 struct Inventory {
   DriverReport driver;
@@ -70,7 +74,9 @@ struct Inventory {
   bool allows_forks = false;
   Strings scope;  // of the agent's token; the server fills it in
   std::vector<Quarantine> quarantines;
-  std::string problem;  // why the host takes no work for now, such as a full disk
+  std::string problem;    // why the host takes no work for now, such as a full disk
+  std::string work_root;  // empty from a release that cannot carry builds
+  CarriedBuilds carried_builds = CarriedBuilds::off;
 
   bool operator==(const Inventory&) const = default;
 };

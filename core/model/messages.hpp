@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/evidence.hpp"
+#include "core/model/artifact.hpp"
 #include "core/model/selection.hpp"
 #include "core/model/source.hpp"
 #include "core/model/values.hpp"
@@ -62,8 +62,8 @@ struct Claim {
   int protocol = 0;
   std::string host;
   std::string agent_id;
-  std::string claim_id;  // a repeat gets the same assignment
-  Phase phase = Phase::build;
+  std::string claim_id;                  // a repeat gets the same assignment
+  Phase phase = Phase::build;            // `test` takes only carried builds, and `build` any work
   Strings busy_capabilities;             // those of which the host has no card free
   std::vector<std::int64_t> held_cells;  // those that it is working on, or has yet to deliver
 };
@@ -78,14 +78,17 @@ struct Assignment {
   std::string matrix_text;  // only for a bundled suite, whose matrix can hold no steps
   Selection selection;
   Values values;
-  std::string gpu;  // the capability to use; empty to use no card
-  std::string build_lease;
-  std::string test_lease;  // empty to build only; granted now, so that tests need not wait for the server
+  std::string gpu;          // the capability to use; empty to use no card
+  std::string build_lease;  // empty to test `artifact`
+  std::string test_lease;   // empty to build only; granted now, so that tests need not wait for the server
   std::int64_t lease_ms = 0;
   Strings lifted_quarantines;  // the ids of those that an admin has ended
+  bool makes_artifact = false;
+  std::optional<Artifact> artifact;
 };
 
 /// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.
+/// Away from their build, tests may also find it a `wrong-binary` for their card, or what it needs `unavailable`.
 struct Outcome {
   CellState state = CellState::error;
   std::string reason;
@@ -100,6 +103,8 @@ struct AttemptReport {
   Outcome outcome;
   std::vector<TestResult> tests;
   bool may_retry = true;  // for `error`: false if another attempt would end the same way
+  std::optional<Artifact> artifact;
+  bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);

@@ -52,6 +52,10 @@ constexpr int exit_code_of(Verdict verdict) {
 enum class Phase : std::uint8_t { build, test };
 constexpr const char* names_of(Phase) { return "build test"; }
 
+/// What one claim does: a cell's build with any tests, a build that is carried, or the tests of one.
+enum class Job : std::uint8_t { whole, build, test };
+constexpr const char* names_of(Job) { return "whole build test"; }
+
 enum class Trust : std::uint8_t { trusted, fork, contributed };
 constexpr const char* names_of(Trust) { return "trusted fork contributed"; }
 

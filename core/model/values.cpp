@@ -23,6 +23,12 @@ Values combination_of(Values values) {
   return values;
 }
 
+Values build_values_of(Values values) {
+  values.erase("gpu");
+  values.erase("driver");
+  return values;
+}
+
 std::string describe(const Values& values, const Strings& order) {
   Strings pairs;
   for (const auto& key : order) {

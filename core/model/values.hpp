@@ -20,6 +20,9 @@ bool matches(const Values& filter, const Values& values);
 /// The identity that history follows: the values without `needs`.
 Values combination_of(Values values);
 
+/// The values that a build may depend on: all but `gpu` and `driver`.
+Values build_values_of(Values values);
+
 /// "arch=sm_89 toolkit=13", with the keys of `order` first.
 std::string describe(const Values& values, const Strings& order = {});
 

@@ -31,6 +31,17 @@ std::string lack_for_driver(const Demand& demand, const DriverReport& driver) {
   return formatted("has driver {}, not {}", driver.version, demand.driver);
 }
 
+std::string lack_for_age(const std::string& driver, const std::string& toolkit) {
+  const auto floor = minimum_driver_for(toolkit);
+  if (driver.empty() || compare_versions(driver, floor) >= 0) return {};
+  return formatted("has driver {}, but CUDA {} needs {} or newer; upgrade the driver", driver, toolkit, floor);
+}
+
+bool is_library(const std::string& need) {
+  return contains(math_libraries(), need) || is_part_of_cuquantum(need) ||
+         contains(Strings{"nvjitlink", "npp", "nccl", "cudnn"}, need);
+}
+
 std::string install_command(const Demand& demand, const std::string& arch) {
   return "archgrid toolkit install " + toolkit_to_install(demand, arch) +
          (std::ranges::any_of(demand.needs, is_part_of_cuquantum) ? " --with cuquantum" : "");
@@ -57,10 +68,7 @@ std::string lack_for_toolkit(const Toolkit& toolkit, const Demand& demand, const
       return formatted("has CUDA {}, which cannot target {}; get another with: {}", toolkit.version, arch, install);
     }
   }
-  if (const auto floor = minimum_driver_for(toolkit.version); !driver.empty() && compare_versions(driver, floor) < 0) {
-    return formatted("has driver {}, but CUDA {} needs {} or newer; upgrade the driver", driver, toolkit.version,
-                     floor);
-  }
+  if (auto lack = lack_for_age(driver, toolkit.version); !lack.empty()) return lack;
   for (const auto& library : libraries) {
     if (!contains(toolkit.libraries, library)) return lack_for_library(toolkit, library, install);
   }
@@ -96,6 +104,36 @@ Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& invento
                  ? formatted("has no CUDA toolkit{}{}; get it with: {}", demand.toolkit.empty() ? "" : " ",
                              demand.toolkit, install_command(demand, fit.arch))
                  : formatted("lacks '{0}'; install it there, or declare it with --label {0}", libraries.front());
+  return fit;
+}
+
+std::string lack_for_running(const Demand& demand, const std::string& toolkit, const DriverReport& driver) {
+  if (!demand.tests_on_card()) return {};
+  const auto lack = lack_for_driver(demand, driver);
+  return lack.empty() ? lack_for_age(driver.version, toolkit) : lack;
+}
+
+Fit fit_to_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit) {
+  Fit fit{.lack = lack_for_code(code, inventory), .arch = demand.arch};
+  if (fit.lack.empty()) fit.lack = lack_for_running(demand, toolkit, inventory.driver);
+  const auto least = code.source.kind == SourceKind::bundled ? CarriedBuilds::all : CarriedBuilds::projects;
+  if (fit.lack.empty() && inventory.carried_builds < least)
+    fit.lack = "does not test what others have built; its owner can add --carried-builds " + name_of(least);
+
+  const auto worth = [&](const Toolkit& each) {
+    const auto has = [&](const std::string& need) { return contains(each.libraries, need); };
+    return std::pair(std::ranges::count_if(demand.needs, has), each.version == toolkit);
+  };
+  for (const auto& each : inventory.toolkits) {
+    const bool is_same_release = !toolkit.empty() && version_starts_with(each.version, major_minor(toolkit));
+    if (is_same_release && (fit.toolkit == nullptr || worth(each) > worth(*fit.toolkit))) fit.toolkit = &each;
+  }
+  for (const auto& need : demand.needs) {
+    if (!fit.lack.empty() || is_library(need) || contains(inventory.labels, need) ||
+        (fit.toolkit != nullptr && contains(fit.toolkit->libraries, need)))
+      continue;
+    fit.lack = formatted("lacks '{}'; install it there, or declare it with --label {}", need, shell_word(need));
+  }
   return fit;
 }
 

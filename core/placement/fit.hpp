@@ -25,6 +25,13 @@ struct Code {
 /// `gpu` is the capability of the card that the cell would use, or empty for none.
 Fit fit_to_host(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& gpu);
 
+/// For tests of what another host builds with `toolkit`, a version or a prefix. Libraries are left to the loader, and
+/// the fit's toolkit is only a place to find them.
+Fit fit_to_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit);
+
+/// What stands between this driver and the cell's tests; empty if nothing does.
+std::string lack_for_running(const Demand& demand, const std::string& toolkit, const DriverReport& driver);
+
 /// The release that the cell asks for, or else the newest major version that knows the target.
 std::string toolkit_to_install(const Demand& demand, const std::string& arch);
 

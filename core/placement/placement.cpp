@@ -1,4 +1,5 @@
 #include "core/placement/placement.hpp"
+#include <functional>
 
 namespace archgrid {
 
@@ -6,6 +7,9 @@ namespace {
 
 using Kind = Placement::Kind;
 using Cards = std::vector<const RememberedCard*>;
+
+/// What a host lacks, given the capability of the card that it would use.
+using FindLack = std::function<std::string(const Host&, const std::string& gpu)>;
 
 /// Collects each host's answer; the best one decides.
 class Survey {
@@ -44,7 +48,7 @@ class Survey {
   Strings lacks_;
 };
 
-void survey_cards(const Demand& demand, const Code& code, const Host& host, Cards cards, Survey& survey) {
+void survey_cards(const Demand& demand, const FindLack& find_lack, const Host& host, Cards cards, Survey& survey) {
   const auto& gpu = cards.front()->card.capability;
   const auto wanted = static_cast<std::size_t>(demand.tests_on_card() ? demand.gpus : 1);
   if (wanted > 1) std::erase_if(cards, [](const RememberedCard* card) { return is_mig_instance(card->card); });
@@ -57,39 +61,94 @@ void survey_cards(const Demand& demand, const Code& code, const Host& host, Card
   const bool has_enough = cards.size() - away.size() >= wanted;
 
   // A driver that has stopped answering has no version to judge.
-  const auto fit = fit_to_host(demand, code, host.inventory, gpu);
-  if (!fit.lack.empty() && (has_enough || !host.inventory.driver.version.empty())) return survey.lacks(host, fit.lack);
+  const auto lack = find_lack(host, gpu);
+  if (!lack.empty() && (has_enough || !host.inventory.driver.version.empty())) return survey.lacks(host, lack);
   if (has_enough) return survey.can_serve(host, gpu);
   const auto& problem = away.front()->reason.empty() ? host.inventory.driver.problem : away.front()->reason;
   survey.is_blocked(formatted("card {} ({}) of host {} is {}{}", away.front()->card.uuid, away.front()->card.name,
                               host.name, name_of(away.front()->state), problem.empty() ? "" : ": " + problem));
 }
 
-}  // namespace
-
-Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
-  if (hosts.empty()) return {Kind::no_agents, "waiting for an agent: none has registered"};
+/// Empty if no host has the card.
+Survey survey_card_hosts(const Demand& demand, const FindLack& find_lack, const std::vector<Host>& hosts) {
   Survey survey;
   for (const auto& host : hosts) {
     std::map<std::string, Cards> by_capability;
     for (const auto& card : host.cards) {
       if (demand.needs_card() && card_suits(demand, card.card)) by_capability[card.card.capability].push_back(&card);
     }
-    for (const auto& entry : by_capability) survey_cards(demand, code, host, entry.second, survey);
+    for (const auto& entry : by_capability) survey_cards(demand, find_lack, host, entry.second, survey);
   }
-  if (!survey.is_empty()) return survey.result();
-  if (demand.arch == "native") {
-    return {Kind::unavailable, "'native' needs a card, and no host has one; name a target, as with --arch sm_89"};
-  }
+  return survey;
+}
+
+Placement place_without_card(const FindLack& find_lack, const std::vector<Host>& hosts) {
+  Survey survey;
   for (const auto& host : hosts) {
-    const auto fit = fit_to_host(demand, code, host.inventory, "");
-    if (fit.lack.empty()) {
+    if (const auto lack = find_lack(host, ""); lack.empty()) {
       survey.can_serve(host, "");
     } else {
-      survey.lacks(host, fit.lack);
+      survey.lacks(host, lack);
     }
   }
   return survey.result();
+}
+
+Placement place_tests(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
+  const auto find_lack = [&](const Host& host, const std::string& /*gpu*/) {
+    const auto& build = demand.build;
+    if (build && build->lacks.contains(host.name)) return build->lacks.at(host.name);
+    auto lack = fit_to_tester(demand, code, host.inventory, build ? build->toolkit : demand.toolkit).lack;
+    if (lack.empty() && build && build->work_root != host.inventory.work_root)
+      lack = formatted("needs --work-root {}, where the build was made", build->work_root);
+    return lack;
+  };
+  auto placement = survey_card_hosts(demand, find_lack, hosts).result();
+  placement.job = Job::test;
+  return placement;
+}
+
+/// The builders are hosts without cards; failing those, the card's own hosts; and then any.
+Placement place_carried(const Demand& demand, const Code& code, const std::vector<Host>& hosts, Placement whole) {
+  auto tests = place_tests(demand, code, hosts);
+  if (tests.kind == Kind::unavailable) return demand.build && whole.kind == Kind::unavailable ? tests : whole;
+  if (tests.kind == Kind::blocked && whole.kind == Kind::ready) return whole;
+  if (tests.kind == Kind::blocked || demand.build) return tests;
+
+  Strings roots;
+  for (const auto& host : hosts) {
+    if (tests.takers.contains(host.id)) roots.push_back(host.inventory.work_root);
+  }
+  const auto place_build = [&](bool may_have_cards) {
+    const auto find_lack = [&](const Host& host, const std::string& /*gpu*/) -> std::string {
+      if (!may_have_cards && !host.cards.empty()) return "has cards";
+      auto lack = fit_to_host(demand, code, host.inventory, "").lack;
+      if (!lack.empty() || contains(roots, host.inventory.work_root)) return lack;
+      return formatted("builds for others only with this release and their --work-root, {}", roots.front());
+    };
+    auto placement = place_without_card(find_lack, hosts);
+    placement.job = Job::build;
+    return placement;
+  };
+  if (auto build = place_build(false); build.kind == Kind::ready) return build;
+  if (whole.kind != Kind::ready) return place_build(true);
+  whole.testers = std::move(tests.takers);
+  return whole;
+}
+
+}  // namespace
+
+Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
+  if (hosts.empty()) return {Kind::no_agents, "waiting for an agent: none has registered"};
+  const auto find_lack = [&](const Host& host, const std::string& gpu) {
+    return fit_to_host(demand, code, host.inventory, gpu).lack;
+  };
+  if (const auto survey = survey_card_hosts(demand, find_lack, hosts); !survey.is_empty())
+    return demand.is_carried ? place_carried(demand, code, hosts, survey.result()) : survey.result();
+  if (demand.arch == "native") {
+    return {Kind::unavailable, "'native' needs a card, and no host has one; name a target, as with --arch sm_89"};
+  }
+  return place_without_card(find_lack, hosts);
 }
 
 }  // namespace archgrid

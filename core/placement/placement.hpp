@@ -23,6 +23,9 @@ struct Placement {
   Kind kind = Kind::no_agents;
   std::string reason;                          // what it waits for, or what is lacking
   std::map<std::int64_t, std::string> takers;  // by host id, the capability to use; empty to use no card
+  Job job = Job::whole;
+  std::map<std::int64_t, std::string>
+      testers;  // with a whole job: the hosts that could test its build if it were carried
 };
 
 /// A cell is built without running only if no host has ever been known to have its card.

@@ -22,4 +22,5 @@ build: |
     -DKERNELS_CUQUANTUM="${MATRIX_CUQUANTUM:-off}"
   cmake --build build --parallel "$ARCHGRID_JOBS"
 gtest: build/kernel_tests
+carry: ["build/{.,loading}/*_tests"]
 timeout: {build: 1h, test: 20m}

@@ -62,6 +62,7 @@ void check_role(Context& context, Access access, const Request& request) {
       return require(request, caller.token && caller.token->is_invitation, "an invitation from 'archgrid invite'");
     case Access::agent: return require_role(request, Role::agent);
     case Access::trigger: return require_role(request, Role::trigger);
+    case Access::upload: return require_role(request, Role::upload);
     case Access::admin: return require_role(request, Role::admin);
   }
 }

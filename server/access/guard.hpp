@@ -14,6 +14,7 @@ enum class Access : std::uint8_t {
   invitation,
   agent,
   trigger,
+  upload,
   admin,  // with full scope, unless the path names a project
 };
 

@@ -22,6 +22,8 @@ Response get_run_changes(Context& context, const Request& request);
 Response post_run(Context& context, const Request& request);
 Response post_cancel(Context& context, const Request& request);
 Response post_rerun(Context& context, const Request& request);
+Response post_bundle_report(Context& context, const Request& request);
+Response post_removal(Context& context, const Request& request);
 
 Response get_cell(Context& context, const Request& request);
 Response get_cell_tests(Context& context, const Request& request);
@@ -49,6 +51,8 @@ Response post_github_webhook(Context& context, const Request& request);
 Response post_claim(Context& context, const Request& request);
 Response post_heartbeat(Context& context, const Request& request);
 Response post_log_chunk(Context& context, const Request& request);
+Response post_artifact_chunk(Context& context, const Request& request);
+Response get_artifact_chunk(Context& context, const Request& request);
 Response post_report(Context& context, const Request& request);
 
 }  // namespace archgrid

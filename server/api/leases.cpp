@@ -27,6 +27,17 @@ Response post_log_chunk(Context& context, const Request& request) {
   return json_response(formatted(R"({{"log_bytes":{}}})", length));
 }
 
+Response post_artifact_chunk(Context& context, const Request& request) {
+  const auto length =
+      accept_artifact_chunk(context, request.caller, request.text("lease"), request.number("offset"), request.body);
+  return json_response(dump_json({{"artifact_bytes", length}}));
+}
+
+Response get_artifact_chunk(Context& context, const Request& request) {
+  return {200, "application/octet-stream",
+          read_artifact_chunk(context, request.caller, request.text("lease"), request.number("offset"))};
+}
+
 Response post_report(Context& context, const Request& request) {
   accept_report(context, request.caller, request.text("lease"), decode<AttemptReport>(request.body));
   return {204};

@@ -16,7 +16,9 @@ Response get_projects(Context& context, const Request& request) {
 
 Response get_project_matrix(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
-    return matrix_view(requested_board(connection, request), request.page(10'000, 10'000));
+    auto board = requested_board(connection, request);
+    add_contributed_cells(connection, board);
+    return matrix_view(std::move(board), request.page(10'000, 10'000));
   });
 }
 

@@ -5,6 +5,7 @@
 #include "server/api/requested.hpp"
 #include "server/github/job_request.hpp"
 #include "server/refusal.hpp"
+#include "server/scheduling/bundle_reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
 
@@ -58,6 +59,15 @@ Response post_run(Context& context, const Request& request) {
   auto wanted = decode<RunRequest>(request.body);
   vet_run_request(context, request.caller, wanted);
   return run_response(context, start_run(context, request.caller, std::move(wanted)), 201);
+}
+
+Response post_bundle_report(Context& context, const Request& request) {
+  return run_response(context, accept_bundle_report(context, request.caller, parse_report(request.body)), 201);
+}
+
+Response post_removal(Context& context, const Request& request) {
+  remove_bundle_report(context, request.caller, request.id());
+  return {204};
 }
 
 Response post_cancel(Context& context, const Request& request) {

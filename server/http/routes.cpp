@@ -1,3 +1,4 @@
+#include "core/carry/bundle_report.hpp"
 #include "server/api/api.hpp"
 #include "server/http/router.hpp"
 #include "server/pages/pages.hpp"
@@ -25,6 +26,7 @@ const std::vector<Route>& routes() {
       {"GET", "/attempts/{id}", Access::anyone, log_page},
       {"GET", "/hosts", Access::fleet_reader, hosts_page},
       {"POST", "/hosts", Access::admin, invitation_page},
+      {"GET", "/upload", Access::anyone, upload_page},
       {"GET", "/account", Access::anyone, account_page},
       {"POST", "/account", Access::anyone, sign_in_or_out},
       {"GET", "/metrics", Access::fleet_reader, get_metrics},
@@ -52,6 +54,8 @@ const std::vector<Route>& routes() {
       {"POST", "/api/v1/runs", Access::trigger, post_run, {}, 4 * mib},
       {"POST", "/api/v1/runs/{id}/cancel", Access::trigger, post_cancel},
       {"POST", "/api/v1/runs/{id}/rerun", Access::trigger, post_rerun},
+      {"POST", "/api/v1/reports", Access::upload, post_bundle_report, {}, max_report_bytes},
+      {"POST", "/api/v1/runs/{id}/remove", Access::admin, post_removal},
       {"GET", "/api/v1/identity", Access::any_token, get_identity},
       {"GET", "/api/v1/tokens", Access::admin, get_tokens},
       {"POST", "/api/v1/tokens", Access::admin, post_token},
@@ -67,6 +71,8 @@ const std::vector<Route>& routes() {
       {"POST", "/api/v1/claims", Access::agent, post_claim, Topic::work},
       {"POST", "/api/v1/leases/{lease}/heartbeat", Access::agent, post_heartbeat, Topic::leases},
       {"POST", "/api/v1/leases/{lease}/log", Access::agent, post_log_chunk},
+      {"POST", "/api/v1/leases/{lease}/artifact", Access::agent, post_artifact_chunk, {}, FileSlice::chunk_bytes},
+      {"GET", "/api/v1/leases/{lease}/artifact", Access::agent, get_artifact_chunk},
       {"POST", "/api/v1/leases/{lease}/report", Access::agent, post_report, {}, 256 * mib},
   };
   return table;

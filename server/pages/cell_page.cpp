@@ -1,7 +1,9 @@
 #include "core/base/json.hpp"
+#include "core/report/bug_report.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/cell_view.hpp"
 
@@ -53,6 +55,8 @@ Response cell_page(Context& context, const Request& request) {
                  {"counts", describe(cell.tests)},
                  {"has_explanation", !cell.reason.empty() || cell.cause || !cell.fix.empty()},
                  {"badge_url", run.local || updates_branch(run.provenance) ? badge_url(run, cell) : ""},
+                 {"is_report", is_report(connection, run.id)},
+                 {"pack", cell.state == CellState::built && cell.demand.tests_on_card() ? pack_command(run, cell) : ""},
                  {"is_live", is_under_way(cell.state)}});
     return render_page("cell", describe(combination_of(cell.values), run.keys), data);
   });

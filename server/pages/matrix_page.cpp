@@ -24,20 +24,33 @@ Json ref_links(const Board& board) {
   return links;
 }
 
+Json contributed_part(Connection& connection, const Board& board) {
+  auto rows = Json::array();
+  for (const auto& cell : board.contributed) {
+    const auto run = find_run(connection, cell.run_id).value();
+    rows.push_back(cell_part(cell, run.keys));
+    rows.back().update({{"evidence", cell.evidence}, {"run", run_part(run)}});
+  }
+  return rows;
+}
+
 Response render_matrix(Connection& connection, const Project& project, const Request& request) {
   const auto ref = request.text("ref");
-  const auto board = board_of_ref(connection, project, ref);
+  auto board = board_of_ref(connection, project, ref);
+  add_contributed_cells(connection, board);
   const auto runs = list_runs(connection, project.id, 0, 5);
   Json data{
       {"tabs", tabs_part(project, ref, "")},
       {"ref", short_ref(board.ref)},
       {"other_refs", ref_links(board)},
       {"local", board.local},
-      {"sentence", state_sentence(board.cells)},
+      {"sentence", board.cells.empty() && !board.contributed.empty() ? "There are only contributed results."
+                                                                     : state_sentence(board.cells)},
       {"guilty_axes", board.guilty_axes},
       {"downloads", {{"folder", formatted("/projects/{}", project.id)}, {"query", with_query("", {{"ref", ref}})}}},
       {"is_live", std::ranges::any_of(runs, [](const Run& run) { return !run.verdict; })},
       {"runs", Json::array()}};
+  data["contributed"] = contributed_part(connection, board);
   data["grid"] = grid_part(board, request);
   for (const auto& run : runs) data["runs"].push_back(run_part(run));
   return render_page("matrix", project.name, data);

@@ -19,6 +19,7 @@ Response log_page(Context& context, const Request& request);
 Response hosts_page(Context& context, const Request& request);
 
 Response invitation_page(Context& context, const Request& request);
+Response upload_page(Context& context, const Request& request);
 Response account_page(Context& context, const Request& request);
 Response sign_in_or_out(Context& context, const Request& request);
 Response board_download(Context& context, const Request& request);

@@ -32,6 +32,12 @@ Json grid_slot(const Cell* cell, const Board& board) {
   if (!cell->warnings.empty()) slot["warning_count"] = counted(std::ssize(cell->warnings), "warning");
   if (const auto newer = board.newer.find(cell->id); newer != board.newer.end())
     slot["newer"] = {{"id", newer->second.id}, {"word", look_of(newer->second).word}};
+  slot["contributions"] = Json::array();
+  for (const auto& other : board.contributed) {
+    if (slot["contributions"].size() == 3 || combination_of(other.values) != combination_of(cell->values)) continue;
+    const auto look = look_of(other);
+    slot["contributions"].push_back({{"id", other.id}, {"words", formatted("{} {}", look.symbol, look.detail)}});
+  }
   return slot;
 }
 

@@ -1,7 +1,10 @@
 #include "server/scheduling/cell_ending.hpp"
 
+#include <utility>
+
 #include "core/verdict/expectations.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 
@@ -39,6 +42,7 @@ void end_cell(Connection& connection, Cell& cell, const Outcome& outcome, const 
     if (is_failure(test.status) && cell.failed_tests.size() < 20) cell.failed_tests.push_back(test.name);
   }
   check_expectations(cell, tests);
+  if (std::exchange(cell.demand.build, {})) save_demand(connection, cell);
   update_cell(connection, cell);
   touch_run(connection, cell.run_id);
 }

@@ -6,11 +6,13 @@
 #include "core/model/token.hpp"
 #include "core/placement/placement.hpp"
 #include "server/refusal.hpp"
+#include "server/scheduling/carrying.hpp"
 #include "server/scheduling/cell_ending.hpp"
 #include "server/scheduling/hosts.hpp"
 #include "server/scheduling/leases.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/runs.hpp"
@@ -36,6 +38,8 @@ Assignment assignment_of(const Context& context, Connection& connection, const s
   for (const auto& attempt : attempts) {
     (attempt.phase == Phase::build ? assignment.build_lease : assignment.test_lease) = attempt.lease;
   }
+  assignment.makes_artifact = attempts.front().job == Job::build;
+  if (attempts.front().job == Job::test) assignment.artifact = find_artifact(connection, cell.id);
   return assignment;
 }
 
@@ -57,10 +61,18 @@ class Matchmaker {
       const auto placement = place(group.demand, group.code, hosts_);
       const auto gpu = free_capability(group, placement, *claimant);
       if (!gpu || !is_in_scope(project_repository(group.code.source), caller_.token.value().scope)) continue;
+      if ((claim_.phase == Phase::test && placement.job != Job::test) ||
+          (placement.job == Job::build && context_.artifacts.is_full()))
+        continue;
       for (std::optional id = group.first_cell_id; id; id = next_cell_of_group(connection_, *id)) {
-        if (!may_take(*id, placement)) continue;
+        const bool awaits_build = group.demand.is_carried && !group.demand.build;
+        if (!may_take(*id, placement) || (awaits_build && is_sibling_building(connection_, *id))) continue;
+        if (placement.job == Job::test && has_lost_build(*id)) break;
         context_.fair_share.charge_for_start(group.lane);
-        return lease(*id, *gpu);
+        // A host that would keep its build to itself hands it on if others wait for it.
+        const bool shares = placement.testers.contains(claimant->id) && !context_.artifacts.is_full() &&
+                            !waiting_siblings(connection_, *id).empty();
+        return shares ? lease(*id, Job::build, "") : lease(*id, placement.job, *gpu);
       }
     }
   }
@@ -74,9 +86,18 @@ class Matchmaker {
     if (const auto& gpu = placement.takers.at(host.id); !contains(busy, gpu)) return gpu;
     auto rest = host;
     std::erase_if(rest.cards, [&](const RememberedCard& card) { return contains(busy, card.card.capability); });
-    const auto takers = place(group.demand, group.code, {rest}).takers;
-    if (takers.empty() || takers.at(host.id).empty()) return std::nullopt;
-    return takers.at(host.id);
+    const auto other = place(group.demand, group.code, {rest});
+    if (other.job != placement.job || other.takers.empty() || other.takers.at(host.id).empty()) return std::nullopt;
+    return other.takers.at(host.id);
+  }
+
+  /// As after a restore.
+  bool has_lost_build(std::int64_t cell_id) const {
+    if (context_.artifacts.has(find_artifact(connection_, cell_id).value().archive.sha256)) return false;
+    auto cell = find_cell(connection_, cell_id).value();
+    forget_build(connection_, cell);
+    context_.changes.announce(Topic::work);
+    return true;
   }
 
   bool may_take(std::int64_t cell_id, const Placement& placement) const {
@@ -97,15 +118,14 @@ class Matchmaker {
                                        : !context_.hosts.is_settled(claim_.host);
   }
 
-  void lease(std::int64_t cell_id, const std::string& gpu) const {
+  void lease(std::int64_t cell_id, Job job, const std::string& gpu) const {
     if (const auto earlier = attempts_of_cell(connection_, cell_id); !earlier.empty())
       abandon_attempts(connection_, cell_id, silence_of(earlier.back().host));
     auto cell = find_cell(connection_, cell_id).value();
-    insert_attempt(connection_, cell.id, Phase::build, claim_, gpu, caller_.token_id());
-    if (cell.demand.has_tests && (cell.demand.gpus == 0 || !gpu.empty())) {
-      insert_attempt(connection_, cell.id, Phase::test, claim_, gpu, caller_.token_id());
-    }
-    static_cast<Outcome&>(cell) = {.state = CellState::building};
+    if (job != Job::test) insert_attempt(connection_, cell.id, job, Phase::build, claim_, gpu, caller_.token_id());
+    if (cell.demand.has_tests && (cell.demand.gpus == 0 || !gpu.empty()) && !context_.settings.builds_only)
+      insert_attempt(connection_, cell.id, job, Phase::test, claim_, gpu, caller_.token_id());
+    static_cast<Outcome&>(cell) = {.state = job == Job::test ? CellState::testing : CellState::building};
     cell.host = claim_.host;
     update_cell(connection_, cell);
     touch_run(connection_, cell.run_id);
@@ -129,10 +149,8 @@ std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller
       throw Refusal(409, formatted("this agent is not registered as '{}'", shortened(claim.host, 100)));
     }
     context.hosts.hear(claim.host);
-    // Tests run where the build is, so no cell ever waits in the test phase.
     const bool was_granted = was_claim_granted(connection, claim.claim_id);
-    if (claim.phase == Phase::build && !was_granted)
-      Matchmaker(context, connection, caller, claim).lease_first_fitting_cell();
+    if (!was_granted) Matchmaker(context, connection, caller, claim).lease_first_fitting_cell();
     const auto attempts = open_attempts_of_claim(connection, claim.claim_id);
     // A copy that the network has delayed would otherwise lease a cell to nobody.
     if (attempts.empty() && was_granted) throw Refusal(409, "claim_id: its cell has ended; claim with a new one");

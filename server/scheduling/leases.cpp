@@ -1,12 +1,12 @@
 #include "server/scheduling/leases.hpp"
 
-#include <set>
-
 #include "core/base/log.hpp"
-#include "core/base/version.hpp"
 #include "server/refusal.hpp"
+#include "server/scheduling/carrying.hpp"
 #include "server/scheduling/cell_ending.hpp"
 #include "server/scheduling/queue.hpp"
+#include "server/scheduling/report_check.hpp"
+#include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/runs.hpp"
@@ -28,50 +28,28 @@ LeasedAttempt held_attempt(Connection& connection, const Caller& caller, const s
   return std::move(*attempt);
 }
 
-void check_evidence_of_pass(const Evidence& evidence, const Demand& demand, const std::string& gpu) {
-  std::set<std::string> fitting;
-  for (const auto& card : evidence.cards) {
-    if (card.capability == gpu) fitting.insert(card.uuid);
-  }
-  if (std::ssize(fitting) != demand.gpus || fitting.size() != evidence.cards.size()) {
-    throw InputError(formatted("outcome.evidence.cards: 'passed' needs {}{}", counted(demand.gpus, "card"),
-                               demand.gpus > 0 ? " of " + gpu : ""));
-  }
-  if (!version_starts_with(evidence.toolkit, demand.toolkit))
-    throw InputError("outcome.evidence.toolkit: 'passed' needs CUDA " + demand.toolkit);
-  if (demand.gpus > 0 && !version_starts_with(evidence.driver, demand.driver))
-    throw InputError("outcome.evidence.driver: 'passed' needs driver " + demand.driver);
-}
-
-void check_report(const LeasedAttempt& attempt, const Cell& cell, const AttemptReport& report) {
-  const auto state = report.outcome.state;
-  const bool is_build_result =
-      state == CellState::built || state == CellState::build_failed || state == CellState::wrong_binary;
-  if (state != CellState::error && !(attempt.phase == Phase::build ? is_build_result : ran_tests(state))) {
-    throw InputError(formatted("outcome.state: a {} cannot end as '{}'", name_of(attempt.phase), name_of(state)));
-  }
-  if (!ran_tests(state) && !report.tests.empty()) throw InputError("tests: only a test run has any");
-  if (report.tests.size() > max_tests_per_cell)
-    throw InputError(formatted("tests: the limit is {}", max_tests_per_cell));
-  if (state != CellState::passed) return;
-  const auto counts = count_tests(report.tests);
-  if (counts.passed == 0 || counts.failed > 0)
-    throw InputError("outcome.state: 'passed' needs a passing test and no failing one");
-  check_evidence_of_pass(report.outcome.evidence, cell.demand, attempt.gpu);
-}
-
-std::string why_only_built(const Demand& demand) {
+std::string why_only_built(const Context& context, const Demand& demand) {
+  if (context.settings.builds_only) return "it was built for a bundle";
   if (!demand.has_tests) return "there is no test step";
   return demand.gpu == "any" ? "no host has a card that could run it" : formatted("no host has an {} card", demand.gpu);
 }
 
-void advance_cell(Connection& connection, Cell& cell, const LeasedAttempt& attempt, const AttemptReport& report) {
+void advance_cell(Context& context, Connection& connection, Cell& cell, const LeasedAttempt& attempt,
+                  const AttemptReport& report) {
   auto outcome = report.outcome;
+  if (attempt.job == Job::build && (outcome.state == CellState::built || outcome.state == CellState::build_failed))
+    return share_build(connection, attempt, report);
+  if (attempt.job == Job::test && cell.demand.build && outcome.state == CellState::unavailable)
+    return pass_over_host(connection, cell, attempt.host, outcome);
+  if (attempt.job == Job::test && report.needs_new_build) {
+    context.artifacts.remove(find_artifact(connection, cell.id).value().archive.sha256);
+    forget_build(connection, cell);
+  }
   if (outcome.state == CellState::error && report.may_retry) return retry_cell(connection, cell, outcome);
   if (outcome.state != CellState::built) return end_cell(connection, cell, outcome, report.tests);
   const auto reserved = open_attempts_of_claim(connection, attempt.claim_id);
   if (reserved.empty()) {
-    outcome.reason = why_only_built(cell.demand);
+    outcome.reason = why_only_built(context, cell.demand);
     return end_cell(connection, cell, outcome);
   }
   start_attempt(connection, reserved.front().id);
@@ -141,21 +119,49 @@ std::int64_t accept_log_chunk(Context& context, const Caller& caller, const std:
   });
 }
 
+std::int64_t accept_artifact_chunk(Context& context, const Caller& caller, const std::string& lease,
+                                   std::int64_t offset, std::string_view bytes) {
+  const auto attempt =
+      context.database.read([&](Connection& connection) { return held_attempt(connection, caller, lease); });
+  if (!attempt.is_open()) throw Refusal(410, "the attempt has been reported");
+  if (attempt.job != Job::build) throw InputError("this lease makes no artifact");
+  return context.artifacts.append(attempt.lease, offset, bytes);
+}
+
+std::string read_artifact_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset) {
+  const auto artifact = context.database.read([&](Connection& connection) {
+    const auto attempt = held_attempt(connection, caller, lease);
+    if (!attempt.is_open()) throw Refusal(410, "the attempt has been reported");
+    if (attempt.job != Job::test) throw InputError("this lease tests no artifact");
+    return find_artifact(connection, attempt.cell_id).value();
+  });
+  return context.artifacts.read(artifact.archive.sha256, offset);
+}
+
 void accept_report(Context& context, const Caller& caller, const std::string& lease, const AttemptReport& report) {
+  const auto held =
+      context.database.read([&](Connection& connection) { return held_attempt(connection, caller, lease); });
+  if (held.reported) return;
+  if (report.artifact.has_value() != (held.job == Job::build && report.outcome.state == CellState::built))
+    throw InputError("artifact: a build that is carried has one if it is 'built', and nothing else has");
+  // Outside the write, which would wait for the whole file to be read.
+  if (report.artifact) context.artifacts.finish(held.lease, report.artifact->archive);
+
   context.database.write([&](Connection& connection) {
     const auto attempt = held_attempt(connection, caller, lease);
     if (attempt.reported) return;
     if (!attempt.started_at_ms) throw Refusal(409, "the build has not been reported yet");
     keep_lease(context, connection, attempt);
     auto cell = find_cell(connection, attempt.cell_id).value();
-    check_report(attempt, cell, report);
+    check_report(report, attempt.phase, cell.demand, attempt.gpu);
     close_attempt(connection, attempt.id, report.outcome, true);
     insert_test_results(connection, attempt.id, report.tests);
-    advance_cell(connection, cell, attempt, report);
-    if (cell.state == CellState::queued) review_queue(context, connection);
-    log_info(formatted("cell {} of run {}: {}", cell.id, cell.run_id, name_of(cell.state)));
+    advance_cell(context, connection, cell, attempt, report);
+    if (cell.state == CellState::queued || report.artifact) review_queue(context, connection);
+    log_info(formatted("cell {} of run {}: {}", cell.id, cell.run_id,
+                       name_of(report.artifact ? CellState::built : cell.state)));
   });
-  if (report.outcome.state == CellState::error) context.changes.announce(Topic::work);
+  if (report.outcome.state == CellState::error || held.job != Job::whole) context.changes.announce(Topic::work);
   context.changes.announce(Topic::progress);
 }
 

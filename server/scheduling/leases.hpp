@@ -29,6 +29,13 @@ void accept_waiting(Context& context, const Caller& caller, const std::string& l
 std::int64_t accept_log_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset,
                               std::string_view bytes);
 
+/// Returns how much of the artifact the server has.
+std::int64_t accept_artifact_chunk(Context& context, const Caller& caller, const std::string& lease,
+                                   std::int64_t offset, std::string_view bytes);
+
+/// A lease reaches only the artifact of its own cell, so no build leaves its run.
+std::string read_artifact_chunk(Context& context, const Caller& caller, const std::string& lease, std::int64_t offset);
+
 /// Refuses a `passed` that its own tests and evidence do not bear out.
 void accept_report(Context& context, const Caller& caller, const std::string& lease, const AttemptReport& report);
 

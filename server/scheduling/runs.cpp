@@ -9,6 +9,7 @@
 #include "server/scheduling/queue.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/github.hpp"
+#include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -44,7 +45,8 @@ void cancel_cells(Connection& connection, std::int64_t run_id, const std::string
 std::int64_t queue_run(Context& context, const Caller& caller, RunRequest request,
                        std::optional<std::int64_t> rerun_of) {
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
-  const auto plan = make_plan(matrix, request.selection);
+  auto plan = make_plan(matrix, request.selection);
+  for (auto& cell : plan.cells) cell.required = cell.required && !context.settings.builds_only;
   const RunOrigin origin{resolve_source(context, matrix, request.source), context.settings.is_local(), rerun_of,
                          context.settings.private_projects};
   caller.require_scope(origin.repository);
@@ -80,6 +82,7 @@ std::int64_t start_run(Context& context, const Caller& caller, RunRequest reques
 std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
   auto request = context.database.read([&](Connection& connection) {
     const auto run = found(find_run(connection, run_id), "run", run_id);
+    if (is_report(connection, run_id)) throw InputError("this run is the report of a bundle; run the bundle again");
     RunRequest again{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
     if (const auto report = find_report(connection, run_id)) again.github.head_commit = report->head_commit;
     return again;

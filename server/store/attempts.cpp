@@ -22,19 +22,22 @@ LeasedAttempt read_attempt(const Rows& row) {
                   .started_at_ms = row.optional_integer("started_at_ms"),
                   .finished_at_ms = row.optional_integer("finished_at_ms")};
   if (!row.is_null("outcome")) attempt.outcome = decode<Outcome>(row.text("outcome"));
-  return {std::move(attempt),    row.text("lease"),    row.text("claim_id"),
-          row.text("gpu"),       row.flag("reported"), row.optional_integer("token_id"),
-          row.flag("has_lapsed")};
+  return {std::move(attempt),     row.text("lease"),
+          row.text("claim_id"),   row.text("gpu"),
+          row.flag("reported"),   row.optional_integer("token_id"),
+          row.flag("has_lapsed"), from_name<Job>(row.text("job"))};
 }
 
 }  // namespace
 
-void insert_attempt(Connection& connection, std::int64_t cell_id, Phase phase, const Claim& claim,
-                    const std::string& gpu, std::optional<std::int64_t> token_id) {
+std::int64_t insert_attempt(Connection& connection, std::int64_t cell_id, Job job, Phase phase, const Claim& claim,
+                            const std::string& gpu, std::optional<std::int64_t> token_id) {
   const auto id = connection.insert(
-      "INSERT INTO attempts (cell_id, phase, host, gpu, claim_id, lease, token_id) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      cell_id, phase, claim.host, gpu, claim.claim_id, random_hex(16), token_id);
-  if (phase == claim.phase) start_attempt(connection, id);
+      "INSERT INTO attempts (cell_id, job, phase, host, gpu, claim_id, lease, token_id) VALUES (?, ?, ?, ?, ?, ?, ?, "
+      "?)",
+      cell_id, job, phase, claim.host, gpu, claim.claim_id, random_hex(16), token_id);
+  if (job != Job::whole || phase == Phase::build) start_attempt(connection, id);
+  return id;
 }
 
 void start_attempt(Connection& connection, std::int64_t id) {

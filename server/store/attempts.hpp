@@ -19,13 +19,14 @@ struct LeasedAttempt : Attempt {
   bool reported = false;
   std::optional<std::int64_t> token_id;  // of the claim
   bool has_lapsed = false;  // its agent fell silent and its cell is queued, but nobody else has taken that yet
+  Job job = Job::whole;
 
   bool is_open() const { return !finished_at_ms; }
 };
 
-/// A build starts at once. A test attempt is only reserved.
-void insert_attempt(Connection& connection, std::int64_t cell_id, Phase phase, const Claim& claim,
-                    const std::string& gpu, std::optional<std::int64_t> token_id);
+/// It starts at once, except for the tests of a whole job, which are only reserved. Returns its id.
+std::int64_t insert_attempt(Connection& connection, std::int64_t cell_id, Job job, Phase phase, const Claim& claim,
+                            const std::string& gpu, std::optional<std::int64_t> token_id);
 void start_attempt(Connection& connection, std::int64_t id);
 void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome, bool reported);
 

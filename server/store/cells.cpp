@@ -41,10 +41,10 @@ void insert_cell(Connection& connection, std::int64_t project_id, std::int64_t r
   connection.execute(R"(INSERT OR IGNORE INTO combinations (project_id, "values") VALUES (?, ?))", project_id,
                      combination);
   const auto id = connection.insert(
-      R"(INSERT INTO cells (combination_id, run_id, "values", demand, required, expectations, state, reason)
-         SELECT id, ?, ?, ?, ?, ?, 'queued', '' FROM combinations WHERE project_id = ? AND "values" = ?)",
+      R"(INSERT INTO cells (combination_id, run_id, "values", demand, required, expectations, build_key, state, reason)
+         SELECT id, ?, ?, ?, ?, ?, nullif(?, ''), 'queued', '' FROM combinations WHERE project_id = ? AND "values" = ?)",
       run_id, dump_json(planned.values), encode(planned.demand), planned.required, dump_json(planned.expectations),
-      project_id, combination);
+      planned.demand.is_carried ? planned.build_key() : "", project_id, combination);
   if (!planned.unsupported) return;
   Cell cell{{.state = CellState::unsupported, .reason = *planned.unsupported}};
   cell.id = id;

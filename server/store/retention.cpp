@@ -9,8 +9,10 @@ namespace {
 /// Of a row of `cells` with its row of `runs`.
 const std::string is_kept = R"((
     runs.ref GLOB 'refs/tags/*' OR EXISTS (SELECT 1 FROM latest_cells WHERE cell_id = cells.id)
+    OR EXISTS (SELECT 1 FROM reports WHERE run_id = runs.id)
     OR cells.id = (SELECT max(id) FROM cells AS same WHERE combination_id = cells.combination_id
-                   AND finished_at_ms IS NOT NULL AND state != 'cancelled')))";
+                   AND finished_at_ms IS NOT NULL AND state != 'cancelled'
+                   AND NOT EXISTS (SELECT 1 FROM reports WHERE run_id = same.run_id))))";
 
 std::int64_t read_id(const Rows& row) { return row.integer("id"); }
 

@@ -8,6 +8,7 @@
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"
 #include "server/store/projects.hpp"
+#include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 
@@ -65,6 +66,12 @@ Board board_of_ref(Connection& connection, const Project& project, const std::st
   return board;
 }
 
+void add_contributed_cells(Connection& connection, Board& board) {
+  const bool is_default = board.refs.empty() || board.refs.front() == board.ref;
+  for (const auto id : contributed_cells(connection, board.project.id, is_default ? "" : board.ref))
+    board.contributed.push_back(find_cell(connection, id).value());
+}
+
 Json matrix_view(Board board, const Page& page) {
   Json view{{"project", board.project},
             {"ref", board.ref},
@@ -74,6 +81,7 @@ Json matrix_view(Board board, const Page& page) {
             {"summary", board.cells.empty() ? "" : summarise_cells(board.cells)},
             {"sentence", state_sentence(board.cells)},
             {"guilty_axes", board.guilty_axes},
+            {"contributed", board.contributed},
             {"entries", Json::array()}};
   view["next_offset"] = page.cut(board.cells);
   for (const auto& cell : board.cells)

@@ -20,6 +20,7 @@ struct Board {
   std::vector<GuiltyAxis> guilty_axes;
   std::vector<Cell> cells;
   std::map<std::int64_t, Cell> newer;  // by a cell's id, a later one that learned less: it was only built, or never ran
+  std::vector<Cell> contributed;       // from reports of bundles; nothing is concluded from them
 };
 
 /// These refuse what is unknown with 404.
@@ -29,6 +30,9 @@ Board board_of_run(Connection& connection, std::int64_t id);
 
 /// `ref` may be short. An empty one picks the main branch, or else the one with the newest result.
 Board board_of_ref(Connection& connection, const Project& project, const std::string& ref);
+
+/// The default grid gets those of every ref.
+void add_contributed_cells(Connection& connection, Board& board);
 
 Json matrix_view(Board board, const Page& page);
 

@@ -4,6 +4,7 @@
 #include "core/report/bug_report.hpp"
 #include "server/refusal.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
@@ -15,6 +16,10 @@ Json cell_view(Connection& connection, std::int64_t id) {
   if (is_failure(cell.state)) cell.reproduce = reproduce_command(find_run(connection, cell.run_id).value(), cell);
   Json view = cell;
   view["attempts"] = Json::array();
+  if (const auto build_id = find_build_attempt(connection, id)) {
+    if (const auto build = find_attempt_by_id(connection, *build_id).value(); build.cell_id != id)
+      view["attempts"].push_back(build);
+  }
   for (const Attempt& attempt : attempts_of_cell(connection, id)) {
     if (attempt.started_at_ms) view["attempts"].push_back(attempt);
   }

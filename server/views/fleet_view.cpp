@@ -16,7 +16,8 @@ namespace {
 std::string why_uncovered(const Cell& cell, const Source& source, const std::vector<Host>& hosts) {
   const auto placement = place(cell.demand, {source}, hosts);
   if (placement.kind != Placement::Kind::ready) return placement.reason;
-  const bool only_builds = cell.demand.tests_on_card() && placement.takers.begin()->second.empty();
+  const bool only_builds =
+      cell.demand.tests_on_card() && placement.job == Job::whole && placement.takers.begin()->second.empty();
   if (!only_builds) return {};
   return formatted("no host has {} card, so they are only built",
                    cell.demand.gpu == "any" ? "a suitable" : "an " + cell.demand.gpu);
@@ -27,7 +28,7 @@ std::vector<Json> list_uncovered(Connection& connection, const Caller& caller, c
   for (const auto& project : readable_projects(connection, caller)) {
     const auto board = board_of_ref(connection, project, "");
     if (board.cells.empty()) continue;
-    const auto source = list_runs(connection, project.id, 0, 1).at(0).source;
+    const auto source = find_run(connection, std::ranges::max(board.cells, {}, &Cell::run_id).run_id).value().source;
     std::map<std::string, std::vector<Values>> by_reason;
     for (const auto& cell : board.cells) {
       const auto reason = cell.state == CellState::unsupported ? "" : why_uncovered(cell, source, hosts);

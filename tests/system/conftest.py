@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from lab import HOSTILE, Lab
 from playwright.sync_api import expect, sync_playwright
+from rig import SERVER_OPTIONS, Rig
 
 expect.set_options(timeout=60_000)
 
@@ -39,6 +40,7 @@ def solver(tmp_path_factory):
             f"/cells/{lab.broken_cell}/history",
             f"/attempts/{lab.broken_attempt}",
             "/hosts",
+            "/upload",
         ]
         yield lab
 
@@ -65,6 +67,12 @@ def hostile(tmp_path_factory):
 @pytest.fixture
 def empty(tmp_path):
     with Lab(tmp_path) as lab:
+        yield lab
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with Rig(tmp_path, *SERVER_OPTIONS) as lab:
         yield lab
 
 

@@ -39,8 +39,11 @@ class Request(http.server.BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self.do_POST()
+
     def do_POST(self):
-        length = int(self.headers["Content-Length"])
+        length = int(self.headers.get("Content-Length", 0))
         self.body = self.rfile.read(length)
         self.close_connection = True
         if len(self.body) == length:
@@ -48,7 +51,7 @@ class Request(http.server.BaseHTTPRequestHandler):
 
     def ask_server(self, share=1):
         with contextlib.closing(http.client.HTTPConnection(self.server.upstream, timeout=60)) as connection:
-            connection.request("POST", self.path, self.body[: int(len(self.body) * share)], dict(self.headers))
+            connection.request(self.command, self.path, self.body[: int(len(self.body) * share)], dict(self.headers))
             if share < 1:
                 return None
             response = connection.getresponse()

@@ -94,9 +94,9 @@ class Lab:
             log = process.log.read_text(errors="replace")
             assert not re.search(r"SUMMARY: \w+Sanitizer|:\d+: runtime error:", log), log
 
-    def archgrid(self, *arguments, cwd=None):
-        command = [self.program, *arguments]
-        return subprocess.run(command, env=self.environment, cwd=cwd, capture_output=True, text=True, timeout=600)
+    def archgrid(self, *arguments, cwd=None, launcher=(), typed=""):
+        options = {"env": self.environment, "cwd": cwd, "input": typed, "capture_output": True, "text": True}
+        return subprocess.run([*launcher, self.program, *arguments], timeout=600, **options)
 
     def succeed(self, *arguments):
         result = self.archgrid(*arguments)
@@ -124,7 +124,8 @@ class Lab:
         return self.launch(process.args, process.log.stem.rpartition("-")[0])
 
     def start_agent(self, name, *options, url=None, **settings):
-        place = ["--data", self.folder / f"agent-{len(self.processes)}", "--work-root", self.folder / "work"]
+        place = ["--data", self.folder / f"agent-{len(self.processes)}"]
+        place += [] if "--work-root" in options else ["--work-root", self.folder / "work"]
         allowed = ["--allow-repo", f"file://{self.folder}/*"]
         agent = self.start("agent", "--server", url or self.url, "--name", name, *place, *allowed, *options, **settings)
         self.await_host(name, agent)

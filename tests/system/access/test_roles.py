@@ -17,16 +17,19 @@ ANY_READER = READERS | {f"{role} elsewhere" for role in READERS}
 # Who gets in, where project 1 is private. "elsewhere" is a scope without that project. A new route must be added here.
 RULES = {
     r"GET /(api/v1/)?(projects|runs|cells|attempts)/\{id\}.*|POST /projects/\{id\}/check": READERS,
-    r"GET /(|healthz|account|static/.*|api/v1/(openapi.yaml|projects|runs))|POST /account": EVERYONE,
+    r"GET /(|healthz|account|upload|static/.*|api/v1/(openapi.yaml|projects|runs))|POST /account": EVERYONE,
     r"GET /(hosts|metrics|api/v1/(hosts|fleet))": ANY_READER,
     r"GET /api/v1/identity": TOKENS,
     r"POST /api/v1/runs(/\{id\}/(cancel|rerun))?": {"admin", "trigger"},
     r"POST /api/v1/(hosts|claims)": {"admin", "admin elsewhere", "agent", "agent elsewhere"},
-    r"POST /api/v1/leases/.*": {"admin", "host"},
+    r"POST /api/v1/reports": {"admin", "admin elsewhere", "upload", "upload elsewhere"},
+    r"\w+ /api/v1/leases/.*": {"admin", "host"},
     r"POST /api/v1/host-states": {"admin", "host"},
     r"POST /api/v1/webhooks/github": set(),
     r"POST /api/v1/joins": {"invitation"},
-    r"POST /hosts|\w+ /api/v1/(tokens.*|admin-actions|retirements|projects/\{id\}/privacy)": {"admin"},
+    r"POST /hosts|\w+ /api/v1/(tokens.*|admin-actions|retirements|projects/\{id\}/privacy|runs/\{id\}/remove)": {
+        "admin"
+    },
 }
 
 

@@ -55,8 +55,8 @@ class Server:
 
 
 class Host:
-    def __init__(self, lab, name, proxy, saw_cell, has_work):
-        self.lab, self.name, self.proxy, self.saw_cell, self.has_work = lab, name, proxy, saw_cell, has_work
+    def __init__(self, lab, name, proxy, has_ended, has_work):
+        self.lab, self.name, self.proxy, self.has_ended, self.has_work = lab, name, proxy, has_ended, has_work
         driver = lab.folder / f"{name}.driver"
         driver.write_text(f"580.65.06 0\nGPU-{uuid.uuid4()} 89 0\n")
         self.agents = [lab.start_agent(name, url=proxy.url, launcher=("env", f"STAND_IN_DRIVER_FILE={driver}"))]
@@ -111,7 +111,7 @@ class Host:
     def report_too_late(self, _seconds):
         with self.cut_off_at_next_result() as (cell_id, report):
             if report:
-                wait_for(lambda: self.saw_cell(persist(lambda: self.lab.api(f"cells/{cell_id}"))))
+                wait_for(lambda: self.has_ended(cell_id))
                 persist(report.ask_server)
 
 

@@ -54,18 +54,24 @@ class Chaos:
         self.open_runs.add(run["id"])
         self.cell_ids += [cell["id"] for cell in run["cells"]]
 
-    def saw_cell(self, cell):
-        """Notes how it has ended, and tells whether it has."""
-        if cell["state"] in FINAL_STATES or cell["id"] in self.endings:
-            self.endings[cell["id"]].add((cell["state"], cell["host"], tuple(cell["failed_tests"])))
-        return cell["state"] in FINAL_STATES
+    def look_at(self, path):
+        """Fetches a run or a cell, and notes how each cell has ended."""
+        ended_before = set(self.endings)  # another thread may see an end that this answer is older than
+        answer = persist(lambda: self.lab.api(path))
+        for cell in answer.get("cells", [answer]):
+            if cell["state"] in FINAL_STATES or cell["id"] in ended_before:
+                self.endings[cell["id"]].add((cell["state"], cell["host"], tuple(cell["failed_tests"])))
+        return answer
+
+    def has_ended(self, cell_id):
+        return self.look_at(f"cells/{cell_id}")["state"] in FINAL_STATES
 
     def unfinished_cells(self):
         time.sleep(0.2)
         unfinished = []
         for run_id in list(self.open_runs):
-            run = persist(lambda run_id=run_id: self.lab.api(f"runs/{run_id}"))
-            unfinished += [cell for cell in run["cells"] if not self.saw_cell(cell)]
+            run = self.look_at(f"runs/{run_id}")
+            unfinished += [cell for cell in run["cells"] if cell["state"] not in FINAL_STATES]
             if run["verdict"]:
                 self.open_runs.remove(run_id)
         return unfinished
@@ -99,7 +105,7 @@ def violations_under_chaos(folder, seed, agents, faults, cells_per_fault, progra
         chaos = Chaos(lab, faults, cells_per_fault)
         proxies = [stack.enter_context(FaultyProxy(lab.url, seed + number)) for number in range(agents)]
         hosts = [
-            Host(lab, f"host-{n}", proxy, chaos.saw_cell, lambda: not chaos.has_finished)
+            Host(lab, f"host-{n}", proxy, chaos.has_ended, lambda: not chaos.has_finished)
             for n, proxy in enumerate(proxies)
         ]
         chaos.strike(hosts, faults, seed)
@@ -108,7 +114,7 @@ def violations_under_chaos(folder, seed, agents, faults, cells_per_fault, progra
         assert [host.agents[-1].poll() for host in hosts] == [None] * agents
         lab.restart_server(*SERVER_OPTIONS)
         judge = Judge(lab, chaos.cell_ids)
-        assert all(chaos.saw_cell(cell) for cell in judge.cells.values())
+        assert all(chaos.has_ended(cell_id) for cell_id in judge.cells)
         assert len(judge.cells) == faults * cells_per_fault
         states = Counter(cell["state"] for cell in judge.cells.values())
         retried = sum(len(cell["attempts"]) > 2 for cell in judge.cells.values())

@@ -1,5 +1,6 @@
 """Holds web/openapi.yaml against the real server."""
 
+import hashlib
 import json
 import re
 
@@ -49,7 +50,7 @@ def test_the_served_file_is_valid_and_has_every_route(empty):
     assert {(method.lower(), path) for method, path in routes} == OPERATIONS
 
 
-@pytest.mark.parametrize("path", sorted(path for method, path in OPERATIONS if method == "get"))
+@pytest.mark.parametrize("path", sorted(path for method, path in OPERATIONS if method == "get" and "lease" not in path))
 def test_each_answer_has_exactly_its_schema(solver, path):
     ids = {"projects": 1, "runs": 2, "cells": solver.broken_cell, "attempts": solver.broken_attempt}
     query = {"check": "card=L4&toolkit=13&driver=580", "compare": "from=1&to=fix"}.get(path.split("/")[-1], "")
@@ -93,11 +94,26 @@ def test_each_write_answers_as_described(empty):
     post("/leases/{lease}/report", body={"outcome": {"state": "built"}}, lease=lease)
     post("/runs/{id}/cancel", id=1)
     post("/runs/{id}/rerun", id=1)
+    reported = {"values": {}, "outcome": {"state": "failed"}}
+    report = {"format_version": 1, "id": "one", "origin": {"source": source, "matrix_text": "test: check"}}
+    post("/runs/{id}/remove", id=post("/reports", body=report | {"cells": [reported]})["id"])
     post("/host-states", body={"name": "box", "state": "paused"})
     post("/projects/{id}/privacy", body={"is_private": True}, id=1)
     invitation = post("/tokens", body={"is_invitation": True})
     post("/joins", body={"host": "new", "credential_sha256": "0" * 64}, token=invitation["secret"])
     post("/tokens/{id}/revoke", id=invitation["token"]["id"])
     post("/retirements", body={"name": "box"})
+    card = {"uuid": "GPU-1", "capability": "sm_89"}
+    inventory = {"allowed_repositories": ["example.test/*"], "work_root": "/work", "carried_builds": "projects"}
+    post("/hosts", body=agent | {"inventory": inventory | {"driver": {"cards": [card]}}})
+    post("/hosts", body=agent | {"host": "builder", "inventory": inventory})
+    post("/runs/{id}/cancel", id=2)
+    post("/runs", body={"source": source, "matrix_text": "{test: check, carry: check}"})
+    lease = post("/claims", body=agent | {"host": "builder", "claim_id": "second"})["build_lease"]
+    post("/leases/{lease}/artifact", "offset=0", lease=lease)
+    artifact = {"archive": {"sha256": hashlib.sha256(b"{}").hexdigest(), "bytes": 2}, "folder": "/work/folder"}
+    post("/leases/{lease}/report", body={"outcome": {"state": "built"}, "artifact": artifact}, lease=lease)
+    lease = post("/claims", body=agent | {"claim_id": "third"})["test_lease"]
+    assert call(empty, "get", "/leases/{lease}/artifact", "offset=1", lease=lease) == "}"
     called.add(("post", "/webhooks/github"))  # it needs a signature; see ../github
     assert called == {operation for operation in OPERATIONS if operation[0] == "post"}

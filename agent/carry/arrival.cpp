@@ -1,0 +1,45 @@
+#include "agent/carry/arrival.hpp"
+
+#include "core/base/file_slice.hpp"
+#include "core/base/format.hpp"
+
+namespace archgrid {
+
+void take_folder_of(const Artifact& artifact, const AgentSettings& settings, const PhaseChannel& channel,
+                    std::optional<WorkFolder>& folder, PhaseOrder& order) {
+  const fs::path path = artifact.folder;
+  if (!is_work_folder(path)) throw InputError(formatted("'{}' is not a work folder", shortened(artifact.folder, 200)));
+  fs::create_directories(settings.work_root);
+  if (settings.isolation && settings.wrapper.empty()) {
+    folder.emplace(settings.work_root, path.filename().string().substr(0, std::string_view("archgrid-").size() + 16));
+  } else if (path.parent_path() == fs::canonical(settings.work_root)) {
+    folder.emplace(path, channel.tell, channel.stop);
+  } else {
+    throw InputError(formatted("the tests must run where they were built: add --work-root {}, or --isolation",
+                               shell_word(path.parent_path().string())));
+  }
+  order.folder = folder->path();
+  if (order.folder != path) order.alias = path;
+  order.record = artifact.record;
+  order.tests_elsewhere = true;
+}
+
+bool download_artifact(const ServerAccess& server, const std::string& lease, const Archive& archive,
+                       const fs::path& target, const std::stop_token& stop) {
+  ApiClient api(server, ApiClient::forever, stop);
+  api.doubt_foreign_refusals();
+  api.set_pace(std::chrono::minutes(2), std::chrono::seconds(5));
+  try {
+    for (auto length = size_of_file(target); length < archive.bytes; length = size_of_file(target)) {
+      const auto chunk = api.get(formatted("leases/{}/artifact?offset={}", lease, length));
+      if (chunk.empty()) return false;
+      append_to_file(target, chunk);
+    }
+  } catch (const ApiRefusal& refusal) {
+    if (refusal.status() != 404) throw;
+    return false;
+  }
+  return true;
+}
+
+}  // namespace archgrid

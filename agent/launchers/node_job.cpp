@@ -1,0 +1,83 @@
+#include "agent/launchers/node_job.hpp"
+
+#include <cstdlib>
+
+#include "agent/inventory/driver_probe.hpp"
+#include "agent/spool/spooled_log.hpp"
+#include "agent/work/phase_runner.hpp"
+#include "core/base/json.hpp"
+
+namespace archgrid {
+
+ARCHGRID_JSON(AgentSettings, data, name, work_root, isolation, network, shared_paths, hidden_paths, wrapper, secrets,
+              shares_cards)
+
+namespace {
+
+/// Empty if the job has got what its order asks for.
+std::string mismatch_of(const DriverReport& driver, const PhaseOrder& order, const std::string& node) {
+  if (environment_value("CUDA_VISIBLE_DEVICES").empty())
+    return formatted("Slurm has not set CUDA_VISIBLE_DEVICES on {}, so the job's card is unknown", node);
+  Strings names;
+  for (const auto& card : driver.cards) names.push_back(formatted("{} ({})", card.name, card.capability));
+  const auto fitting = std::ranges::count(driver.cards, order.gpu, &Card::capability);
+  if (fitting == std::ssize(names) && fitting >= order.cell.demand.gpus) return {};
+  return formatted("on {} the job got {}, and the cell needs {} of {}{}", node,
+                   names.empty() ? "no card" : join(names, " and "), counted(order.cell.demand.gpus, "card"), order.gpu,
+                   driver.problem.empty() ? "" : ": " + driver.problem);
+}
+
+PhaseResult run_on_given_cards(const AgentSettings& settings, const PhaseOrder& order, const PhaseChannel& channel) {
+  if (order.phase == Phase::test && order.cell.demand.gpus > 0) {
+    const auto driver = read_driver().report;
+    if (auto mismatch = mismatch_of(driver, order, settings.name); !mismatch.empty()) {
+      return {{{.state = CellState::error,
+                .reason = std::move(mismatch),
+                .fix = "Check the partition and type that the agent's Slurm file gives for this card.",
+                .evidence = {.driver = driver.version, .cards = driver.cards}}}};
+    }
+  }
+  HostMonitor monitor(settings);
+  return run_phase(settings, monitor, order, channel);
+}
+
+}  // namespace
+
+void NodeJob::write_order(const AgentSettings& settings, const PhaseOrder& order) const {
+  write_private_file(folder_ / "settings.json", encode(settings));
+  write_durable_file(folder_ / "order.json", encode(order));
+}
+
+void NodeJob::run(const std::stop_token& stop) const {
+  // The work folder is no longer fresh. The agent will see that the job was requeued, and start over.
+  if (parse_integer(environment_value("SLURM_RESTART_COUNT")).value_or(0) > 0) {
+    fs::remove(folder_ / "result.json");
+    return;
+  }
+  auto settings = decode<AgentSettings>(read_file(folder_ / "settings.json"));
+  const auto order = decode<PhaseOrder>(read_file(folder_ / "order.json"));
+  settings.name = formatted("node {} of {}", environment_value("SLURMD_NODENAME"), settings.name);
+  settings.passed_variables = {"*"};  // the job has only what a login and the site's modules set
+  settings.keeps_card_selection = true;
+  setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);  // the order in which Slurm and NVML count
+  // Without cgroups, a job sees every core of its node.
+  if (const auto cores = environment_value("SLURM_CPUS_ON_NODE"); !cores.empty())
+    setenv("ARCHGRID_JOBS", cores.c_str(), 0);
+
+  SpooledLog log(log_file());
+  log.append(formatted("[archgrid] Slurm job {} on {}\n", environment_value("SLURM_JOB_ID"),
+                       environment_value("SLURMD_NODENAME")));
+  const auto result = run_on_given_cards(
+      settings, order,
+      {[&](std::string_view bytes) { log.append(bytes); }, [](const std::string& /*waiting*/) {}, stop, stop, stop});
+  log.close();
+  if (!stop.stop_requested()) write_durable_file(folder_ / "result.json", encode(result));
+}
+
+std::optional<PhaseResult> NodeJob::result() const {
+  // Listing the folder makes NFS look again for a file that it has just missed.
+  if (paths_matching(folder_, "result.*").empty()) return std::nullopt;
+  return decode<PhaseResult>(read_file(folder_ / "result.json"));
+}
+
+}  // namespace archgrid

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/files.hpp"
+#include "core/base/strings.hpp"
+#include "core/base/waiting.hpp"
+
+namespace archgrid {
+
+/// Where one kind of job goes.
+struct SlurmTarget {
+  std::string partition;
+  Strings options;  // for sbatch, with the partition
+};
+
+/// Nodes with one kind of card.
+struct SlurmCards {
+  std::string gpu;   // the capability
+  std::string type;  // the site's name for it; may be empty
+  int per_node = 1;
+  SlurmTarget target;
+};
+
+/// What a cluster's admin says of it.
+struct SlurmSite {
+  std::string setup;   // shell lines for every job
+  Strings toolkits;    // shell lines, each of which puts one nvcc on PATH
+  std::string driver;  // on the GPU nodes; may be empty
+  SlurmTarget build;   // also for tests that need no card
+  std::vector<SlurmCards> cards;
+  std::size_t max_jobs = 8;
+  Milliseconds poll = std::chrono::seconds(30);
+};
+
+/// Throws InputError as "FILE:LINE: KEY: problem".
+SlurmSite load_slurm_site(const fs::path& file);
+
+}  // namespace archgrid

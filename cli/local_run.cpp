@@ -1,0 +1,103 @@
+#include "cli/local_run.hpp"
+
+#include <iostream>
+#include <memory>
+#include <thread>
+
+#include "agent/agent.hpp"
+#include "agent/toolkits/plan_toolkits.hpp"
+#include "cli/interruption.hpp"
+#include "core/base/console.hpp"
+#include "core/base/log.hpp"
+#include "server/server.hpp"
+
+namespace archgrid {
+namespace {
+
+/// What the user did not choose gives way when it is taken: the data folder to `spare_data`, the port to any other.
+std::unique_ptr<Server> start_server(const LocalRunOptions& options, ServerSettings& settings,
+                                     const fs::path& spare_data) {
+  while (true) {
+    try {
+      return std::make_unique<Server>(settings);
+    } catch (const DataFolderInUse& error) {
+      if (!options.follow.data.empty() || settings.data == spare_data) throw;
+      std::cerr << error.what() << ", so this run's results will not be kept\n";
+      settings.data = spare_data;
+    } catch (const InputError&) {
+      if (!options.listen.empty() || settings.listen != ServerSettings().listen) throw;
+      settings.listen = "127.0.0.1:0";
+    }
+  }
+}
+
+void work_or_end_process(const std::stop_token& stop, Agent& agent) {
+  try {
+    agent.work(stop, stop);
+  } catch (const std::exception& error) {
+    std::cerr << "archgrid: " << for_console(error.what()) << '\n';
+    std::_Exit(exit_code_of(Verdict::incomplete));
+  }
+}
+
+}  // namespace
+
+void LocalRunOptions::add_to(const CommandLine& command) {
+  matrix.add_to(command);
+  follow.add_json_flag(command);
+  command.option("--data", follow.data, "Where results are kept; by default ~/.local/share/archgrid/local");
+  command.flag("--install-toolkits", install_toolkits,
+               "First install the toolkits that the cells need and this host lacks");
+  host.add_to(command);
+}
+
+int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& pack_folder) {
+  log_only_warnings();
+  auto agent_settings = options.host.agent_settings();
+  if (!agent_settings.isolation) agent_settings.passed_variables = {"*"};  // the user's own code, in their own shell
+  agent_settings.carried_builds = CarriedBuilds::all;
+  agent_settings.pack_folder = pack_folder;
+  if (!pack_folder.empty()) agent_settings.name += ", packing";  // or the cards that it has had would be missed
+  if (options.install_toolkits)
+    install_toolkits_for(make_plan(matrix, options.matrix.selection), agent_settings,
+                         [](std::string_view text) { std::cerr << text; });
+  // With one host, nothing is gained by waiting for a card to return.
+  ServerSettings server_settings{
+      .data = options.follow.data.empty() ? local_data_folder() : fs::path(options.follow.data),
+      .card_wait = Milliseconds(0),
+      .local_host = agent_settings.name,
+      .artifact_age = Milliseconds(0),
+      .builds_only = !pack_folder.empty()};
+  options.follow.has_pages = options.serve || !options.listen.empty();
+  if (!options.listen.empty()) server_settings.listen = options.listen;
+  if (!options.follow.has_pages) server_settings.listen = "127.0.0.1:0";
+
+  const auto stop = interruption();
+  auto request = options.matrix.request(matrix);
+  std::optional<Snapshot> snapshot;
+  if (!matrix.source.starts_with(builtin_prefix)) {
+    agent_settings.snapshot =
+        &snapshot.emplace(options.matrix.path(), matrix, server_settings.data, agent_settings.work_root);
+    for (const auto& warning : snapshot->warnings) std::cerr << "warning: " << for_console(warning) << '\n';
+    request.source = snapshot->source;
+    request.provenance = snapshot->provenance;
+  }
+
+  const TemporaryFolder scratch(agent_settings.work_root);
+  const auto server = start_server(options, server_settings, scratch.path() / "server");
+  agent_settings.server = {server->url(), server->process_token()};
+  agent_settings.data = scratch.path() / "agent";
+  agent_settings.proves_idle_cards = false;
+  Agent agent(agent_settings);
+  agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time
+  const std::jthread worker(work_or_end_process, std::ref(agent));
+
+  const int exit_code = post_and_follow_run(agent_settings.server, "runs", encode(request), options.follow);
+  if (options.follow.has_pages && !stop.stop_requested()) {
+    std::cerr << formatted("Serving the matrix at {}/ until Ctrl-C.\n", server->url());
+    wait_for_interruption();
+  }
+  return exit_code;
+}
+
+}  // namespace archgrid

@@ -1,0 +1,11 @@
+#include "core/model/artifact.hpp"
+
+#include "core/base/json.hpp"
+
+namespace archgrid {
+
+ARCHGRID_JSON(Archive, sha256, bytes, unpacked_bytes)
+ARCHGRID_JSON(BuildRecord, evidence, warnings, device_files, linked_files, libraries, unresolved, programs)
+ARCHGRID_JSON(Artifact, archive, folder, record)
+
+}  // namespace archgrid

@@ -1,0 +1,118 @@
+#include "server/scheduling/bundle_reports.hpp"
+
+#include "core/base/digest.hpp"
+#include "core/placement/fit.hpp"
+#include "server/refusal.hpp"
+#include "server/scheduling/cell_ending.hpp"
+#include "server/scheduling/report_check.hpp"
+#include "server/store/attempts.hpp"
+#include "server/store/cells.hpp"
+#include "server/store/logs.hpp"
+#include "server/store/projects.hpp"
+#include "server/store/reports.hpp"
+#include "server/store/runs.hpp"
+#include "server/store/test_results.hpp"
+#include "server/store/tokens.hpp"
+
+namespace archgrid {
+namespace {
+
+constexpr auto contributor = "a contributor's machine";
+
+std::string gpu_of(const Outcome& outcome) {
+  return outcome.evidence.cards.empty() ? "" : outcome.evidence.cards.front().capability;
+}
+
+/// The matrix's cells that the report has, in its order.
+Plan plan_of(const Matrix& matrix, const BundleReport& report) {
+  auto plan = make_plan(matrix, report.origin.selection);
+  std::map<Values, PlannedCell> unreported;
+  for (auto& cell : std::exchange(plan.cells, {})) {
+    if (!cell.unsupported) unreported.emplace(cell.values, cell);
+  }
+  for (const auto& reported : report.cells) {
+    const auto cell = unreported.extract(reported.values);
+    if (!cell)
+      throw InputError(formatted("cells: {} is there twice, or is no cell of the matrix",
+                                 shortened(describe(reported.values), 200)));
+    const auto& demand = plan.cells.emplace_back(cell.mapped()).demand;
+    const auto gpu = gpu_of(reported.outcome);
+    if (!gpu.empty() && !card_suits(demand, {.capability = gpu}))
+      throw InputError(
+          formatted("cells: {} does not ask for a card of {}", describe(reported.values), shortened(gpu, 40)));
+    check_report({reported.outcome, reported.tests}, Phase::test, demand, gpu);
+  }
+  return plan;
+}
+
+void insert_result(Connection& connection, Cell& cell, const ReportedCell& reported) {
+  const auto attempt_id =
+      insert_attempt(connection, cell.id, Job::test, Phase::test, {.host = contributor, .claim_id = random_hex(16)},
+                     gpu_of(reported.outcome), {});
+  const auto log = join(reported.log, "\n") + "\n";
+  for (std::size_t offset = 0; offset < log.size(); offset += max_log_chunk_bytes)
+    append_log(connection, attempt_id, static_cast<std::int64_t>(offset),
+               std::string_view(log).substr(offset, max_log_chunk_bytes));
+  close_attempt(connection, attempt_id, reported.outcome, true);
+  insert_test_results(connection, attempt_id, reported.tests);
+  cell.host = contributor;
+  end_cell(connection, cell, reported.outcome, reported.tests);
+}
+
+}  // namespace
+
+std::int64_t accept_bundle_report(Context& context, const Caller& caller, const BundleReport& report) {
+  const auto& origin = report.origin;
+  const auto matrix = parse_matrix(origin.matrix_text, "matrix_text");
+  const auto plan = plan_of(matrix, report);
+  const auto& source = origin.source;
+  // The digest becomes part of a command that readers may copy.
+  if (!(source.kind == SourceKind::commit ? is_commit_id(source.digest) : is_sha256(source.digest)))
+    throw InputError("source.digest: expected a full commit id or SHA-256");
+  if (source.kind == SourceKind::bundled &&
+      (source.repository != matrix.source || !matrix.source.starts_with(builtin_prefix)))
+    throw InputError("source: the matrix does not say 'source: builtin:NAME'");
+  const auto repository = project_repository(source);
+  caller.require_scope(repository);
+  const RunRequest request{
+      random_hex(16),
+      source,
+      matrix.canonical_text,
+      origin.selection,
+      {.ref = shortened(origin.provenance.ref, 255), .dirty = origin.provenance.dirty, .trust = Trust::contributed}};
+
+  const auto run_id = context.database.write([&](Connection& connection) {
+    if (const auto earlier = find_stored_report(connection, report.id)) {
+      if (!earlier->run_id) throw Refusal(410, "an admin has removed this report");
+      if (find_run(connection, *earlier->run_id).value().project.repository != repository)
+        throw Refusal(409, "id: a report of another project has it");
+      return *earlier->run_id;
+    }
+    const auto is_own = [&](const Project& project) {
+      return project.repository == repository && project.name == plan.name;
+    };
+    if (!caller.has_full_scope() && std::ranges::none_of(list_projects(connection), is_own))
+      throw Refusal(403, formatted("there is no project '{}' of {}, and only a token without a scope may create one",
+                                   plan.name, repository));
+    const auto id = insert_run(connection, request, plan,
+                               {.repository = repository, .is_private = context.settings.private_projects});
+    insert_report(connection, report.id, id);
+    auto cells = cells_of_run(connection, id);
+    for (std::size_t index = 0; index < cells.size(); ++index)
+      insert_result(connection, cells[index], report.cells[index]);
+    return id;
+  });
+  context.changes.announce(Topic::progress);
+  return run_id;
+}
+
+void remove_bundle_report(Context& context, const Caller& caller, std::int64_t run_id) {
+  context.database.write([&](Connection& connection) {
+    if (!is_report(connection, run_id))
+      throw InputError(formatted("run {} is not the report of a bundle, and only those can be removed", run_id));
+    delete_run(connection, run_id);
+    record_admin_action(connection, caller.name(), formatted("removed run {}, a report", run_id));
+  });
+}
+
+}  // namespace archgrid

@@ -1,0 +1,168 @@
+"""An agent on a login node, which has no card, with a real Slurm. Jobs see the stand-in driver."""
+
+import json
+import signal
+
+import pytest
+from lab import BUILD, wait_for
+from rig import Rig, has_died
+
+
+class Cluster(Rig):
+    def write_site(self, **keys):
+        setup = [f"export LD_LIBRARY_PATH={BUILD}/stand_in_driver STAND_IN_DRIVER_FILE={self.folder}/node"]
+        site = {"setup": setup, "poll": "1s", "time": "10m", "build": {"partition": "cpu", "cores": 3}}
+        site |= {"cards": [{"gpu": "sm_89", "partition": "gpu", "type": "l40s", "per-node": 2}]} | keys
+        (self.folder / "slurm.yml").write_text(json.dumps(site))
+        return self.folder / "slurm.yml"
+
+    def start_login_agent(self, *options, **keys):
+        return self.start_agent("login", "--slurm", self.write_site(**keys), *options)
+
+    def jobs(self, fields="%i"):
+        return self.slurm("squeue", "--noheader", f"--format={fields}").split()
+
+    def fail_node(self):
+        self.slurm("scontrol", "update", "nodename=node1", "state=down", "reason=test")
+        self.slurm("scontrol", "update", "nodename=node1", "state=resume")
+
+
+@pytest.fixture
+def cluster(tmp_path, slurm):
+    with Cluster(tmp_path, "--lease-seconds", "20") as lab:
+        lab.slurm = slurm
+        lab.environment["SLURM_CONF"] = slurm.conf
+        lab.set_cards(0)
+        lab.node_cards = lab.set_cards(2, "node")
+        yield lab
+    slurm("scancel", "--me")
+    wait_for(lambda: not lab.jobs())
+
+
+def test_a_cell_is_built_on_a_cpu_node_and_passes_on_the_card_that_its_job_got(cluster):
+    cluster.environment |= {"LOGIN_ONLY": "1", "DATA_KEY": "sesame-123"}
+    cluster.start_login_agent("--secret", "DATA_KEY", account="lab")
+    show = 'echo "$SLURM_JOB_PARTITION $SLURM_JOB_ACCOUNT cores=$ARCHGRID_JOBS cards=$CUDA_VISIBLE_DEVICES $DATA_KEY."'
+    keep = f"env > {cluster.folder}/step; tr '\\0' '\\n' < /proc/$PPID/environ > {cluster.folder}/job"
+    cell = cluster.run_cell({"gpus": 1, "build": f"{show}; touch made", "test": f"{show}; {keep}; test -e made"})
+    assert cell["state"] == "passed"
+    assert "cpu lab cores=3 cards= ***." in cell["log"] and "gpu lab cores=1 cards=0 ***." in cell["log"]
+    assert [card["uuid"] for card in cell["evidence"]["cards"]] == cluster.node_cards[:1]
+    assert cell["evidence"]["driver"] == "580.65.06"
+    for name in ("step", "job"):
+        environment = (cluster.folder / name).read_text()
+        assert "SLURM_JOB_ID" in environment and cluster.token not in environment and "LOGIN_ONLY" not in environment
+
+
+def test_the_sites_lines_choose_the_toolkit_and_a_failure_is_the_codes(cluster):
+    toolkits = json.loads(cluster.succeed("doctor", "--json"))["toolkits"]
+    nvccs = {release: next(t["nvcc"] for t in toolkits if t["version"].startswith(release)) for release in ("12", "13")}
+    cluster.start_login_agent(
+        toolkits=[f"export MODULE={key} PATH=$(dirname {nvcc}):$PATH" for key, nvcc in nvccs.items()]
+    )
+    build = "echo '__global__ void k() {} int main() { return 1; }' > k.cu; nvcc $ARCHGRID_GENCODE k.cu -o k"
+    axes = {"arch": ["sm_89"], "toolkit": ["12"]}
+    cell = cluster.run_cell({"gpus": 1, "matrix": axes, "build": build, "test": "echo module-$MODULE; ./k"})
+    assert cluster.tries(cell["id"]) == [("login", "failed")] and "module-12" in cell["log"]
+    assert (cell["evidence"]["nvcc"], cell["evidence"]["binaries"][0]["verdict"]) == (nvccs["12"], "native")
+
+
+def test_jobs_run_side_by_side_keep_slurms_cards_and_say_why_they_wait(cluster):
+    cluster.start_login_agent()
+    cells = cluster.start_cells(cells=3, gpus=1)
+    assert {cards for _, cards in cluster.starts(2)} == {"0", "1"}
+    wait_for(lambda: any("is pending: Resources" in cluster.cell(cell)["reason"] for cell in cells))
+    cluster.go()
+    ended = [cluster.await_end(cell) for cell in cells]
+    assert [cell["state"] for cell in ended] == ["passed"] * 3
+    assert {cell["evidence"]["cards"][0]["uuid"] for cell in ended} == set(cluster.node_cards)
+
+
+def test_a_job_that_gets_another_card_is_refused(cluster):
+    (cluster.folder / "node").write_text(f"580.65.06 0\n{cluster.card} 80 0\n")
+    cluster.start_login_agent()
+    cell = cluster.await_end(cluster.start_cells(gpus=1)[0])
+    assert cell["state"] == "error" and "(sm_80), and the cell needs 1 card of sm_89" in cell["reason"]
+    assert cluster.starts() == [] and cell["evidence"]["cards"][0]["capability"] == "sm_80"
+
+
+def test_a_cancel_ends_the_job(cluster):
+    cluster.start_login_agent()
+    cluster.start_cells(gpus=1)
+    [(pid, _)], [job] = cluster.starts(1), cluster.jobs()
+    cluster.succeed("cancel", "1", "--server", cluster.url)
+    wait_for(lambda: has_died(pid) and not cluster.jobs() and not list(cluster.folder.glob("work/*")))
+    assert "JobState=CANCELLED" in cluster.slurm("scontrol", "show", "job", job)
+
+
+@pytest.mark.parametrize(("event", "reason"), [("requeue", "requeued"), ("scancel", "CANCELLED"), ("node", "requeued")])
+def test_what_slurm_does_to_a_job_is_the_hosts_fault(cluster, event, reason):
+    cluster.start_login_agent()
+    [cell] = cluster.start_cells(gpus=1)
+    cluster.starts(1)
+    [job] = cluster.jobs()
+    if event == "node":
+        cluster.fail_node()
+    else:
+        cluster.slurm(*{"requeue": ["scontrol", "requeue"], "scancel": ["scancel"]}[event], job)
+    cluster.go(cluster.starts(2)[1][0])
+    ended = cluster.await_end(cell)
+    assert cluster.tries(cell) == [("login", "error"), ("login", "passed")]
+    assert reason in ended["attempts"][1]["outcome"]["reason"]
+    wait_for(lambda: not cluster.jobs())
+
+
+@pytest.mark.parametrize("ends_meanwhile", [False, True])
+def test_a_restarted_agent_finds_its_job_again(cluster, ends_meanwhile):
+    agent = cluster.start_login_agent()
+    cluster.commit("project", {"kept": ""})
+    wait = f"until [ -e {cluster.folder}/go ]; do sleep 0.05; done"
+    test = f"echo before-$((1+1)); {wait}; test -e kept; echo after-$((1+1))"
+    [cell] = cluster.start_cells(test, gpus=1)
+    wait_for(lambda: "before-2" in cluster.cell(cell)["log"])
+    agent.send_signal(signal.SIGKILL)
+    if ends_meanwhile:
+        cluster.go()
+        wait_for(lambda: not cluster.jobs())
+    cluster.start_again(agent).await_text("cell 1 of run 1")
+    cluster.go()
+    ended = cluster.await_end(cell)
+    assert cluster.tries(cell) == [("login", "passed")] and len(cluster.starts()) == 1
+    assert (ended["log"].count("before-2"), ended["log"].count("after-2")) == (1, 1)
+
+
+def test_a_job_whose_cell_was_cancelled_while_the_agent_was_away_is_cancelled(cluster):
+    agent = cluster.start_login_agent()
+    cluster.start_cells(gpus=1)
+    [(pid, _)] = cluster.starts(1)
+    agent.kill()
+    cluster.succeed("cancel", "1", "--server", cluster.url)
+    assert not has_died(pid)
+    cluster.start_again(agent)
+    wait_for(lambda: has_died(pid) and not cluster.jobs())
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [({"build": {"partition": "gone"}}, "invalid partition"), ({"setup": "module-x load"}, "failed: module-x load")],
+)
+def test_a_sites_mistake_is_named_and_not_blamed_on_the_code(cluster, keys, words):
+    cluster.start_login_agent(**keys)
+    cell = cluster.run_cell({"test": "true"})
+    assert cell["state"] == "error" and words in cell["reason"] + str(cell["excerpt"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"partiton": "gpu"}, "did you mean 'partition'"),
+        ({"time": "30"}, "expected a time"),
+        ({"sbatch": ["--export=ALL"]}, "cannot follow its jobs"),
+        ({"cards": [{"type": "l40s"}]}, "'gpu' is missing"),
+        ({"toolkits": ["false"]}, "gives no nvcc"),
+    ],
+)
+def test_a_bad_slurm_file_is_refused_at_the_start(cluster, keys, words):
+    place = ["--data", cluster.folder / "agent", "--slurm", cluster.write_site(**keys)]
+    result = cluster.archgrid("agent", "--server", cluster.url, *place)
+    assert result.returncode == 2 and "slurm.yml:" in result.stderr and words in result.stderr
