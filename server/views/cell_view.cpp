@@ -16,11 +16,14 @@ Json cell_view(Connection& connection, std::int64_t id) {
   if (is_failure(cell.state)) cell.reproduce = reproduce_command(find_run(connection, cell.run_id).value(), cell);
   Json view = cell;
   view["attempts"] = Json::array();
+  const auto attempts = attempts_of_cell(connection, id);
   if (const auto build_id = find_build_attempt(connection, id)) {
-    if (const auto build = find_attempt_by_id(connection, *build_id).value(); build.cell_id != id)
+    // A cell whose card no host has is built on its own, to be inspected for that card.
+    const bool has_used_it = attempts.empty() || std::ranges::count(attempts, Job::test, &LeasedAttempt::job) > 0;
+    if (const auto build = find_attempt_by_id(connection, *build_id).value(); build.cell_id != id && has_used_it)
       view["attempts"].push_back(build);
   }
-  for (const Attempt& attempt : attempts_of_cell(connection, id)) {
+  for (const Attempt& attempt : attempts) {
     if (attempt.started_at_ms) view["attempts"].push_back(attempt);
   }
   return view;

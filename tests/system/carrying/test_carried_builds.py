@@ -97,6 +97,12 @@ def test_one_build_serves_every_card_and_driver(rig, has_builder):
     )
 
 
+def test_a_cell_whose_card_no_host_has_is_only_built(rig):
+    rig.start_agent("tester")
+    cells = run_cells(rig, SIMPLE | {"matrix": {"gpu": ["sm_89", "sm_120"]}})
+    assert cells[0]["state"] == "passed" and places(cells[1]) == [("build", "tester", "built")]
+
+
 def test_a_shared_build_is_inspected_for_each_card_and_fails_once(rig):
     start_builder(rig)
     (rig.folder / "driver").write_text(f"580.65.06 0\n{rig.card} 89 0\nGPU-hopper 90 0\n")

@@ -106,7 +106,7 @@ def test_a_visitor_goes_from_a_built_cell_to_a_contributed_result(reported, open
     expect(page.locator("main")).to_contain_text("contributed")
 
     page.goto(reported.url)
-    expect(page.get_by_role("region", name="Contributed results")).to_contain_text(f"{HOSTILE}580.65.06")
+    expect(page.get_by_role("list", name="Contributed results")).to_contain_text(f"{HOSTILE}, driver 580.65.06")
     slot = page.locator("table.grid td", has_text="contributed: ✓")
     expect(slot).to_have_class("built")
     slot.get_by_role("link", name="✓").click()
