@@ -58,7 +58,8 @@ void NodeJob::run(const std::stop_token& stop) const {
   const auto order = decode<PhaseOrder>(read_file(folder_ / "order.json"));
   settings.name = formatted("node {} of {}", environment_value("SLURMD_NODENAME"), settings.name);
   settings.passed_variables = {"*"};  // the job has only what a login and the site's modules set
-  settings.keeps_card_selection = true;
+  // A sandbox or container shows only the job's cards, and so numbers them anew.
+  settings.keeps_card_selection = !settings.isolation && settings.wrapper.empty();
   setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);  // the order in which Slurm and NVML count
   // Without cgroups, a job sees every core of its node.
   if (const auto cores = environment_value("SLURM_CPUS_ON_NODE"); !cores.empty())

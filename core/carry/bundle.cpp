@@ -1,5 +1,7 @@
 #include "core/carry/bundle.hpp"
 
+#include <unistd.h>
+
 #include "core/base/json.hpp"
 
 namespace archgrid {
@@ -35,7 +37,7 @@ std::string Bundle::write(const fs::path& target, const BundleManifest& manifest
 }
 
 bool Bundle::is_bundle(const fs::path& file) {
-  if (std::error_code error; !fs::is_regular_file(file, error)) return false;
+  if (std::error_code error; !fs::is_regular_file(file, error) || access(file.c_str(), R_OK) != 0) return false;
   const auto whole = FileSlice::whole(file);
   return whole.read(0, 100).starts_with(manifest_name) || trailer_of(whole).starts_with(trailer_start);
 }

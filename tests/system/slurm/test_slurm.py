@@ -78,6 +78,14 @@ def test_jobs_run_side_by_side_keep_slurms_cards_and_say_why_they_wait(cluster):
     assert {cell["evidence"]["cards"][0]["uuid"] for cell in ended} == set(cluster.node_cards)
 
 
+def test_isolated_steps_get_the_jobs_card_by_uuid_and_no_credential(cluster):
+    cluster.start_login_agent("--isolation")
+    test = f'echo "cards=$CUDA_VISIBLE_DEVICES."; test ! -e {cluster.folder}/agent-1'
+    cell = cluster.run_cell({"gpus": 1, "test": test})
+    assert (cluster.folder / "agent-1").exists()
+    assert cell["state"] == "passed" and f"cards={cluster.node_cards[0]}." in cell["log"]
+
+
 def test_a_job_that_gets_another_card_is_refused(cluster):
     (cluster.folder / "node").write_text(f"580.65.06 0\n{cluster.card} 80 0\n")
     cluster.start_login_agent()
