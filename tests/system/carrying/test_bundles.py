@@ -81,7 +81,7 @@ def test_nvidias_libraries_are_brought_or_listed(bundler, brings):
     [cell] = json.loads(result.stdout)["cells"]
     if brings:
         assert (cell["state"], cell["warnings"]) == ("passed", [])
-        assert cell["evidence"]["libraries"][0].startswith(f"{bundler.folder}/work/")
+        assert f"/{bundler.folder.name}/work/archgrid-" in cell["evidence"]["libraries"][0]
     else:
         assert (result.returncode, cell["state"]) == (3, "unavailable") and "lacks libcudart.so.12" in cell["reason"]
 
