@@ -80,9 +80,9 @@ def test_jobs_run_side_by_side_keep_slurms_cards_and_say_why_they_wait(cluster):
 
 def test_isolated_steps_get_the_jobs_card_by_uuid_and_no_credential(cluster):
     cluster.start_login_agent("--isolation")
-    test = f'echo "cards=$CUDA_VISIBLE_DEVICES."; test ! -e {cluster.folder}/agent-1'
+    test = f'echo "cards=$CUDA_VISIBLE_DEVICES."; test ! -e {cluster.folder}/agent-1/agent-id'
     cell = cluster.run_cell({"gpus": 1, "test": test})
-    assert (cluster.folder / "agent-1").exists()
+    assert (cluster.folder / "agent-1/agent-id").exists()
     assert cell["state"] == "passed" and f"cards={cluster.node_cards[0]}." in cell["log"]
 
 
