@@ -13,6 +13,7 @@ endif()
 if(ARCHGRID_SANITIZE)
   add_compile_options(-fsanitize=${ARCHGRID_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -Wno-tsan)
   add_link_options(-fsanitize=${ARCHGRID_SANITIZE})
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -no-pie") # relocating the sanitizers' tables doubles the time of each start
 else()
   add_link_options(-static-libstdc++ -static-libgcc)
 endif()
