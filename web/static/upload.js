@@ -14,17 +14,24 @@ async function upload() {
   return body.id;
 }
 
+/**
+ * @param {string} style
+ * @param {(string | Node)[]} content
+ */
+function show(style, ...content) {
+  answer.className = style;
+  answer.replaceChildren(...content);
+}
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  answer.replaceChildren("Sending…");
+  show("", "Sending…");
   try {
     const id = await upload();
     const link = Object.assign(document.createElement("a"), { href: `runs/${id}`, textContent: `run ${id}` });
-    answer.className = "note";
-    answer.replaceChildren("Thank you. It is stored as ", link, ".");
+    show("note", "Thank you. It is stored as ", link, ".");
   } catch (error) {
-    answer.className = "note failed";
-    answer.replaceChildren(`It was not stored: ${/** @type {Error} */ (error).message}`);
+    show("note failed", `It was not stored: ${/** @type {Error} */ (error).message}`);
   }
 });
 
