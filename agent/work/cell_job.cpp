@@ -102,6 +102,7 @@ class CellJob {
       } else {
         order_ = decode<PhaseOrder>(read_file(entry_.order_file()));
         folder_.emplace(order_.folder);
+        const auto turn = await_mirrors();
         guard_folder();
         for (const auto& objects : order_.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
       }
@@ -125,6 +126,14 @@ class CellJob {
     write_file(fs::path(order_.artifact_file) += ".json", encode(artifact));
   }
 
+  std::unique_lock<std::mutex> await_mirrors() const {
+    std::unique_lock turn(workshop_.mirrors, std::defer_lock);
+    while (!turn.try_lock()) {
+      if (!sleep_for(Milliseconds(20), channel_.stop)) throw std::runtime_error("stopped while another cell fetched");
+    }
+    return turn;
+  }
+
   void guard_folder() {
     channel_.locks = {folder_->lock().number()};
     if (settings_.disk_bytes == 0) return;
@@ -144,9 +153,11 @@ class CellJob {
       order_.folder = folder_.emplace(settings_.work_root, name).path();
       order_.tests_elsewhere = workshop_.launcher.is_remote();
     }
+    auto turn = await_mirrors();
     guard_folder();
     auto source = fetch_source(settings_, assignment_, order_.folder / "source", channel_.stop);
     for (const auto& objects : source.borrowed_objects) mirror_locks_.push_back(hold_mirror(objects));
+    turn.unlock();
     order_.matrix = std::move(source.matrix);
     order_.step_folder = source.step_folder;
     order_.borrowed_objects = source.borrowed_objects;

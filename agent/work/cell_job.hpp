@@ -13,6 +13,7 @@ struct Workshop {
   Launcher& launcher;
   std::stop_token drain;
   std::atomic<std::int64_t> work_bytes = 0;  // in all their folders
+  std::mutex mirrors;                        // held to fetch into them or to trim them
 };
 
 /// Does the phases that the entry has no report of, and writes their logs and reports there. A fault of the host is

@@ -1,6 +1,7 @@
 """An agent on a login node, which has no card, with a real Slurm. Jobs see the stand-in driver."""
 
 import json
+import shutil
 import signal
 
 import pytest
@@ -76,6 +77,18 @@ def test_jobs_run_side_by_side_keep_slurms_cards_and_say_why_they_wait(cluster):
     ended = [cluster.await_end(cell) for cell in cells]
     assert [cell["state"] for cell in ended] == ["passed"] * 3
     assert {cell["evidence"]["cards"][0]["uuid"] for cell in ended} == set(cluster.node_cards)
+
+
+def test_cells_that_start_together_take_turns_at_a_slow_first_fetch(cluster):
+    git = cluster.folder / "bin/git"
+    git.parent.mkdir()
+    git.write_text(f'#!/bin/sh\n[ "$1" != fetch ] || sleep 1\nexec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    cluster.environment["PATH"] = f"{git.parent}:{cluster.environment['PATH']}"
+    cluster.start_login_agent()
+    cluster.go()
+    for cell in cluster.start_cells(cells=3):
+        assert [attempt["outcome"]["state"] for attempt in cluster.await_end(cell)["attempts"]] == ["built", "passed"]
 
 
 def test_isolated_steps_get_the_jobs_card_by_uuid_and_no_credential(cluster):
