@@ -13,6 +13,9 @@ inputs:
     description: Only the cells of this subset of the file
   arch:
     description: The target that stands in for `native`
+  no-reuse:
+    description: With `true`, compile everything anew, whatever the hosts have kept
+    default: "false"
   token:
     description: A trigger token. Without it, the job's OIDC token is used.
   ca-certificate:
@@ -58,6 +61,7 @@ runs:
         INPUT_ONLY: ${{ inputs.only }}
         INPUT_SUBSET: ${{ inputs.subset }}
         INPUT_ARCH: ${{ inputs.arch }}
+        INPUT_NO_REUSE: ${{ inputs.no-reuse }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_CA_CERTIFICATE: ${{ inputs.ca-certificate }}
         INPUT_INSTALL_ONLY: ${{ inputs.install-only }}

@@ -12,26 +12,29 @@ HostMonitor::HostMonitor(const AgentSettings& settings)
 
 DriverReading HostMonitor::look_at_driver() {
   const std::lock_guard lock(mutex_);  // so that readings are taken in as they were made
-  auto reading = read_driver();
-  health_.take_in(reading);
-  return reading;
+  last_reading_ = read_driver();
+  last_read_at_ = SteadyClock::now();
+  health_.take_in(last_reading_);
+  return last_reading_;
 }
 
-Inventory HostMonitor::take_inventory() { return inventory_with(look_at_driver().report); }
+DriverReading HostMonitor::recent_reading(Milliseconds age) {
+  if (const std::lock_guard lock(mutex_); last_read_at_ && SteadyClock::now() - *last_read_at_ < age) return last_reading_;
+  return look_at_driver();
+}
 
-Inventory HostMonitor::prove_cards_and_take_inventory(const std::stop_token& stop) {
-  auto reading = look_at_driver();
+void HostMonitor::prove_cards(Milliseconds driver_age, const std::stop_token& stop) {
+  const auto reading = recent_reading(driver_age);
   for (const auto& [uuid, condition] : reading.conditions) {
     // Even the canary takes memory that another program may be counting on.
     if (!health_.needs_canary(uuid) || (condition.is_in_use && !settings_.shares_cards)) continue;
     if (const auto lock = try_lock_file(card_lock_path(uuid))) health_.prove(uuid, stop);
   }
-  return inventory_with(std::move(reading.report));
 }
 
-Inventory HostMonitor::inventory_with(DriverReport driver) {
+Inventory HostMonitor::take_inventory(Milliseconds driver_age) {
   auto inventory = inventory_of_settings(settings_);
-  inventory.driver = std::move(driver);
+  inventory.driver = recent_reading(driver_age).report;
   inventory.quarantines = health_.quarantines();
   const std::lock_guard lock(mutex_);
   inventory.toolkits = toolkits_.find();

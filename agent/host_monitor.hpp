@@ -14,21 +14,24 @@ class HostMonitor {
 
   DriverReading look_at_driver();
 
-  /// Looks at the driver, the toolkits and the disks again.
-  Inventory take_inventory();
+  /// Looks at the toolkits and the disks again. Asking the driver takes a process, and wakes every card, so a reading
+  /// of at most `driver_age` will do.
+  Inventory take_inventory(Milliseconds driver_age);
 
-  /// The same, but first runs the canary on each free card that is due for one. Throws on `stop`.
-  Inventory prove_cards_and_take_inventory(const std::stop_token& stop);
+  /// Runs the canary on each free card that is due for one. Throws on `stop`.
+  void prove_cards(Milliseconds driver_age, const std::stop_token& stop);
 
   CardHealth& health() { return health_; }
 
  private:
-  Inventory inventory_with(DriverReport driver);
+  DriverReading recent_reading(Milliseconds age);
 
   const AgentSettings& settings_;
   std::mutex mutex_;
   ToolkitFinder toolkits_;
   CardHealth health_;
+  DriverReading last_reading_;
+  std::optional<SteadyClock::time_point> last_read_at_;
 };
 
 /// All of an inventory but the cards and the toolkits.

@@ -23,7 +23,8 @@ struct AgentSettings {
   Strings toolkit_paths;
   Strings allowed_transports{"https", "ssh", "file"};
   bool allows_forks = false;    // only with isolation
-  std::int64_t disk_bytes = 0;  // for the work folder and the mirrors; zero for no limit
+  std::int64_t disk_bytes = 0;  // for the work folder, the mirrors and the cache; zero for no limit
+  fs::path cache_folder;        // for builds and objects that may be used again; empty to keep none
 
   bool isolation = false;
   Network network = Network::trusted;

@@ -40,6 +40,7 @@ void AgentOptions::add_to(const CommandLine& command) {
 AgentSettings AgentOptions::settings() const {
   auto settings = host.agent_settings();
   settings.data = agent_data_folder(data);
+  settings.cache_folder = settings.data / "cache";
   if (!server.url.empty()) settings.server = server.access();
   const auto credential = server.token_file.empty() ? load_credential(settings.data) : std::nullopt;
   if (credential && (server.url.empty() || settings.server.url == credential->server.url)) {

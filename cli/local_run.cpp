@@ -87,6 +87,8 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   const auto server = start_server(options, server_settings, scratch.path() / "server");
   agent_settings.server = {server->url(), server->process_token()};
   agent_settings.data = scratch.path() / "agent";
+  agent_settings.cache_folder = fs::absolute(server_settings.data) / "cache";
+  agent_settings.hidden_paths.push_back(agent_settings.cache_folder);
   agent_settings.proves_idle_cards = false;
   Agent agent(agent_settings);
   agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time

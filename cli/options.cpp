@@ -33,6 +33,7 @@ void MatrixOptions::add_to(const CommandLine& command) {
   command.option("--only", selection.only, "Only the cells with KEY=VALUE; repeat it to name more keys or values");
   command.option("--subset", selection.subset, "Only the cells of one of the file's subsets");
   command.option("--arch", selection.arch, "The target that stands in for 'arch: native'");
+  command.flag("--no-reuse", selection.no_reuse, "Compile everything anew, whatever the hosts have kept");
 }
 
 Matrix MatrixOptions::load() const {

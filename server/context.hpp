@@ -7,6 +7,7 @@
 #include "server/github/oidc.hpp"
 #include "server/scheduling/changes.hpp"
 #include "server/scheduling/fair_share.hpp"
+#include "server/scheduling/placer.hpp"
 #include "server/scheduling/presence.hpp"
 #include "server/settings.hpp"
 #include "server/store/artifact_files.hpp"
@@ -33,6 +34,7 @@ struct Context {
   // Used only within a write.
   std::map<std::int64_t, SteadyClock::time_point> blocked_since;  // by a queued group's first cell
   FairShare fair_share;
+  Placer placer;
   SteadyClock::time_point last_sweep = SteadyClock::now();
 };
 

@@ -637,6 +637,7 @@ components:
         binaries: {type: array, items: {$ref: "#/components/schemas/InspectedBinary"}}
         jit: {type: boolean}
         artifact: {type: string, description: "The SHA-256 of the build, if it was carried"}
+        reused_build_at_ms: {type: [integer, "null"], description: "When the build was made, if that was for an earlier cell"}
         libraries: {type: array, items: {type: string}}
     Outcome:
       type: object
@@ -741,6 +742,7 @@ components:
         only: {type: array, items: {type: string}}
         arch: {type: string}
         subset: {type: string}
+        no_reuse: {type: boolean, description: "Hosts compile everything anew"}
     GuiltyAxis:
       type: object
       properties:

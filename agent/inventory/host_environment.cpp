@@ -1,8 +1,10 @@
 #include "agent/inventory/host_environment.hpp"
 
 #include <glob.h>
+#include <sys/stat.h>
 
 #include <cstdlib>
+#include "core/base/format.hpp"
 
 namespace archgrid {
 
@@ -45,6 +47,12 @@ fs::path resolved(const fs::path& path) {
 bool is_present(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
+}
+
+std::string stamp_of(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return formatted("{}:{}:{}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 }  // namespace archgrid

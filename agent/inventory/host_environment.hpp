@@ -29,4 +29,7 @@ fs::path resolved(const fs::path& path);
 /// Like fs::exists, but what cannot be reached is absent.
 bool is_present(const fs::path& path);
 
+/// Differs once the file is replaced or rewritten, or a link leads elsewhere.
+std::string stamp_of(const fs::path& file);
+
 }  // namespace archgrid

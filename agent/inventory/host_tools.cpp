@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <mutex>
+
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
@@ -36,8 +38,15 @@ std::string host_compiler_program() {
   return is_present(chosen / "g++") ? chosen / "g++" : chosen;
 }
 
-bool is_gcc(const std::string& compiler) {
-  const auto macros = capture_process({.argv = {compiler, "-dM", "-E", "-x", "c++", "/dev/null"}}).output;
+/// Remembered, as every build asks and the answer takes a start of the whole compiler.
+bool is_gcc(const HostTool& compiler) {
+  static std::mutex mutex;
+  static std::string asked;
+  static std::string macros;
+  const std::lock_guard lock(mutex);
+  if (const auto stamp = stamp_of(compiler.path) + compiler.version;
+      std::exchange(asked, stamp) != stamp || macros.empty())
+    macros = capture_process({.argv = {compiler.path, "-dM", "-E", "-x", "c++", "/dev/null"}}).output;
   const auto defines = [&](const char* name) { return macros.find(name) != std::string::npos; };
   return defines("__GNUC__") && !defines("__clang__") && !defines("__NVCOMPILER");
 }
@@ -59,9 +68,11 @@ ARCHGRID_JSON(HostTool, name, path, version, problem, install_command)
 
 HostTool find_host_compiler() {
   auto compiler = find_tool(host_compiler_program(), "g++", "gcc-c++");
-  compiler.name = !compiler.path.empty() && is_gcc(compiler.path) ? "gcc" : "host compiler";
+  compiler.name = !compiler.path.empty() && is_gcc(compiler) ? "gcc" : "host compiler";
   return compiler;
 }
+
+HostTool find_ccache() { return find_tool("ccache", "ccache", "ccache"); }
 
 std::vector<HostTool> find_host_tools() {
   const auto compiler = find_host_compiler();

@@ -21,6 +21,8 @@ ARCHGRID_DECLARE_JSON(HostTool);
 /// The compiler that nvcc calls: NVCC_CCBIN, or else g++. Its name is "gcc", or "host compiler" for any other.
 HostTool find_host_compiler();
 
+HostTool find_ccache();
+
 /// git, bash, cmake, ninja, the host compiler and GoogleTest.
 std::vector<HostTool> find_host_tools();
 

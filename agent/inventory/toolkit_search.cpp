@@ -1,7 +1,5 @@
 #include "agent/inventory/toolkit_search.hpp"
 
-#include <sys/stat.h>
-
 #include <set>
 
 #include "agent/inventory/host_environment.hpp"
@@ -26,13 +24,6 @@ fs::path nvcc_at(const std::string& named_path) {
   const auto found = paths_matching(path, "{bin/nvcc,nvcc}");
   if (found.empty()) throw InputError("it has no bin/nvcc");
   return found.front();
-}
-
-/// Differs once the file is replaced or rewritten, or a link leads elsewhere.
-std::string stamp_of(const fs::path& file) {
-  struct stat status{};
-  stat(file.c_str(), &status);
-  return formatted("{}:{}:{}.{};", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 bool is_incomplete(const NvccAnswers& nvcc) {

@@ -42,6 +42,7 @@ std::map<fs::path, Strings> mounts_of(const SandboxView& view) {
   }
   mounts[view.work_folder] = {"--bind", view.work_folder, view.work_folder};
   if (!view.alias.empty()) mounts[view.alias] = {"--bind", view.work_folder, view.alias};
+  if (!view.writable.empty()) mounts[view.writable] = {"--bind", view.writable, view.writable};
   return mounts;
 }
 

@@ -8,12 +8,13 @@ namespace archgrid {
 
 /// What a sandbox shows beside the system's own folders, which are read-only.
 struct SandboxView {
-  fs::path work_folder;  // the only place that it can write to, but for a private /tmp and /dev/shm
+  fs::path work_folder;  // it can write there, to `writable`, and to a private /tmp and /dev/shm
   Paths shared;          // read-only
   Paths hidden;          // wherever they lie; something shared below one is still shown
   Paths devices;
   bool has_network = false;
-  fs::path alias;  // a further path of the work folder
+  fs::path alias;     // a further path of the work folder
+  fs::path writable;  // without links
 };
 
 /// The start of a command line that runs the rest of it in the sandbox.

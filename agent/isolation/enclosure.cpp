@@ -31,7 +31,7 @@ std::string entry_script(const Command& inner) {
 
 Enclosure::Enclosure(const AgentSettings& settings, Trust trust, fs::path work_folder, const Paths& shared,
                      const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop,
-                     fs::path alias)
+                     fs::path alias, const fs::path& writable)
     : work_folder_(std::move(work_folder)), alias_(std::move(alias)) {
   if (settings.isolation) {
     SandboxView view{
@@ -40,7 +40,8 @@ Enclosure::Enclosure(const AgentSettings& settings, Trust trust, fs::path work_f
         {settings.data, settings.work_root, environment_value("HOME")},
         devices_of(cards),
         settings.network == Network::on || (settings.network == Network::trusted && trust == Trust::trusted),
-        alias_};
+        alias_,
+        writable};
     view.shared.insert(view.shared.end(), shared.begin(), shared.end());
     view.shared.insert(view.shared.end(), settings.shared_paths.begin(), settings.shared_paths.end());
     view.hidden.insert(view.hidden.end(), settings.hidden_paths.begin(), settings.hidden_paths.end());

@@ -15,10 +15,12 @@ class Enclosure {
 
   /// `shared` is what a sandbox must show beside what the owner shares. Tries a command in it, and throws if that does
   /// not work, so that neither a broken sandbox nor a wrapper that swallows its command can speak for the code.
-  /// With isolation, steps can be given the work folder under the path `alias`.
+  /// With isolation, steps can be given the work folder under the path `alias`, and one more `writable` folder.
   Enclosure(const AgentSettings& settings, Trust trust, fs::path work_folder, const Paths& shared,
             const Toolkit* toolkit, const std::vector<Card>& cards, const std::stop_token& stop = {},
-            fs::path alias = {});
+            fs::path alias = {}, const fs::path& writable = {});
+
+  bool is_open() const { return argv_.empty(); }
 
   /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
   Command around(const Command& inner) const;

@@ -9,10 +9,13 @@ class LocalLauncher : public Launcher {
  public:
   explicit LocalLauncher(const AgentSettings& settings) : settings_(settings), monitor_(settings) {}
 
-  Inventory take_inventory() override { return monitor_.take_inventory(); }
+  /// A cell starts from the reading that it was claimed with. Its tests ask the driver again as they get their cards.
+  Inventory take_inventory() override { return monitor_.take_inventory(std::chrono::seconds(30)); }
 
   Inventory get_ready(const std::stop_token& stop) override {
-    return settings_.proves_idle_cards ? monitor_.prove_cards_and_take_inventory(stop) : take_inventory();
+    constexpr Milliseconds driver_age(500);
+    if (settings_.proves_idle_cards) monitor_.prove_cards(driver_age, stop);
+    return monitor_.take_inventory(driver_age);
   }
 
   void lift_quarantines(const Strings& ids) override { monitor_.health().lift(ids); }

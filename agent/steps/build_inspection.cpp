@@ -11,6 +11,8 @@
 namespace archgrid {
 namespace {
 
+std::int64_t written_at(const fs::path& file) { return fs::last_write_time(file).time_since_epoch().count(); }
+
 std::vector<Binary> read_named(const StepRunner& runner, const Strings& patterns) {
   const auto& folder = runner.directory;
   std::set<fs::path> files;
@@ -44,14 +46,14 @@ Outcome judge(const std::vector<Binary>& binaries, const BuildRequest& request, 
 }  // namespace
 
 BuildInspection::BuildInspection(fs::path source_root) : source_root_(std::move(source_root)) {
-  for (const auto& file : find_binary_files(source_root_)) before_[file] = fs::last_write_time(file);
+  for (const auto& file : find_binary_files(source_root_)) source_binaries[file] = written_at(file);
 }
 
 std::vector<Binary> BuildInspection::read_made(const fs::path& step_folder, Strings& warnings) const {
   std::vector<Binary> products;
   std::vector<Binary> pieces;
   for (const auto& file : find_binary_files(source_root_)) {
-    if (before_.contains(file) && before_.at(file) == fs::last_write_time(file)) continue;
+    if (source_binaries.contains(file) && source_binaries.at(file) == written_at(file)) continue;
     try {
       for (auto& binary : read_binaries_in_file(file, file.lexically_relative(step_folder.lexically_normal()))) {
         if (!counted_modules(binary).empty())

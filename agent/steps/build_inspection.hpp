@@ -19,11 +19,13 @@ class BuildInspection {
   /// The files that `inspect` has judged.
   const Strings& device_files() const { return device_files_; }
 
+  /// Those that came with the source, and when each was last written.
+  std::map<std::string, std::int64_t> source_binaries;
+
  private:
   std::vector<Binary> read_made(const fs::path& step_folder, Strings& warnings) const;
 
   fs::path source_root_;
-  std::map<fs::path, fs::file_time_type> before_;
   Strings device_files_;
 };
 

@@ -137,8 +137,11 @@ class CellJob {
   void guard_folder() {
     channel_.locks = {folder_->lock().number()};
     if (settings_.disk_bytes == 0) return;
-    const auto mirror_bytes = trim_mirrors(mirrors_folder(settings_), settings_.disk_bytes / 4);
-    disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes, workshop_.work_bytes,
+    const auto share = settings_.disk_bytes / 4;
+    const auto mirror_bytes = trim_folders(mirrors_folder(settings_), share);
+    cache_room_ = share - mirror_bytes;
+    const auto cache_bytes = trim_folders(settings_.cache_folder, *cache_room_);
+    disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes - cache_bytes, workshop_.work_bytes,
                         [this] { steps_stop_.request(); });
   }
 
@@ -150,7 +153,11 @@ class CellJob {
         throw RefusedWork("the build was made for another project, cell or level of trust");
       take_folder_of(*artifact, settings_, channel_, folder_, order_);
     } else {
-      order_.folder = folder_.emplace(settings_.work_root, name).path();
+      // Objects hold their source's path, so cells share them only if they take turns at one.
+      const bool stays_here =
+          !assignment_.makes_artifact && settings_.pack_folder.empty() && !workshop_.launcher.is_remote();
+      order_.folder =
+          folder_.emplace(settings_.work_root, stays_here ? work_folder_name_of_project(assignment_) : name).path();
       order_.tests_elsewhere = workshop_.launcher.is_remote();
     }
     auto turn = await_mirrors();
@@ -169,6 +176,15 @@ class CellJob {
     if (!settings_.pack_folder.empty())
       order_.artifact_file = settings_.pack_folder / std::to_string(assignment_.cell_id);
     fit_to_own_inventory();
+    if (!assignment_.artifact && !workshop_.launcher.is_remote() && !order_.matrix.recipe.build.empty()) open_cache();
+  }
+
+  void open_cache() {
+    order_.cache = grant_cache(settings_, assignment_, cache_room_);
+    if (!order_.cache) return;
+    if (!cache_room_) trim_folders(settings_.cache_folder, order_.cache->limit_bytes);
+    fs::create_directories(order_.cache->objects);
+    fs::last_write_time(order_.cache->objects, fs::file_time_type::clock::now());  // its last use
   }
 
   void fit_to_own_inventory() {
@@ -219,6 +235,7 @@ class CellJob {
   std::optional<WorkFolder> folder_;
   std::vector<Descriptor> mirror_locks_;
   std::optional<DiskWatch> disk_watch_;
+  std::optional<std::int64_t> cache_room_;
   bool has_lacked_space_ = false;
   PhaseOrder order_;
 };

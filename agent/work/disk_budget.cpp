@@ -55,16 +55,16 @@ Descriptor hold_mirror(const fs::path& objects) {
   return folder;
 }
 
-std::int64_t trim_mirrors(const fs::path& repositories, std::int64_t limit_bytes) {
-  auto mirrors = paths_matching(repositories, "*/*");
-  std::ranges::sort(mirrors, std::greater(), [](const fs::path& mirror) { return fs::last_write_time(mirror); });
+std::int64_t trim_folders(const fs::path& root, std::int64_t limit_bytes) {
+  auto folders = paths_matching(root, "*/*");
+  std::ranges::sort(folders, std::greater(), [](const fs::path& folder) { return fs::last_write_time(folder); });
   std::int64_t kept_bytes = 0;
-  for (const auto& mirror : mirrors) {
-    const auto bytes = disk_usage(mirror);
-    if (kept_bytes + bytes <= limit_bytes || !try_to_lock(open_folder(mirror / "objects"), LOCK_EX)) {
+  for (const auto& folder : folders) {
+    const auto bytes = disk_usage(folder);
+    if (kept_bytes + bytes <= limit_bytes || !try_to_lock(open_folder(folder / "objects"), LOCK_EX)) {
       kept_bytes += bytes;
     } else {
-      fs::remove_all(mirror);
+      remove_folder(folder);
     }
   }
   return kept_bytes;

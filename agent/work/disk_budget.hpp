@@ -28,7 +28,8 @@ class DiskWatch {
 /// Keeps the mirror with this folder of git objects from being trimmed.
 Descriptor hold_mirror(const fs::path& objects);
 
-/// Removes the mirrors below `repositories`/TRUST/ that were used longest ago, until the rest fit. Returns their size.
-std::int64_t trim_mirrors(const fs::path& repositories, std::int64_t limit_bytes);
+/// Removes the folders two levels below `root` that were used longest ago and are not held, until the rest fit. Returns
+/// their size.
+std::int64_t trim_folders(const fs::path& root, std::int64_t limit_bytes);
 
 }  // namespace archgrid

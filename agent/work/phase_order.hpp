@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/inventory/host_environment.hpp"
+#include "agent/reuse/cache_grant.hpp"
 #include "core/matrix/plan.hpp"
 #include "core/model/messages.hpp"
 #include "process/process.hpp"
@@ -22,10 +23,11 @@ struct PhaseOrder {
   fs::path alias;  // the path that the build saw, where that is another
   fs::path step_folder;
   Paths borrowed_objects;
-  fs::path library_folder;       // that a bundle has brought
-  fs::path artifact_file;        // for a build that is carried
-  bool tests_elsewhere = false;  // than on the machine that builds
-  BuildRecord record;            // for tests
+  fs::path library_folder;          // that a bundle has brought
+  fs::path artifact_file;           // for a build that is carried
+  bool tests_elsewhere = false;     // than on the machine that builds
+  BuildRecord record;               // for tests
+  std::optional<CacheGrant> cache;  // only for the agent's own machine
 };
 
 struct PhaseResult {

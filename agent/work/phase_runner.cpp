@@ -5,9 +5,12 @@
 #include "agent/cards/card_watch.hpp"
 #include "agent/carry/handover.hpp"
 #include "agent/inventory/host_tools.hpp"
+#include "agent/reuse/compiler_cache.hpp"
+#include "agent/reuse/kept_build.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "agent/steps/test_steps.hpp"
 #include "agent/work/step_environment.hpp"
+#include "core/base/json.hpp"
 #include "core/base/linked_stop.hpp"
 
 namespace archgrid {
@@ -37,12 +40,14 @@ class PhaseRunner {
 
  private:
   AttemptReport build() {
-    record_tools();
-    enclose({});
+    const auto compiler = record_tools();
+    enclose({}, order_.cache ? order_.cache->objects : fs::path());
     runner_.timeout = recipe_.build_timeout;
     runner_.facts = facts_of(evidence_);
     BuildInspection inspection(order_.folder / "source");
+    const auto kept = use_cache(compiler, inspection);
     for (const auto& step : recipe_.build) {
+      if (evidence_.reused_build_at_ms) break;
       RunningStep running(runner_, step);
       if (const auto fault = running.fault(running.run_script()); !fault.empty()) {
         const auto diagnosis = running.diagnosis();
@@ -55,9 +60,30 @@ class PhaseRunner {
     take_in_inspection(outcome);
     record_.device_files = record_.linked_files = inspection.device_files();
     if (outcome.state != CellState::built) return {outcome};
+    if (kept && !evidence_.reused_build_at_ms) kept->keep(inspection);
     if (!order_.artifact_file.empty()) return hand_over();
     if (order_.tests_elsewhere) record_needs(record_, recipe_, runner_);
     return {outcome};
+  }
+
+  /// Restores the whole build if it can, and else readies the cache of objects.
+  std::optional<KeptBuild> use_cache(const HostTool& compiler, BuildInspection& inspection) {
+    if (!order_.cache) return std::nullopt;
+    const auto toolchain = toolchain_digest(toolkit_, evidence_.host_compiler, compiler.path);
+    std::optional<KeptBuild> kept;
+    // Any other build may have installed its work outside its folder, where another cell's has since replaced it.
+    if (settings_.isolation || recipe_.carry || !recipe_.has_tests()) {
+      const auto enclosure = dump_json({settings_.isolation, settings_.network, settings_.shared_paths});
+      kept.emplace(*order_.cache, Strings{order_.matrix.canonical_text, toolchain, enclosure}, runner_);
+      evidence_.reused_build_at_ms = kept->restore(inspection);
+    }
+    if (const auto at_ms = evidence_.reused_build_at_ms) {
+      runner_.note(formatted("reusing the same build of {} min ago; --no-reuse builds anew",
+                             (unix_time_ms() - *at_ms) / 60'000));
+    } else {
+      cache_compiles(*order_.cache, toolchain, runner_);
+    }
+    return kept;
   }
 
   AttemptReport hand_over() {
@@ -85,11 +111,11 @@ class PhaseRunner {
     return folder;
   }
 
-  void enclose(const std::vector<Card>& cards) {
+  void enclose(const std::vector<Card>& cards, const fs::path& writable = {}) {
     auto shared = order_.borrowed_objects;
     shared.push_back(order_.library_folder);
-    runner_.enclosure =
-        Enclosure(settings_, order_.trust, runner_.scratch, shared, toolkit_, cards, runner_.stop, order_.alias);
+    runner_.enclosure = Enclosure(settings_, order_.trust, runner_.scratch, shared, toolkit_, cards, runner_.stop,
+                                  order_.alias, writable);
   }
 
   template <typename Enum>
@@ -111,17 +137,19 @@ class PhaseRunner {
             recipe_.binaries.has_value()};
   }
 
-  void record_tools() {
+  /// Returns the host compiler.
+  HostTool record_tools() {
     evidence_.arch = order_.arch;
-    const auto compiler = find_host_compiler();
+    auto compiler = find_host_compiler();
     if (!compiler.path.empty())
       evidence_.host_compiler = formatted("{} {} ({})", compiler.name, compiler.version, compiler.path);
-    if (toolkit_ == nullptr) return;
+    if (toolkit_ == nullptr) return compiler;
     if (!is_present(toolkit_->nvcc))
       throw std::runtime_error(formatted("{} has no {}", settings_.name, toolkit_->nvcc));
     evidence_.toolkit = toolkit_->version;
     evidence_.nvcc = toolkit_->nvcc;
     runner_.note(formatted("CUDA {} ({})", evidence_.toolkit, evidence_.nvcc));
+    return compiler;
   }
 
   AttemptReport unavailable(const std::string& lack) const {
@@ -146,6 +174,7 @@ class PhaseRunner {
   }
 
   AttemptReport test() {
+    if (!recipe_.build.empty()) write_plain_launcher(order_.folder);
     if (auto obstacle = order_.tests_elsewhere ? obstacle_on_arrival() : std::nullopt) return *obstacle;
     auto report = demand_.gpus == 0 ? run_tests({}) : run_tests_on_cards();
     if (!order_.tests_elsewhere || report.outcome.state != CellState::failed) return report;

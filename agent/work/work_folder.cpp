@@ -43,6 +43,11 @@ std::string work_folder_name(const Assignment& assignment) {
   return "archgrid-" + sha256_hex(join(parts, "\n")).substr(0, 16);
 }
 
+std::string work_folder_name_of_project(Assignment assignment) {
+  assignment.values.clear();
+  return work_folder_name(assignment);
+}
+
 bool is_work_folder(const fs::path& path) {
   static const RE2 name(R"(archgrid-[0-9a-f]{16}(-\d+)?)");
   return path.is_absolute() && RE2::FullMatch(path.filename().string(), name);

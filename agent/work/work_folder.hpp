@@ -11,6 +11,9 @@ namespace archgrid {
 /// The name follows from the build alone, so it is the same on every host.
 std::string work_folder_name(const Assignment& assignment);
 
+/// The same for all cells of a matrix file that have one level of trust.
+std::string work_folder_name_of_project(Assignment assignment);
+
 /// Whether the path is absolute, and ends in such a name, perhaps with a number.
 bool is_work_folder(const fs::path& path);
 

@@ -86,6 +86,7 @@ std::string state_text(const Cell& cell) {
   if (cell.evidence.jit && ran_tests(cell.state)) text += " through JIT";
   if (cell.tests.flaky > 0) text += formatted(", {} flaky", cell.tests.flaky);
   if (cell.tests.skipped > 0) text += formatted(", {} skipped", cell.tests.skipped);
+  if (cell.evidence.reused_build_at_ms) text += ", build reused";
   return text;
 }
 

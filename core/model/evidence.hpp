@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,12 @@ struct Evidence {
   std::string nvcc;
   std::string host_compiler;
   std::string driver;
-  std::vector<Card> cards;                // only those that the tests were given
-  std::vector<InspectedBinary> binaries;  // the first few, worst first
-  bool jit = false;                       // the driver has to compile some of their PTX for the card
-  Strings libraries;                      // the files of the CUDA libraries that they load
-  std::string artifact;                   // the SHA-256 of the build, if it was carried
+  std::vector<Card> cards;                         // only those that the tests were given
+  std::vector<InspectedBinary> binaries;           // the first few, worst first
+  bool jit = false;                                // the driver has to compile some of their PTX for the card
+  Strings libraries;                               // the files of the CUDA libraries that they load
+  std::string artifact;                            // the SHA-256 of the build, if it was carried
+  std::optional<std::int64_t> reused_build_at_ms;  // when it was made, if that was for an earlier cell
 };
 ARCHGRID_DECLARE_JSON(Evidence);
 

@@ -52,6 +52,7 @@ Response cell_page(Context& context, const Request& request) {
                  {"run", run_part(run)},
                  {"look", look_part(cell)},
                  {"time", time_part(cell.finished_at_ms)},
+                 {"reused_build_time", time_part(cell.evidence.reused_build_at_ms)},
                  {"counts", describe(cell.tests)},
                  {"has_explanation", !cell.reason.empty() || cell.cause || !cell.fix.empty()},
                  {"badge_url", run.local || updates_branch(run.provenance) ? badge_url(run, cell) : ""},

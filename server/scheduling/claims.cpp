@@ -50,34 +50,41 @@ class Matchmaker {
       : context_(context), connection_(connection), caller_(caller), claim_(claim) {}
 
   void lease_first_fitting_cell() {
-    auto groups = queued_groups(connection_, context_.settings.is_local());
-    if (groups.empty()) return;
-    hosts_ = known_hosts(context_, connection_);
+    auto runs = runs_under_way(connection_, context_.settings.is_local());
+    if (runs.empty()) return;
+    context_.placer.refresh(connection_, context_.hosts, context_.settings.local_host);
     const auto claimant = std::ranges::find(hosts_, claim_.host, &Host::name);
     if (claimant == hosts_.end()) return;
-    context_.fair_share.update(groups, running_lanes(connection_, context_.settings.is_local()), SteadyClock::now());
-    context_.fair_share.sort(groups);
-    for (const auto& group : groups) {
-      const auto placement = place(group.demand, group.code, hosts_);
-      const auto gpu = free_capability(group, placement, *claimant);
-      if (!gpu || !is_in_scope(project_repository(group.code.source), caller_.token.value().scope)) continue;
-      if ((claim_.phase == Phase::test && placement.job != Job::test) ||
-          (placement.job == Job::build && context_.artifacts.is_full()))
-        continue;
-      for (std::optional id = group.first_cell_id; id; id = next_cell_of_group(connection_, *id)) {
-        const bool awaits_build = group.demand.is_carried && !group.demand.build;
-        if (!may_take(*id, placement) || (awaits_build && is_sibling_building(connection_, *id))) continue;
-        if (placement.job == Job::test && has_lost_build(*id)) break;
-        context_.fair_share.charge_for_start(group.lane);
-        // A host that would keep its build to itself hands it on if others wait for it.
-        const bool shares = placement.testers.contains(claimant->id) && !context_.artifacts.is_full() &&
-                            !waiting_siblings(connection_, *id).empty();
-        return shares ? lease(*id, Job::build, "") : lease(*id, placement.job, *gpu);
+    context_.fair_share.update(runs, SteadyClock::now());
+    context_.fair_share.sort(runs);
+    for (const auto& run : runs) {
+      for (const auto& group : queued_groups_of_run(connection_, run.id)) {
+        if (lease_cell_of(group, *claimant)) return context_.fair_share.charge_for_start(run.lane);
       }
     }
   }
 
  private:
+  bool lease_cell_of(const QueuedGroup& group, const Host& claimant) {
+    const auto& placement = context_.placer.place(group.demand, group.code);
+    const auto gpu = free_capability(group, placement, claimant);
+    if (!gpu || !is_in_scope(project_repository(group.code.source), caller_.token.value().scope)) return false;
+    if ((claim_.phase == Phase::test && placement.job != Job::test) ||
+        (placement.job == Job::build && context_.artifacts.is_full()))
+      return false;
+    for (std::optional id = group.first_cell_id; id; id = next_cell_of_group(connection_, *id)) {
+      const bool awaits_build = group.demand.is_carried && !group.demand.build;
+      if (!may_take(*id, placement) || (awaits_build && is_sibling_building(connection_, *id))) continue;
+      if (placement.job == Job::test && has_lost_build(*id)) break;
+      // A host that would keep its build to itself hands it on if others wait for it.
+      const bool shares = placement.testers.contains(claimant.id) && !context_.artifacts.is_full() &&
+                          !waiting_siblings(connection_, *id).empty();
+      shares ? lease(*id, Job::build, "") : lease(*id, placement.job, *gpu);
+      return true;
+    }
+    return false;
+  }
+
   /// Nothing if the host cannot take the group's cells now; an empty name if it would use no card.
   std::optional<std::string> free_capability(const QueuedGroup& group, const Placement& placement,
                                              const Host& host) const {
@@ -135,7 +142,7 @@ class Matchmaker {
   Connection& connection_;
   const Caller& caller_;
   const Claim& claim_;
-  std::vector<Host> hosts_;
+  const std::vector<Host>& hosts_ = context_.placer.hosts();
 };
 
 }  // namespace

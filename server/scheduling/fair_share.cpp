@@ -23,16 +23,13 @@ std::map<Key, FairShare::Share> FairShare::carried_over(const std::map<Key, Shar
   return shares;
 }
 
-void FairShare::update(const std::vector<QueuedGroup>& queued, const std::vector<Lane>& running,
-                       SteadyClock::time_point now) {
+void FairShare::update(const std::vector<RunUnderWay>& runs, SteadyClock::time_point now) {
   std::map<std::int64_t, std::int64_t> by_project;
   std::map<std::int64_t, std::map<std::string, std::int64_t>> by_lane;
-  const auto count = [&](const Lane& lane, int cells) {
-    by_project[lane.project_id] += cells;
-    by_lane[lane.project_id][lane.name] += cells;
-  };
-  for (const auto& group : queued) count(group.lane, 0);
-  for (const auto& lane : running) count(lane, 1);
+  for (const auto& run : runs) {
+    by_project[run.lane.project_id] += run.running_cells;
+    by_lane[run.lane.project_id][run.lane.name] += run.running_cells;
+  }
 
   const auto elapsed = now - std::exchange(updated_, now);
   projects_ = carried_over(projects_, by_project, elapsed);
@@ -41,9 +38,9 @@ void FairShare::update(const std::vector<QueuedGroup>& queued, const std::vector
     lanes_[project_id] = carried_over(before[project_id], counts, elapsed);
 }
 
-void FairShare::sort(std::vector<QueuedGroup>& queued) const {
-  std::ranges::stable_sort(queued, {}, [&](const QueuedGroup& group) {
-    return std::pair(projects_.at(group.lane.project_id), lanes_.at(group.lane.project_id).at(group.lane.name));
+void FairShare::sort(std::vector<RunUnderWay>& runs) const {
+  std::ranges::stable_sort(runs, {}, [&](const RunUnderWay& run) {
+    return std::pair(projects_.at(run.lane.project_id), lanes_.at(run.lane.project_id).at(run.lane.name));
   });
 }
 

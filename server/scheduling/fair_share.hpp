@@ -11,11 +11,11 @@ namespace archgrid {
 /// nobody saves up or owes for long, and a restart loses nothing that matters.
 class FairShare {
  public:
-  /// Charges the running cells for the time since the last call. `running` has a lane for each.
-  void update(const std::vector<QueuedGroup>& queued, const std::vector<Lane>& running, SteadyClock::time_point now);
+  /// Charges the running cells for the time since the last call.
+  void update(const std::vector<RunUnderWay>& runs, SteadyClock::time_point now);
 
   /// Puts first who has the fewest cells running, and then who has had the least time. Call `update` before.
-  void sort(std::vector<QueuedGroup>& queued) const;
+  void sort(std::vector<RunUnderWay>& runs) const;
 
   /// So that cells which end between two updates count too.
   void charge_for_start(const Lane& lane);

@@ -42,13 +42,13 @@ std::vector<Host> known_hosts(const Context& context, Connection& connection) {
 bool review_queue(Context& context, Connection& connection) {
   const auto blocked_before = std::exchange(context.blocked_since, {});
   const auto groups = queued_groups(connection, context.settings.is_local());
-  context.fair_share.update(groups, running_lanes(connection, context.settings.is_local()), SteadyClock::now());
+  context.fair_share.update(runs_under_way(connection, context.settings.is_local()), SteadyClock::now());
   if (groups.empty()) return false;
-  const auto hosts = known_hosts(context, connection);
+  context.placer.refresh(connection, context.hosts, context.settings.local_host);
   const auto now = SteadyClock::now();
   bool has_changed = false;
   for (const auto& group : groups) {
-    const auto placement = place(group.demand, group.code, hosts);
+    const auto& placement = context.placer.place(group.demand, group.code);
     const bool is_blocked = placement.kind == Placement::Kind::blocked;
     const auto since = blocked_before.contains(group.first_cell_id) ? blocked_before.at(group.first_cell_id) : now;
     if (is_blocked) context.blocked_since[group.first_cell_id] = since;

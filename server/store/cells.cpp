@@ -11,10 +11,6 @@ namespace {
 /// The demand is taken from a stored cell, as another release may write the same one differently.
 const std::string in_group = "state = 'queued' AND (run_id, demand) = (SELECT run_id, demand FROM cells WHERE id = ?1)";
 
-const std::string lane_columns = "project_id, json_array(ref, pull_request, selection) AS lane";
-
-Lane read_lane(const Rows& row) { return {row.integer("project_id"), row.text("lane")}; }
-
 Cell read_cell(const Rows& row) {
   Cell cell{decode<Outcome>(row.text("outcome"))};
   cell.state = from_name<CellState>(row.text("state"));
@@ -70,28 +66,41 @@ void update_cell(Connection& connection, const Cell& cell) {
   if (has_ended) enter_in_grid(connection, cell);
 }
 
-std::vector<Lane> running_lanes(Connection& connection, bool local) {
-  return connection.all(read_lane, "SELECT " + lane_columns + R"(
-      FROM attempts INDEXED BY attempts_open CROSS JOIN cells ON cells.id = cell_id JOIN runs ON runs.id = run_id
-      WHERE attempts.finished_at_ms IS NULL AND started_at_ms IS NOT NULL AND state != 'queued' AND local = ?)",
-                        local);
+std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
+  const auto read_run = [](const Rows& row) {
+    return RunUnderWay{row.integer("id"), {row.integer("project_id"), row.text("lane")}, row.integer("running_cells")};
+  };
+  auto runs = connection.all(read_run, R"(
+      SELECT id, project_id, ref || ' ' || ifnull(pull_request, '') || selection AS lane,
+             (SELECT count(*) FROM cells INDEXED BY cells_running
+              WHERE run_id = runs.id AND state IN ('building', 'testing')) AS running_cells
+      FROM runs INDEXED BY runs_under_way WHERE verdict IS NULL AND local = ?)",
+                             local);
+  std::ranges::sort(runs, {}, &RunUnderWay::id);
+  return runs;
 }
 
-std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
-  const auto read_group = [](const Rows& row) {
-    return QueuedGroup{row.integer("run_id"),
+std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id) {
+  const auto read_group = [&](const Rows& row) {
+    return QueuedGroup{run_id,
                        row.integer("first_cell_id"),
                        {decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
                        decode<Demand>(row.text("demand")),
-                       row.integer("cell_count"),
-                       read_lane(row)};
+                       row.integer("cell_count")};
   };
-  return connection.all(read_group,
-                        "SELECT run_id, first_cell_id, source, trust, demand, cell_count, " + lane_columns + R"(
-      FROM (SELECT run_id, demand, min(id) AS first_cell_id, count(*) AS cell_count FROM cells WHERE state = 'queued'
-            GROUP BY run_id, demand)
-      JOIN runs ON runs.id = run_id WHERE local = ? ORDER BY first_cell_id)",
-                        local);
+  return connection.all(read_group, R"(
+      SELECT first_cell_id, source, trust, demand, cell_count
+      FROM (SELECT demand, min(id) AS first_cell_id, count(*) AS cell_count FROM cells INDEXED BY cells_queued
+            WHERE state = 'queued' AND run_id = ?1 GROUP BY demand), runs
+      WHERE runs.id = ?1 ORDER BY first_cell_id)",
+                        run_id);
+}
+
+std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
+  std::vector<QueuedGroup> groups;
+  for (const auto& run : runs_under_way(connection, local))
+    std::ranges::move(queued_groups_of_run(connection, run.id), std::back_inserter(groups));
+  return groups;
 }
 
 std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& group) {

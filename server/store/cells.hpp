@@ -29,8 +29,14 @@ struct Lane {
   auto operator<=>(const Lane&) const = default;
 };
 
-/// One for each cell that a host is working on.
-std::vector<Lane> running_lanes(Connection& connection, bool local);
+struct RunUnderWay {
+  std::int64_t id = 0;
+  Lane lane;
+  std::int64_t running_cells = 0;
+};
+
+/// Oldest first.
+std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local);
 
 /// The queued cells of one run that ask the same of a host.
 struct QueuedGroup {
@@ -39,11 +45,11 @@ struct QueuedGroup {
   Code code;
   Demand demand;
   std::int64_t cell_count = 0;
-  Lane lane;
 };
 
 /// Oldest first.
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local);
+std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id);
 std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& group);
 
 /// The id of the group's cell that follows `cell_id`, which is one of them.

@@ -7,13 +7,12 @@ namespace archgrid {
 namespace {
 
 const std::string from_lineage = R"(
-    FROM cells AS own JOIN runs AS own_run ON own_run.id = own.run_id
-    JOIN cells ON cells.combination_id = own.combination_id JOIN runs ON runs.id = cells.run_id
+    FROM cells AS own CROSS JOIN cells ON cells.combination_id = own.combination_id CROSS JOIN runs ON runs.id = cells.run_id
     WHERE own.id = ?1 AND cells.finished_at_ms IS NOT NULL AND cells.state != 'cancelled' AND runs.local = ?2
       AND (runs.local OR (runs.updates_branch
                           AND ?3 IN (runs.ref, replace(runs.ref, 'refs/heads/', ''), runs.source ->> 'digest'))) )";
 
-const std::string newest_first = " ORDER BY coalesce(runs.rerun_of, runs.id) DESC, cells.id DESC ";
+const std::string newest_first = " ORDER BY cells.first_run_id DESC, cells.id DESC ";
 
 }  // namespace
 
@@ -37,7 +36,7 @@ bool has_run_before(Connection& connection, std::int64_t run_id, const std::stri
 std::optional<Predecessor> find_predecessor(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                             bool needs_tests) {
   static const auto sql = "SELECT cells.id AS id, cells.state AS state" + from_lineage + R"(
-      AND coalesce(runs.rerun_of, runs.id) < coalesce(own_run.rerun_of, own_run.id)
+      AND cells.first_run_id < own.first_run_id
       AND (cells.state IN ('passed', 'failed', 'build-failed', 'wrong-binary') OR (cells.state = 'built' AND NOT ?4)))" +
                           newest_first + "LIMIT 1";
   return connection.first(

@@ -45,6 +45,10 @@ std::vector<Host> load_hosts(Connection& connection, const std::string& local_ho
                         local_host);
 }
 
+std::int64_t hosts_revision(Connection& connection) {
+  return connection.integer("SELECT revision FROM hosts_revision").value();
+}
+
 std::optional<std::string> find_agent_id(Connection& connection, const std::string& host) {
   return connection.first([](const Rows& row) { return row.text("agent_id"); },
                           "SELECT agent_id FROM hosts WHERE name = ?", host);

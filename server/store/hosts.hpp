@@ -17,6 +17,9 @@ void save_host(Connection& connection, const Registration& registration, bool lo
 /// Leaves `online` false. With a `local_host`, gives that one alone; without, all that have a real agent.
 std::vector<Host> load_hosts(Connection& connection, const std::string& local_host);
 
+/// Differs whenever what `load_hosts` gives does.
+std::int64_t hosts_revision(Connection& connection);
+
 std::optional<std::string> find_agent_id(Connection& connection, const std::string& host);
 
 /// Throws InputError if there is no such host.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "agent/settings.hpp"
+#include "core/model/messages.hpp"
+
+namespace archgrid {
+
+/// What a build may use of its host's cache.
+struct CacheGrant {
+  fs::path builds;   // holds a folder for each build that is kept
+  fs::path objects;  // ccache's folder for this project
+  std::int64_t limit_bytes = 0;
+  Source source;
+  bool only_writes = false;
+};
+
+/// Nothing for forks, which could poison each other's builds, and under a wrapper, whose tools the agent cannot see.
+/// `room_bytes` is what the owner's disk limit leaves for the cache, if there is a limit.
+std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assignment& assignment,
+                                      std::optional<std::int64_t> room_bytes);
+
+/// Changes when the toolkit, the host compiler or the system's libraries do.
+std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const fs::path& its_path);
+
+}  // namespace archgrid

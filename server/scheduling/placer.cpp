@@ -1,0 +1,31 @@
+#include "server/scheduling/placer.hpp"
+
+#include <utility>
+
+#include "core/base/format.hpp"
+#include "core/base/names.hpp"
+#include "server/store/hosts.hpp"
+
+namespace archgrid {
+
+void Placer::refresh(Connection& connection, const Presence& presence, const std::string& local_host) {
+  if (const auto revision = hosts_revision(connection); revision != revision_) {
+    hosts_ = load_hosts(connection, local_host);
+    placements_.clear();
+    revision_ = revision;
+  }
+  for (auto& host : hosts_) {
+    const bool is_online = presence.is_alive(host.name);
+    if (std::exchange(host.online, is_online) != is_online) placements_.clear();
+  }
+}
+
+const Placement& Placer::place(const Demand& demand, const Code& code) {
+  constexpr std::size_t most_kept = 256;
+  const auto key = encode(demand) + encode(code.source) + name_of(code.trust);
+  if (const auto known = placements_.find(key); known != placements_.end()) return known->second;
+  if (placements_.size() == most_kept) placements_.clear();
+  return placements_[key] = archgrid::place(demand, code, hosts_);
+}
+
+}  // namespace archgrid

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/placement/placement.hpp"
+#include "server/scheduling/presence.hpp"
+
+namespace archgrid {
+
+class Connection;
+
+/// Remembers the hosts, and what they can do about each demand, for as long as none of them changes.
+class Placer {
+ public:
+  /// Call it before the others, in each write.
+  void refresh(Connection& connection, const Presence& presence, const std::string& local_host);
+
+  const std::vector<Host>& hosts() const { return hosts_; }
+
+  /// Valid until the next call.
+  const Placement& place(const Demand& demand, const Code& code);
+
+ private:
+  std::optional<std::int64_t> revision_;
+  std::vector<Host> hosts_;
+  std::map<std::string, Placement> placements_;
+};
+
+}  // namespace archgrid
