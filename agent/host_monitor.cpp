@@ -19,12 +19,13 @@ DriverReading HostMonitor::look_at_driver() {
 }
 
 DriverReading HostMonitor::recent_reading(Milliseconds age) {
-  if (const std::lock_guard lock(mutex_); last_read_at_ && SteadyClock::now() - *last_read_at_ < age) return last_reading_;
+  if (const std::lock_guard lock(mutex_); last_read_at_ && SteadyClock::now() - *last_read_at_ < age)
+    return last_reading_;
   return look_at_driver();
 }
 
-void HostMonitor::prove_cards(Milliseconds driver_age, const std::stop_token& stop) {
-  const auto reading = recent_reading(driver_age);
+void HostMonitor::prove_cards(Milliseconds age, const std::stop_token& stop) {
+  const auto reading = recent_reading(age);
   for (const auto& [uuid, condition] : reading.conditions) {
     // Even the canary takes memory that another program may be counting on.
     if (!health_.needs_canary(uuid) || (condition.is_in_use && !settings_.shares_cards)) continue;
@@ -32,12 +33,12 @@ void HostMonitor::prove_cards(Milliseconds driver_age, const std::stop_token& st
   }
 }
 
-Inventory HostMonitor::take_inventory(Milliseconds driver_age) {
+Inventory HostMonitor::take_inventory(Milliseconds age) {
   auto inventory = inventory_of_settings(settings_);
-  inventory.driver = recent_reading(driver_age).report;
+  inventory.driver = recent_reading(age).report;
   inventory.quarantines = health_.quarantines();
   const std::lock_guard lock(mutex_);
-  inventory.toolkits = toolkits_.find();
+  inventory.toolkits = toolkits_.find_recent(age);
   return inventory;
 }
 

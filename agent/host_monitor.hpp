@@ -14,12 +14,11 @@ class HostMonitor {
 
   DriverReading look_at_driver();
 
-  /// Looks at the toolkits and the disks again. Asking the driver takes a process, and wakes every card, so a reading
-  /// of at most `driver_age` will do.
-  Inventory take_inventory(Milliseconds driver_age);
+  /// Asks the driver and searches for toolkits, unless it has within `age`: each costs more than a small cell.
+  Inventory take_inventory(Milliseconds age);
 
   /// Runs the canary on each free card that is due for one. Throws on `stop`.
-  void prove_cards(Milliseconds driver_age, const std::stop_token& stop);
+  void prove_cards(Milliseconds age, const std::stop_token& stop);
 
   CardHealth& health() { return health_; }
 

@@ -35,6 +35,15 @@ bool is_unexplained_wrapper(const NvccAnswers& nvcc) {
   return !is_present(nvcc.compiler.parent_path() / "nvcc.profile");
 }
 
+std::string stamp_of_all(const std::vector<Toolkit>& toolkits) {
+  std::string stamp;
+  for (const auto& toolkit : toolkits) {
+    stamp += stamp_of(toolkit.nvcc) + stamp_of(fs::path(toolkit.root) / "bin/nvcc");
+    for (const auto& folder : toolkit.library_folders) stamp += stamp_of(folder);
+  }
+  return stamp;
+}
+
 }  // namespace
 
 ToolkitFinder::ToolkitFinder(Strings named_paths) : named_only_(search_is_named_only()) {
@@ -79,6 +88,15 @@ std::vector<Toolkit> ToolkitFinder::find() {
     }
   }
   return toolkits;
+}
+
+std::vector<Toolkit> ToolkitFinder::find_recent(Milliseconds age) {
+  if (!searched_at_ || SteadyClock::now() - *searched_at_ >= age || stamp_of_all(recent_) != recent_stamp_) {
+    recent_ = find();
+    recent_stamp_ = stamp_of_all(recent_);
+    searched_at_ = SteadyClock::now();
+  }
+  return recent_;
 }
 
 }  // namespace archgrid

@@ -6,6 +6,7 @@
 
 #include "agent/inventory/nvcc.hpp"
 #include "agent/inventory/toolkit_places.hpp"
+#include "core/base/waiting.hpp"
 #include "core/model/inventory.hpp"
 
 namespace archgrid {
@@ -20,6 +21,9 @@ class ToolkitFinder {
   /// Each installation once, preferred ones first. Cheap to repeat: an nvcc is asked again only when its file changes.
   std::vector<Toolkit> find();
 
+  /// The last answer, if it is younger than `age` and none of its toolkits has changed. A search reads many folders.
+  std::vector<Toolkit> find_recent(Milliseconds age);
+
  private:
   struct Remembered {
     std::string stamp;
@@ -31,6 +35,9 @@ class ToolkitFinder {
   bool named_only_;
   std::vector<NvccCandidate> named_;
   std::map<fs::path, Remembered> remembered_;
+  std::vector<Toolkit> recent_;
+  std::string recent_stamp_;
+  std::optional<SteadyClock::time_point> searched_at_;
 };
 
 }  // namespace archgrid

@@ -106,7 +106,7 @@ void check_out_commit(const AgentSettings& settings, const Assignment& assignmen
   const auto mirror =
       mirrors_folder(settings) / name_of(assignment.trust) / sha256_hex(normalise_repository(url)).substr(0, 32);
   fill_mirror(git, mirror, url, assignment, transports);
-  git.run(mirror, {"clone", "--quiet", "--shared", "--no-checkout", "--", ".", target}, {"file"});
+  git.run(mirror, {"clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", ".", target}, {"file"});
   git.run(target, {"remote", "set-url", "--", "origin", url});  // relative submodule URLs start from it
 
   // A fork's files choose submodules and filters, so they get neither the owner's git settings nor passwords.

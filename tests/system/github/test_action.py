@@ -55,6 +55,14 @@ def test_a_pull_request_fails_and_then_passes(lab):
     assert lab.api("projects/1/matrix") == grid
 
 
+def test_a_job_can_refuse_kept_builds(lab):
+    lab.start_host()
+    main = lab.github.commit({"archgrid.yml": {"gpus": 0, "build": f"echo built >> {lab.folder}/ledger"}})
+    for no_reuse, exit_code, builds in (("false", 0, 1), ("", 0, 1), ("True", 0, 2), ("yes", 2, 2)):
+        job = Job(lab, "push", main, inputs={"no-reuse": no_reuse}).finish()
+        assert (job.exit_code, (lab.folder / "ledger").read_text().count("built")) == (exit_code, builds), job.log
+
+
 def test_a_plain_token_works_and_no_token_says_what_to_do(lab):
     lab.start_host()
     lab.github.commit({"archgrid.yml": PASSING})
