@@ -80,8 +80,12 @@ def test_a_build_that_may_lie_outside_its_folder_is_never_reused(shop):
     keys = {"build": f"echo $MATRIX_MODE > {installed}", "test": f"test $(cat {installed}) = $MATRIX_MODE"}
     (shop.folder / "project/archgrid.yml").write_text(json.dumps({"gpus": 0, "matrix": {"mode": ["a", "b"]}} | keys))
     for _ in range(2):
-        run = json.loads(shop.succeed("run", shop.folder / "project/archgrid.yml", "--json", "--data", shop.folder / "local"))
-        assert [(cell["state"], cell["evidence"]["reused_build_at_ms"]) for cell in run["cells"]] == [("passed", None)] * 2
+        run = json.loads(
+            shop.succeed("run", shop.folder / "project/archgrid.yml", "--json", "--data", shop.folder / "local")
+        )
+        assert [(cell["state"], cell["evidence"]["reused_build_at_ms"]) for cell in run["cells"]] == [
+            ("passed", None)
+        ] * 2
 
 
 def test_a_failed_build_is_not_kept(shop):
