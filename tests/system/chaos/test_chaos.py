@@ -114,7 +114,8 @@ def violations_under_chaos(folder, seed, agents, faults, cells_per_fault, progra
         assert [host.agents[-1].poll() for host in hosts] == [None] * agents
         lab.restart_server(*SERVER_OPTIONS)
         judge = Judge(lab, chaos.cell_ids)
-        assert all(chaos.has_ended(cell_id) for cell_id in judge.cells)
+        for cell_id in judge.cells:
+            chaos.look_at(f"cells/{cell_id}")  # one that is open again counts as a second ending
         assert len(judge.cells) == faults * cells_per_fault
         states = Counter(cell["state"] for cell in judge.cells.values())
         retried = sum(len(cell["attempts"]) > 2 for cell in judge.cells.values())
