@@ -11,6 +11,10 @@ def logged_lines(text):
     return re.findall(r"^line (\d+) (\d+) (build|test) (\d+)$", text, re.MULTILINE)
 
 
+def state_of(attempt):
+    return attempt["outcome"] and attempt["outcome"]["state"]
+
+
 class Judge:
     def __init__(self, lab, cell_ids):
         self.ledger = [tuple(line.split()) for line in (lab.folder / "ledger").read_text().splitlines()]
@@ -32,7 +36,7 @@ class Judge:
 
     def of_ending(self, cell, endings, entries, starts):
         number, state = cell["values"]["cell"], cell["state"]
-        outcomes = Counter(attempt["outcome"]["state"] for attempt in cell["attempts"])
+        outcomes = Counter(state_of(attempt) for attempt in cell["attempts"])
         if len(endings) != 1 or outcomes["passed"] + outcomes["failed"] > 1:
             yield f"ended more than once: {endings}, {outcomes}"
         if starts[number] > sum(attempt["phase"] == "build" for attempt in cell["attempts"]):
@@ -50,7 +54,7 @@ class Judge:
     def of_logs(self, cell):
         for attempt in cell["attempts"]:
             lines = logged_lines(attempt["log"])
-            count = len(lines) if attempt["outcome"]["state"] == "error" else 20
+            count = len(lines) if state_of(attempt) == "error" else 20
             nonce = lines[0][1] if lines else ""
             if lines != [(cell["values"]["cell"], nonce, attempt["phase"], str(n + 1)) for n in range(count)]:
                 yield f"the log of attempt {attempt['id']} has a gap or a repeat"
