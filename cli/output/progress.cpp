@@ -53,7 +53,7 @@ void Progress::show(const Run& run) {
   }
   const Cell* cell = current_cell(run);
   if (cell != nullptr && std::exchange(shown_wait_, cell->reason) != cell->reason && !cell->reason.empty()) {
-    lines += cell->reason + "\n";
+    lines += formatted("{}: {}\n", cell_label(run, *cell), cell->reason);
   }
   std::cerr << for_console(plain_text(lines));
 }

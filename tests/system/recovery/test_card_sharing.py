@@ -18,6 +18,15 @@ def test_a_card_that_another_program_has_is_waited_for(rig, aspect, text):
     assert rig.tries(cell) == [("box", "passed")]
 
 
+def test_a_trigger_says_which_cell_waits(rig):
+    rig.card_file("in-use").touch()
+    rig.start_agent("box")
+    rig.commit("project", {"archgrid.yml": "{matrix: {gpu: [sm_89]}, test: exit 0}"})
+    project = rig.folder / "project"
+    trigger = rig.start("trigger", project / "archgrid.yml", "--server", rig.url, "--repo", f"file://{project}")
+    assert trigger.await_text(r"(?m)^(.*)waiting for card")[1] == "gpu=sm_89: "
+
+
 def test_an_owner_may_share_a_card(rig):
     rig.card_file("in-use").touch()
     rig.start_agent("box", "--share-cards")
