@@ -16,11 +16,18 @@ const std::string newest_first = " ORDER BY cells.first_run_id DESC, cells.id DE
 
 }  // namespace
 
-std::vector<std::int64_t> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
-                                           std::int64_t limit) {
-  return connection.all([](const Rows& row) { return row.integer("id"); },
-                        "SELECT cells.id AS id" + from_lineage + newest_first + "LIMIT ?4", cell_id, lineage.local,
-                        lineage.ref, limit);
+std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
+                                       std::int64_t limit) {
+  static const auto sql = R"(
+      SELECT cells.id AS id, cells.state AS state, coalesce(cells.tests ->> 'flaky', 0) > 0 AS passed_on_retry,
+             coalesce(runs.source ->> 'digest', '') AS digest)" +
+                          from_lineage + newest_first + "LIMIT ?4";
+  return connection.all(
+      [](const Rows& row) {
+        return PastCell{row.integer("id"), from_name<CellState>(row.text("state")), row.flag("passed_on_retry"),
+                        row.text("digest")};
+      },
+      sql, cell_id, lineage.local, lineage.ref, limit);
 }
 
 bool has_run_before(Connection& connection, std::int64_t run_id, const std::string& ref) {

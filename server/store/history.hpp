@@ -18,9 +18,17 @@ struct Lineage {
   std::string ref;  // also a branch's short name, or a commit id
 };
 
+/// What the analysis of a history needs of a cell. Hundreds are read for a page, which shows only some of them.
+struct PastCell {
+  std::int64_t id = 0;
+  CellState state = CellState::queued;
+  bool passed_on_retry = false;
+  std::string digest;
+};
+
 /// The ended cells with the same combination as this one, newest first.
-std::vector<std::int64_t> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
-                                           std::int64_t limit);
+std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
+                                       std::int64_t limit);
 
 /// Whether the run's project had a clean, trusted run on that ref before it.
 bool has_run_before(Connection& connection, std::int64_t run_id, const std::string& ref);

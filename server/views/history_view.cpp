@@ -17,17 +17,15 @@ namespace {
 constexpr std::int64_t points_for_analysis = 500;
 
 struct Point {
-  Cell cell;
-  Run run;
+  PastCell cell;
   std::optional<TestResult> test;
   CellState state;  // for a test, `passed`, `failed`, or `built` where it did not run
 };
 
-Point load_point(Connection& connection, std::int64_t cell_id, const std::string& test) {
-  const auto cell = find_cell(connection, cell_id).value();
-  Point point{cell, find_run(connection, cell.run_id).value(), std::nullopt, cell.state};
+Point load_point(Connection& connection, const PastCell& cell, const std::string& test) {
+  Point point{cell, std::nullopt, cell.state};
   if (test.empty()) return point;
-  point.test = find_test_result(connection, cell_id, test);
+  point.test = find_test_result(connection, cell.id, test);
   if (!point.test || point.test->status == TestStatus::skipped) {
     point.state = CellState::built;
   } else {
@@ -35,6 +33,8 @@ Point load_point(Connection& connection, std::int64_t cell_id, const std::string
   }
   return point;
 }
+
+Cell whole_cell(Connection& connection, const Point& point) { return find_cell(connection, point.cell.id).value(); }
 
 std::optional<std::int64_t> duration_of(Connection& connection, const Point& point, bool is_of_test) {
   if (is_of_test) return point.test ? std::optional(point.test->duration_ms) : std::nullopt;
@@ -48,7 +48,7 @@ std::optional<std::int64_t> duration_of(Connection& connection, const Point& poi
 
 /// The latest stretch of failures. Results that say nothing either way do not interrupt it.
 template <typename Describe>
-Json latest_regression(const std::vector<Point>& points, const Describe& describe_point) {
+Json latest_regression(Connection& connection, const std::vector<Point>& points, const Describe& describe_point) {
   const auto is_bad = [](const Point& point) { return is_failure(point.state); };
   const auto last_bad = std::ranges::find_if(points, is_bad);
   if (last_bad == points.end()) return {};
@@ -57,10 +57,12 @@ Json latest_regression(const std::vector<Point>& points, const Describe& describ
   const auto first_bad = std::ranges::find_if(std::make_reverse_iterator(last_good), points.rend(), is_bad);
   const auto fixed = std::find_if(std::make_reverse_iterator(last_bad), points.rend(), is_good);
   const bool has_good = last_good != points.end();
+  std::vector<HostChange> changes;
+  if (has_good) changes = host_changes(whole_cell(connection, *last_good), whole_cell(connection, *first_bad));
   return {{"last_good", has_good ? describe_point(*last_good) : Json()},
           {"first_bad", describe_point(*first_bad)},
           {"fixed", fixed == points.rend() ? Json() : describe_point(*fixed)},
-          {"host_changes", has_good ? host_changes(last_good->cell, first_bad->cell) : std::vector<HostChange>()}};
+          {"host_changes", changes}};
 }
 
 Json flakiness_of(const std::vector<Point>& points, bool is_of_test) {
@@ -70,8 +72,8 @@ Json flakiness_of(const std::vector<Point>& points, bool is_of_test) {
   for (const auto& point : points) {
     if (!ran_tests(point.state)) continue;
     ++runs;
-    if (is_of_test ? point.test->status == TestStatus::flaky : point.cell.tests.flaky > 0) ++passed_on_retry;
-    states_by_commit[point.run.source.digest].insert(point.state);
+    if (is_of_test ? point.test->status == TestStatus::flaky : point.cell.passed_on_retry) ++passed_on_retry;
+    states_by_commit[point.cell.digest].insert(point.state);
   }
   return {{"runs", runs},
           {"passed_on_retry", passed_on_retry},
@@ -90,12 +92,12 @@ Json history_view(Connection& connection, std::int64_t cell_id, const std::strin
   if (ref.empty() && !updates_branch(origin)) lineage = base_of(connection, run);
 
   std::vector<Point> points;
-  for (const auto id :
+  for (const auto& past :
        cells_in_lineage(connection, cell_id, lineage, std::max(points_for_analysis, page.offset + page.limit + 1)))
-    points.push_back(load_point(connection, id, test));
+    points.push_back(load_point(connection, past, test));
   const auto describe_point = [&](const Point& point) {
-    return Json{{"cell", point.cell},
-                {"digest", point.run.source.digest},
+    return Json{{"cell", whole_cell(connection, point)},
+                {"digest", point.cell.digest},
                 {"test", point.test},
                 {"duration_ms", duration_of(connection, point, !test.empty())}};
   };
@@ -105,7 +107,7 @@ Json history_view(Connection& connection, std::int64_t cell_id, const std::strin
             {"ref", lineage.ref},
             {"local", lineage.local},
             {"test", test},
-            {"regression", latest_regression(points, describe_point)},
+            {"regression", latest_regression(connection, points, describe_point)},
             {"flakiness", flakiness_of(points, !test.empty())},
             {"points", Json::array()}};
   view["next_offset"] = page.cut(points);

@@ -77,6 +77,22 @@ TEST_F(ServerViewTest, ACommitThatFailsAndThenPassesIsFlaky) {
   EXPECT_EQ(view("cells/1/history")["flakiness"]["commits_with_both_results"], 1);
 }
 
+TEST_F(ServerViewTest, AHistoryIsAnalysedBeyondItsFirstPage) {
+  trigger();
+  const auto assignment = claim("box").value();
+  ASSERT_EQ(report(assignment.build_lease, report_of(CellState::built)), "204");
+  auto tests = test_report(CellState::passed, h100);
+  tests.tests.push_back({"Svd.Tall", TestStatus::flaky});
+  ASSERT_EQ(report(assignment.test_lease, tests), "204");
+  commit_in_turn({CellState::failed, CellState::failed});
+  const auto history = view("cells/3/history?limit=1");
+  ASSERT_EQ(history["points"].size(), 1);
+  EXPECT_EQ(history["points"][0]["digest"], formatted("{:040}", 2));
+  EXPECT_EQ(history["regression"]["last_good"]["cell"]["tests"]["flaky"], 1);
+  EXPECT_EQ(history["flakiness"]["runs"], 3);
+  EXPECT_EQ(history["flakiness"]["passed_on_retry"], 1);
+}
+
 TEST_F(ServerViewTest, LinesKeepTheirNumbersWhereverTheChunksEnd) {
   trigger();
   const auto assignment = claim("box").value();
