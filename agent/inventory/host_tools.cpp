@@ -7,6 +7,7 @@
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
+#include "core/base/version.hpp"
 #include "process/process.hpp"
 
 namespace archgrid {
@@ -74,6 +75,10 @@ HostTool find_host_compiler() {
 
 HostTool find_ccache() { return find_tool("ccache", "ccache", "ccache"); }
 
+bool is_usable_ccache(const HostTool& ccache) {
+  return !ccache.version.empty() && compare_versions(ccache.version, "4.7") >= 0;
+}
+
 std::vector<HostTool> find_host_tools() {
   const auto compiler = find_host_compiler();
   return {find_tool("git", "git", "git"),
@@ -81,7 +86,8 @@ std::vector<HostTool> find_host_tools() {
           find_tool("cmake", "cmake", "cmake"),
           find_tool("ninja", "ninja-build", "ninja-build"),
           compiler,
-          find_googletest(compiler)};
+          find_googletest(compiler),
+          find_ccache()};
 }
 
 }  // namespace archgrid

@@ -22,8 +22,9 @@ ARCHGRID_DECLARE_JSON(HostTool);
 HostTool find_host_compiler();
 
 HostTool find_ccache();
+bool is_usable_ccache(const HostTool& ccache);
 
-/// git, bash, cmake, ninja, the host compiler and GoogleTest.
+/// git, bash, cmake, ninja, the host compiler, GoogleTest and ccache.
 std::vector<HostTool> find_host_tools();
 
 }  // namespace archgrid

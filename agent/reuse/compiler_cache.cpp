@@ -5,7 +5,6 @@
 #include "agent/inventory/host_tools.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -47,7 +46,7 @@ void cache_compiles(const CacheGrant& grant, const std::string& toolchain, StepR
   const auto ccache = find_ccache();
   // A sandbox shows little else.
   if (!ccache.path.starts_with("/usr/") && !ccache.path.starts_with("/bin/") && !runner.enclosure.is_open()) return;
-  if (ccache.version.empty() || compare_versions(ccache.version, "4.7") < 0 || grant.limit_bytes < 1 << 20) return;
+  if (!is_usable_ccache(ccache) || grant.limit_bytes < 1 << 20) return;
   const auto script = formatted(
       fmt::runtime(launcher_script), fmt::arg("work_folder", shell_word(runner.scratch.string())),
       fmt::arg("objects", shell_word(grant.objects.string())), fmt::arg("kilobytes", grant.limit_bytes / 2000),

@@ -11,7 +11,15 @@ namespace {
 
 using Findings = std::vector<Finding>;
 
+/// Builds work without it, so it is never `missing` or `broken`.
+void check_ccache(const HostTool& ccache, Findings& findings) {
+  if (is_usable_ccache(ccache)) return;
+  findings.push_back({FindingKind::warning, "without ccache 4.7 or newer, cells share no objects and build slower",
+                      ccache.path.empty() ? ccache.install_command : ""});
+}
+
 void check_tool(const HostTool& tool, Findings& findings) {
+  if (tool.name == "ccache") return check_ccache(tool, findings);
   if (tool.path.empty()) findings.push_back({FindingKind::missing, tool.name, tool.install_command});
   if (!tool.problem.empty()) findings.push_back({FindingKind::broken, tool.problem});
 }

@@ -32,6 +32,19 @@ TEST_F(DoctorTest, ABareHostIsNotBrokenAndIsToldWhatToRun) {
                                    HasSubstr("run: archgrid toolkit install 13\n")));
 }
 
+TEST_F(DoctorTest, OnlyWarnsOfACcacheThatCannotBeUsed) {
+  EXPECT_THAT(archgrid({"doctor"}).output, AllOf(HasSubstr("/ccache ("), Not(HasSubstr("without ccache"))));
+
+  environment["PATH"] = home;
+  EXPECT_THAT(archgrid({"doctor"}).output, AllOf(HasSubstr("warning: without ccache"), HasSubstr("install ccache")));
+  for (const char* script : {"echo ccache version 4.5.1", "exit 1"}) {
+    write_script(home / "ccache", script);
+    const auto doctor = archgrid({"doctor"});
+    EXPECT_EQ(doctor.outcome.code, 0);
+    EXPECT_THAT(doctor.output, AllOf(HasSubstr("warning: without ccache"), Not(HasSubstr("install ccache"))));
+  }
+}
+
 TEST_F(DoctorTest, WarnsOfAnOldDriverInJson) {
   driver.set_cards({"sm_80"}, "470.57.02");
   const auto doctor = archgrid({"doctor", "--json", "--toolkit-path", real_toolkit().nvcc});
