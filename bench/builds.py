@@ -50,7 +50,8 @@ def build_with_archgrid(bench: Bench, project: Path) -> None:
 def measure(bench: Bench, rounds: int = 2) -> list[Row]:
     toolkits = {version: find_toolkit(bench.program, version, "--with", "cuquantum") for version in AXES["toolkit"]}
     plain_rows = {case: Row(f"Kernel matrix, {case}", "plain loop", " s", goal) for case, goal in GOALS.items()}
-    ccache_rows = {case: Row(f"Kernel matrix, {case}", "ccache loop", " s", 1) for case in GOALS}
+    ccache_rows = {case: Row(f"Kernel matrix, {case}", "ccache loop", " s") for case in GOALS}
+    ccache_rows["from cold"].most_ratio = 1
     for _ in range(rounds):
         with new_bench(bench.program) as cold:
             project = shutil.copytree(ROOT / "kernels", cold.folder / "project")
