@@ -59,7 +59,7 @@ def test_the_report_names_neither_the_user_nor_the_machine(bundler):
     report = json.loads(bundler.report.read_text())
     [cell] = report["cells"]
     assert "mark [user]@[host]:~/x [card] 0" in cell["log"] and report["format_version"] == 1
-    told = json.dumps(cell).replace(str(bundler.folder), "")
+    told = json.dumps(cell).replace(str(bundler.folder), "").replace("[user]@[host]", "")
     assert [name for name in (getpass.getuser(), socket.gethostname(), bundler.card) if name in told] == []
     assert (cell["outcome"]["evidence"]["cards"][0]["name"], cell["outcome"]["evidence"]["driver"]) == (
         "Stand-in GPU 89",

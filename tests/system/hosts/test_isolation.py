@@ -18,6 +18,7 @@ def isolated(empty):
     (empty.folder / "shared/table").write_text("shared with steps")
     empty.agent_data = empty.folder / "shared/agent"
     empty.succeed("join", empty.invite(), "--server", empty.url, "--data", empty.agent_data, "--name", "box")
+    empty.environment.setdefault("XDG_DATA_HOME", str(Path.home() / ".local/share"))  # where the toolkits stay
     empty.environment |= {"HOME": str(empty.home), "DATA_KEY": "hunter2-hunter2", "MIRROR": "nearby", "OTHER": "mine"}
 
     def start(*options, **settings):
