@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -50,6 +51,15 @@ def test_systemd_accepts_the_units(unpacked, tmp_path):
     units = list(tmp_path.iterdir())
     result = subprocess.run(["systemd-analyze", "verify", "--man=no", *units], capture_output=True, text=True)
     assert (len(units), result.returncode, "archgrid" in result.stderr) == (2, 0, False), result.stderr
+
+
+def test_set_up_stops_with_advice_where_archgrid_lacks_a_library(unpacked):
+    programs = unpacked / "tarball/bin"
+    libcurl = Path(re.search(r"libcurl\S+ => (\S+)", output("ldd", programs / "archgrid"))[1]).resolve()
+    as_root_without_libcurl = ["bwrap", "--unshare-user", "--uid", "0", "--ro-bind", "/", "/", "--dev", "/dev"]
+    as_root_without_libcurl += ["--tmpfs", "/run", "--ro-bind", "/dev/null", libcurl]
+    result = subprocess.run([*as_root_without_libcurl, programs / "archgrid-set-up"], capture_output=True, text=True)
+    assert (result.returncode, "apt-get install libcurl4" in result.stderr) == (3, True), result.stderr
 
 
 def test_each_command_has_a_man_page_without_warnings(unpacked):
