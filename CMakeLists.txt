@@ -12,7 +12,8 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-archgrid_embed(archgrid_embedded kernels matrices web core/cuda/data core/diagnosis/data server/store/migrations)
+archgrid_embed(archgrid_embedded kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data
+  server/store/migrations)
 
 archgrid_layer(core LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl)
@@ -25,6 +26,13 @@ set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_
 add_executable(archgrid cli/main.cpp)
 target_link_libraries(archgrid PRIVATE archgrid_cli)
 include(cmake/packaging.cmake)
+
+# For scripts/lint, whose clang-tidy loads it.
+if(ARCHGRID_LLVM_HEADERS)
+  add_library(nested_braces_check MODULE scripts/lib/nested_braces_check.cpp)
+  target_include_directories(nested_braces_check SYSTEM PRIVATE ${ARCHGRID_LLVM_HEADERS})
+  target_compile_options(nested_braces_check PRIVATE -fno-rtti)
+endif()
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

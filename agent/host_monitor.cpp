@@ -45,7 +45,7 @@ Inventory HostMonitor::take_inventory(Milliseconds age) {
 Inventory inventory_of_settings(const AgentSettings& settings) {
   Inventory inventory{.allowed_repositories = settings.allowed_repositories,
                       .allows_forks = settings.allows_forks,
-                      .problem = full_disk_problem(settings),
+                      .problem = disk_problem(settings),
                       .work_root = fs::weakly_canonical(settings.work_root / "x").parent_path(),
                       .carried_builds = settings.carried_builds};
   for (const auto& label : settings.labels) inventory.labels.push_back(lowercase(label));

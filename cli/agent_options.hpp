@@ -6,9 +6,11 @@ namespace archgrid {
 
 /// What `agent` takes, and `doctor` checks.
 struct AgentOptions {
+  AgentOptions() { host.disk = "100G"; }
+
   std::string config;
   ServerOptions server;
-  HostOptions host{.disk = "100G"};
+  HostOptions host;
   std::string data;
   std::string name;
   Strings allowed_repositories;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "agent/carry/bundle_runner.hpp"
+#include "agent/work/work_folder.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
@@ -92,6 +93,7 @@ int run_bundle(const BundleRunOptions& options) {
   auto settings = local.host.agent_settings();
   settings.name = "this machine";
   settings.data = settings.work_root;
+  remove_abandoned_work_folders(settings.work_root);
   BundleRunner runner(settings, bundle);
   const auto choices = runner.choose(local.matrix.selection);
   const bool has_fitting = std::ranges::any_of(choices, [](const BundleChoice& choice) { return choice.lack.empty(); });
@@ -107,11 +109,11 @@ int run_bundle(const BundleRunOptions& options) {
   for (const auto& choice : choices) {
     if (choice.lack.empty()) anonymiser.apply(report.cells.emplace_back(run_choice(runner, choice, stop)));
     if (!has_fitting)
-      report.cells.push_back({choice.cell.values, {CellState::unavailable, "this machine " + choice.lack}});
+      report.cells.push_back({choice.cell.values, Outcome{CellState::unavailable, "this machine " + choice.lack}});
   }
-  if (has_fitting) write_file(report_file, dump_json(report, 2) + "\n");
+  if (has_fitting) write_file(report_file, fit_report(report));
 
-  const TemporaryFolder scratch(settings.work_root);
+  const WorkFolder scratch(settings.work_root, random_work_folder_name());
   const auto data = local.follow.data.empty() ? scratch.path() : fs::path(local.follow.data);
   const auto run = run_of(report, data);
   print(run, local.follow.json);

@@ -35,22 +35,52 @@ Run start(const ServerAccess& server, const std::string& path, const std::string
   return cancel(server, run);
 }
 
-Run follow(const ServerAccess& server, Run run) {
+/// Nothing if the server no longer has the run. After a restore, its id may be another's.
+std::optional<Run> fetch_again(ApiClient& api, const Run& run, const std::string& query = {}) {
+  try {
+    auto found = decode<Run>(api.get(formatted("runs/{}{}", run.id, query)));
+    if (found.created_at_ms == run.created_at_ms && encode(found.source) == encode(run.source)) return found;
+  } catch (const ApiRefusal& refusal) {
+    if (refusal.status() != 404) throw;
+  }
+  return std::nullopt;
+}
+
+/// Nothing if the server has lost the run.
+std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run) {
   const auto stop = interruption();
   ApiClient api(server, patience_while_following, stop);
   Progress progress;
   try {
-    for (progress.show(run); !run.verdict; progress.show(run)) {
-      run = decode<Run>(api.get(
-          formatted("runs/{}?after_revision={}&wait_ms={}", run.id, run.revision, progress.interval().count())));
+    for (progress.show(*run); !run->verdict; progress.show(*run)) {
+      run = fetch_again(api, *run,
+                        formatted("?after_revision={}&wait_ms={}", run->revision, progress.interval().count()));
+      if (!run) return std::nullopt;
       // A large run changes faster than it can be fetched.
-      if (!run.verdict) sleep_for(Milliseconds(run.cells.size() / 10), stop);
+      if (!run->verdict) sleep_for(Milliseconds(run->cells.size() / 10), stop);
     }
     return run;
   } catch (const NetworkError&) {
     if (!stop.stop_requested()) throw;
   }
-  return cancel(server, run);
+  ApiClient last_try(server, patience_when_interrupted);
+  return fetch_again(last_try, *run) ? std::optional(cancel(server, *run)) : std::nullopt;
+}
+
+Run start_and_follow(const ServerAccess& server, const std::string& path, const std::string& body,
+                     const std::string& pages, bool waits) {
+  while (true) {
+    auto run = start(server, path, body);
+    std::cerr << formatted("Run {}, {}{}\n", run.id, counted(std::ssize(run.cells), "cell"),
+                           pages.empty() ? "" : formatted(": {}/runs/{}", pages, run.id));
+    report_start_to_job(run, pages);
+    if (!waits) return run;
+    if (auto ended = follow(server, run)) return std::move(*ended);
+    const auto loss = formatted("the server has lost run {}, as after a restore", run.id);
+    // A rerun names its run by an id, which may now be another's too.
+    if (path != "runs" || interruption().stop_requested()) throw std::runtime_error(loss);
+    std::cerr << loss << "; starting it again\n";
+  }
 }
 
 }  // namespace
@@ -63,13 +93,11 @@ void FollowOptions::add_no_wait_flag(const CommandLine& command) {
 
 int post_and_follow_run(const ServerAccess& server, const std::string& path, const std::string& body,
                         const FollowOptions& options) {
-  auto run = start(server, path, body);
   const auto pages = options.has_pages ? server.url : "";
-  std::cerr << formatted("Run {}, {}{}\n", run.id, counted(std::ssize(run.cells), "cell"),
-                         pages.empty() ? "" : formatted(": {}/runs/{}", pages, run.id));
-  report_start_to_job(run, pages);
-  if (!options.no_wait) run = follow(server, std::move(run));
-  std::cout << (options.json ? json_for_console(encode(run)) + "\n" : for_console(run_text(run, pages, options.data)))
+  const auto run = start_and_follow(server, path, body, pages, !options.no_wait);
+  std::cout << (options.json
+                    ? json_for_console(encode(run)) + "\n"
+                    : for_console(run_text(run, pages, options.is_kept ? std::optional(options.data) : std::nullopt)))
             << std::flush;
   report_end_to_job(run, server, pages, options.json ? std::cerr : std::cout);
   if (options.on_printed) options.on_printed(run);

@@ -10,6 +10,7 @@ struct FollowOptions {
   bool json = false;
   bool no_wait = false;
   bool has_pages = true;  // the server will outlive this command
+  bool is_kept = true;    // its results will, too
   std::string data;       // of a local run, if its owner named the folder
   std::function<void(const Run&)> on_printed;
 
@@ -18,7 +19,8 @@ struct FollowOptions {
 };
 
 /// Posts a request that answers with a run, shows that run's progress until it ends, and prints it.
-/// An interruption cancels the run. Returns the exit code.
+/// If the server loses the run, as in a restore, a request for a new run is posted again. An interruption cancels the
+/// run. Returns the exit code.
 int post_and_follow_run(const ServerAccess& server, const std::string& path, const std::string& body,
                         const FollowOptions& options);
 

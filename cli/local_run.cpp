@@ -6,13 +6,25 @@
 
 #include "agent/agent.hpp"
 #include "agent/toolkits/plan_toolkits.hpp"
+#include "agent/work/work_folder.hpp"
 #include "cli/interruption.hpp"
 #include "core/base/console.hpp"
 #include "core/base/log.hpp"
 #include "server/server.hpp"
+#include "server/store/database.hpp"
+#include "server/store/hosts.hpp"
 
 namespace archgrid {
 namespace {
+
+/// Without them, a card that has vanished would give `built` in place of `error`.
+void copy_remembered_cards(const fs::path& from, const fs::path& to, const std::string& host_name) {
+  const auto hosts = Database(from).read([&](Connection& connection) { return load_hosts(connection, host_name); });
+  if (hosts.empty()) return;
+  Registration registration{.host = host_name};
+  for (const auto& remembered : hosts.front().cards) registration.inventory.driver.cards.push_back(remembered.card);
+  Database(to).write([&](Connection& connection) { save_host(connection, registration, true); });
+}
 
 /// What the user did not choose gives way when it is taken: the data folder to `spare_data`, the port to any other.
 std::unique_ptr<Server> start_server(const LocalRunOptions& options, ServerSettings& settings,
@@ -23,6 +35,7 @@ std::unique_ptr<Server> start_server(const LocalRunOptions& options, ServerSetti
     } catch (const DataFolderInUse& error) {
       if (!options.follow.data.empty() || settings.data == spare_data) throw;
       std::cerr << error.what() << ", so this run's results will not be kept\n";
+      copy_remembered_cards(settings.data, spare_data, settings.local_host);
       settings.data = spare_data;
     } catch (const InputError&) {
       if (!options.listen.empty() || settings.listen != ServerSettings().listen) throw;
@@ -83,8 +96,10 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
     request.provenance = snapshot->provenance;
   }
 
-  const TemporaryFolder scratch(agent_settings.work_root);
-  const auto server = start_server(options, server_settings, scratch.path() / "server");
+  const WorkFolder scratch(agent_settings.work_root, random_work_folder_name());
+  const auto spare_data = scratch.path() / "server";
+  const auto server = start_server(options, server_settings, spare_data);
+  options.follow.is_kept = server_settings.data != spare_data;
   agent_settings.server = {server->url(), server->process_token()};
   agent_settings.data = scratch.path() / "agent";
   agent_settings.cache_folder = fs::absolute(server_settings.data) / "cache";
@@ -95,6 +110,8 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   const std::jthread worker(work_or_end_process, std::ref(agent));
 
   const int exit_code = post_and_follow_run(agent_settings.server, "runs", encode(request), options.follow);
+  // The steps of a run that was killed just before this one may have held their folder at its start.
+  remove_abandoned_work_folders(agent_settings.work_root);
   if (options.follow.has_pages && !stop.stop_requested()) {
     std::cerr << formatted("Serving the matrix at {}/ until Ctrl-C.\n", server->url());
     wait_for_interruption();

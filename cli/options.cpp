@@ -49,7 +49,7 @@ fs::path MatrixOptions::path() const {
 }
 
 RunRequest MatrixOptions::request(const Matrix& matrix) const {
-  return {random_hex(16), {.matrix_path = fs::path(file).filename()}, matrix.canonical_text, selection};
+  return {random_hex(16), Source{.matrix_path = fs::path(file).filename()}, matrix.canonical_text, selection};
 }
 
 void ServerOptions::add_to(const CommandLine& command, CommandLine::Presence presence) {

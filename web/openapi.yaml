@@ -533,6 +533,7 @@ components:
         repository: {type: string}
         name: {type: string}
         is_private: {type: boolean}
+        matrix_path: {type: string}
     Projects:
       type: object
       properties:
@@ -560,6 +561,7 @@ components:
         version: {type: string}
         problem: {type: string}
         cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
+        has_unread_card: {type: boolean, description: "The problem hides a card that is there"}
     Toolkit:
       type: object
       properties:
@@ -1007,6 +1009,8 @@ components:
         lease_ms: {type: integer}
         lifted_quarantines: {type: array, items: {type: string}}
         makes_artifact: {type: boolean}
+        ref: {type: string}
+        earlier_commits: {type: array, items: {type: string}}
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
     Archive:
       type: object
@@ -1075,6 +1079,7 @@ components:
         may_retry: {type: boolean}
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
         needs_new_build: {type: boolean}
+        newer_commits: {type: array, items: {type: string}}
     Token:
       type: object
       properties:

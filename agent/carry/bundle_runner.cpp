@@ -42,8 +42,8 @@ std::vector<BundleChoice> BundleRunner::choose(const Selection& selection) {
     const auto bundled = std::ranges::find(manifest.cells, cell.values, &BundledCell::values);
     if (bundled == manifest.cells.end()) continue;
     const auto& demand = cell.demand;
-    const auto fit =
-        fit_to_tester(demand, {{.kind = SourceKind::snapshot}}, inventory, bundled->artifact.record.evidence.toolkit);
+    const auto fit = fit_to_tester(demand, {Source{.kind = SourceKind::snapshot}}, inventory,
+                                   bundled->artifact.record.evidence.toolkit);
     BundleChoice choice{&*bundled, cell, demand.gpus == 0 ? "" : capability_for(demand, inventory.driver.cards)};
     if (fit.toolkit != nullptr) choice.toolkit = *fit.toolkit;
     choice.lack = demand.gpus > 0 && choice.gpu.empty() ? lack_of_cards(demand, inventory.driver) : fit.lack;
@@ -55,7 +55,7 @@ std::vector<BundleChoice> BundleRunner::choose(const Selection& selection) {
 
 fs::path BundleRunner::folder_of_libraries(const Archive& archive, const std::stop_token& stop) {
   if (std::exchange(unpacked_libraries_, archive.sha256) != archive.sha256)
-    bundle_.unpack(archive, libraries_.emplace(settings_.work_root).path(), stop);
+    bundle_.unpack(archive, libraries_.emplace(settings_.work_root, random_work_folder_name()).path(), stop);
   return libraries_.value().path();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/launchers/local_launcher.hpp"
+#include "agent/work/work_folder.hpp"
 #include "core/carry/bundle_report.hpp"
 
 namespace archgrid {
@@ -36,7 +37,7 @@ class BundleRunner {
   Matrix matrix_;
   LocalLauncher launcher_{settings_};
   std::string unpacked_libraries_;  // the SHA-256 of those that are in `libraries_`
-  std::optional<TemporaryFolder> libraries_;
+  std::optional<WorkFolder> libraries_;
 };
 
 }  // namespace archgrid

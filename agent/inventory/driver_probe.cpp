@@ -35,11 +35,13 @@ std::string describe_failure(const CapturedProcess& child) {
 
 DriverReading read_driver() {
   const auto child = capture_process(driver_child({"probe-driver"}));
-  if (!child.outcome.succeeded()) return {{.problem = "the query to the NVIDIA driver " + describe_failure(child)}};
+  // A library with no card behind it fails at once, and neither hangs nor crashes.
+  if (!child.outcome.succeeded())
+    return failed_reading("the query to the NVIDIA driver " + describe_failure(child), true);
   try {
     return decode<DriverReading>(child.output);
   } catch (const InputError& error) {
-    return {{.problem = formatted("the query to the NVIDIA driver gave no report: {}", error.what())}};
+    return failed_reading(formatted("the query to the NVIDIA driver gave no report: {}", error.what()), true);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 #include <cstdlib>
 #include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/nvidia_device.hpp"
 #include "agent/inventory/nvml.hpp"
 #include "agent/inventory/visible_cards.hpp"
 #include "core/base/json.hpp"
@@ -110,8 +111,13 @@ std::vector<CardReading> read_cards(const Nvml& nvml) {
   return readings;
 }
 
+/// A card on the bus alone is one that its owner has not set up for CUDA, or has kept out of this container.
+DriverReading without_library(const char* why) {
+  return has_nvidia_device_file() ? failed_reading(formatted("there is a card, but {}", why), true) : DriverReading();
+}
+
 DriverReading read_started_driver(const Nvml& nvml) {
-  DriverReading driver{{.version = nvml.text("nvmlSystemGetDriverVersion")}};
+  DriverReading driver{DriverReport{.version = nvml.text("nvmlSystemGetDriverVersion")}};
   VisibleCards visible{read_cards(nvml)};
   if (const char* selection = std::getenv("CUDA_VISIBLE_DEVICES")) visible = visible_cards(visible.cards, selection);
   driver.names_unknown_card = visible.is_cut_short;
@@ -126,6 +132,7 @@ DriverReading read_started_driver(const Nvml& nvml) {
     }
   }
   driver.report.problem = join(problems, "; ");
+  driver.report.has_unread_card = !problems.empty();
   nvml.call("nvmlShutdown");
   return driver;
 }
@@ -136,16 +143,25 @@ ARCHGRID_JSON(CardCondition, is_in_use, uncorrected_ecc_errors)
 ARCHGRID_JSON(DriverReading, report, conditions, names_unknown_card)
 
 DriverReading read_driver_in_this_process() {
+  bool has_reached_kernel = false;
   try {
     const Nvml nvml;
-    if (!nvml.is_installed()) return {};
+    if (!nvml.is_installed()) return without_library("libnvidia-ml.so.1 is not installed");
     const int code = nvml.call("nvmlInit_v2");
-    if (code != nvml_success && nvml.is_toolkit_stub()) return {};
+    if (code != nvml_success && nvml.is_toolkit_stub()) return without_library("libnvidia-ml.so.1 is a toolkit's stub");
+    // The kernel's module loads only where there is a card.
+    has_reached_kernel = code != nvml_driver_not_loaded && code != nvml_library_not_found && code != nvml_no_permission;
     nvml.check("nvmlInit_v2", code);
     return read_started_driver(nvml);
   } catch (const std::runtime_error& error) {
-    return {{.problem = error.what()}};
+    return failed_reading(error.what(), has_reached_kernel || has_nvidia_device_file() || has_nvidia_card_on_bus());
   }
+}
+
+DriverReading failed_reading(const std::string& problem, bool has_card) {
+  const char* selection = std::getenv("CUDA_VISIBLE_DEVICES");
+  const bool lends_cards = selection == nullptr || !(trim(selection).empty() || trim(selection).starts_with('-'));
+  return {DriverReport{.problem = problem, .has_unread_card = has_card && lends_cards}};
 }
 
 }  // namespace archgrid

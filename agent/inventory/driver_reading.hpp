@@ -24,4 +24,7 @@ ARCHGRID_DECLARE_JSON(DriverReading);
 /// Loads NVML into this process: use read_driver() instead.
 DriverReading read_driver_in_this_process();
 
+/// Of a driver that has told nothing. A card counts only if CUDA_VISIBLE_DEVICES leaves any.
+DriverReading failed_reading(const std::string& problem, bool has_card);
+
 }  // namespace archgrid

@@ -11,7 +11,9 @@ inline constexpr int nvml_not_supported = 3;
 inline constexpr int nvml_no_permission = 4;
 inline constexpr int nvml_not_found = 6;
 inline constexpr int nvml_insufficient_size = 7;
+inline constexpr int nvml_driver_not_loaded = 9;
 inline constexpr int nvml_timeout = 10;
+inline constexpr int nvml_library_not_found = 12;
 inline constexpr int nvml_gpu_is_lost = 15;
 inline constexpr int nvml_reset_required = 16;
 

@@ -31,10 +31,11 @@ PhaseResult run_on_given_cards(const AgentSettings& settings, const PhaseOrder& 
   if (order.phase == Phase::test && order.cell.demand.gpus > 0) {
     const auto driver = read_driver().report;
     if (auto mismatch = mismatch_of(driver, order, settings.name); !mismatch.empty()) {
-      return {{{.state = CellState::error,
-                .reason = std::move(mismatch),
-                .fix = "Check the partition and type that the agent's Slurm file gives for this card.",
-                .evidence = {.driver = driver.version, .cards = driver.cards}}}};
+      return {
+          AttemptReport{Outcome{.state = CellState::error,
+                                .reason = std::move(mismatch),
+                                .fix = "Check the partition and type that the agent's Slurm file gives for this card.",
+                                .evidence = Evidence{.driver = driver.version, .cards = driver.cards}}}};
     }
   }
   HostMonitor monitor(settings);

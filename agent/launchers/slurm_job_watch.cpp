@@ -52,11 +52,11 @@ class JobWatch {
     const auto output =
         FileSlice{folder_ / "slurm.out", 0, output_bytes}.read(std::max<std::int64_t>(0, output_bytes - 2000));
     channel_.log(output);
-    AttemptReport report{{.state = CellState::error,
-                          .reason = job.id.empty()
-                                        ? "Slurm no longer knows the job, and it left no result"
-                                        : formatted("Slurm job {} ended as {}, without a result", job.id, job.state),
-                          .excerpt = split(output, "\n")}};
+    AttemptReport report{
+        Outcome{.state = CellState::error,
+                .reason = job.id.empty() ? "Slurm no longer knows the job, and it left no result"
+                                         : formatted("Slurm job {} ended as {}, without a result", job.id, job.state),
+                .excerpt = split(output, "\n")}};
     if (job.state == "TIMEOUT" || job.state == "OUT_OF_MEMORY") {
       report.outcome.fix =
           formatted("Raise '{}' in the agent's Slurm file.", job.state == "TIMEOUT" ? "time" : "memory");
@@ -78,7 +78,7 @@ class JobWatch {
       if (!listing->jobs.contains(folder_) || listing->jobs.at(folder_).has_ended()) break;
       sleep_for(Milliseconds(200), {});
     }
-    return {{{CellState::error, reason}}};
+    return {AttemptReport{Outcome{CellState::error, reason}}};
   }
 
   SlurmQueue& queue_;

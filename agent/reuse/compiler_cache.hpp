@@ -5,11 +5,14 @@
 
 namespace archgrid {
 
-/// Sends CMake's compiles through ccache, in depend mode only: its other modes return stale nvcc objects.
+/// The launcher starts it, so a sandbox must show it.
+fs::path own_program();
+
+/// Sends CMake's compiles, and those that the project hands to `ccache`, to compile_through_cache.
 /// Does nothing without ccache 4.7 or newer, and leaves alone a launcher that the environment names.
 void cache_compiles(const CacheGrant& grant, const std::string& toolchain, StepRunner& runner);
 
-/// CMake remembers its launcher, and tests may compile too, on any host. This one uses no cache.
-void write_plain_launcher(const fs::path& work_folder);
+/// CMake remembers its launcher, and tests may compile too, on any host. These use no cache.
+void write_plain_launchers(const fs::path& work_folder);
 
 }  // namespace archgrid

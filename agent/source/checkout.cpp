@@ -34,7 +34,7 @@ std::optional<Checkout> find_checkout(const fs::path& folder) {
 
 std::string as_repository_url(const std::string& url_or_path, const fs::path& base) {
   const bool is_url = url_or_path.find(':') < url_or_path.find('/');  // git's own rule
-  return is_url ? url_or_path : "file://" + fs::weakly_canonical(base / url_or_path).string();
+  return is_url ? url_or_path : file_url_of(fs::weakly_canonical(base / url_or_path));
 }
 
 }  // namespace archgrid

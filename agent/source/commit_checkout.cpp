@@ -1,5 +1,6 @@
 #include "agent/source/commit_checkout.hpp"
 
+#include "agent/source/commit_order.hpp"
 #include "agent/source/commit_trust.hpp"
 #include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
@@ -65,6 +66,12 @@ void make_mirror(const Git& git, const fs::path& mirror, const std::string& comm
   }
 }
 
+void fetch_branches_and_tags(const Git& git, const fs::path& mirror, const std::string& url,
+                             const Strings& transports) {
+  git.run(mirror, {"fetch", "--quiet", "--prune", "--", url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"},
+          transports);
+}
+
 void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url, const Assignment& assignment,
                  const Strings& transports) {
   const auto& commit = assignment.source.digest;
@@ -77,8 +84,7 @@ void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url,
   if (will_do()) return;
 
   const MirrorUpdate update(mirror);
-  git.run(mirror, {"fetch", "--quiet", "--prune", "--", url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"},
-          transports);
+  fetch_branches_and_tags(git, mirror, url, transports);
   try {
     // A pull request's commit is on no branch.
     if (!has_commit()) git.run(mirror, {"fetch", "--quiet", "--no-tags", "--", url, commit}, transports);
@@ -94,8 +100,8 @@ void fill_mirror(const Git& git, const fs::path& mirror, const std::string& url,
 
 }  // namespace
 
-void check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                      const std::stop_token& stop) {
+Strings check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
+                         const std::stop_token& stop) {
   const auto& source = assignment.source;
   if (!is_commit_id(source.digest)) throw RefusedWork("the run names no full commit id");
   const auto url = url_to_fetch(source.repository, settings.allowed_transports);
@@ -106,6 +112,10 @@ void check_out_commit(const AgentSettings& settings, const Assignment& assignmen
   const auto mirror =
       mirrors_folder(settings) / name_of(assignment.trust) / sha256_hex(normalise_repository(url)).substr(0, 32);
   fill_mirror(git, mirror, url, assignment, transports);
+  auto newer_commits = find_newer_commits(mirror, assignment, [&] {
+    const MirrorUpdate update(mirror);
+    fetch_branches_and_tags(git, mirror, url, transports);
+  });
   git.run(mirror, {"clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", ".", target}, {"file"});
   git.run(target, {"remote", "set-url", "--", "origin", url});  // relative submodule URLs start from it
 
@@ -122,6 +132,7 @@ void check_out_commit(const AgentSettings& settings, const Assignment& assignmen
   git.run(target, {"checkout", "--quiet", "--detach", source.digest}, transports, variables);
   if (fs::exists(fs::symlink_status(target / ".gitmodules")))
     git.run(target, {"submodule", "--quiet", "update", "--init", "--recursive"}, transports, variables);
+  return newer_commits;
 }
 
 }  // namespace archgrid

@@ -64,8 +64,9 @@ FreshSource fetch_source(const AgentSettings& settings, const Assignment& assign
     if (!is_repository_allowed(source.repository, settings.allowed_repositories)) {
       throw RefusedWork("this host's owner does not allow " + source.repository);
     }
-    check_out_commit(settings, assignment, target, stop);
+    auto newer_commits = check_out_commit(settings, assignment, target, stop);
     fresh = read_checkout(source, target);
+    fresh.newer_commits = std::move(newer_commits);
   }
   if (sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {
     throw RefusedWork(

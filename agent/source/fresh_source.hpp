@@ -9,6 +9,7 @@ struct FreshSource {
   Matrix matrix;                           // as the source itself has it
   fs::path step_folder;                    // where the steps start
   std::vector<fs::path> borrowed_objects;  // git's, outside the copy; builds often ask git for their version
+  Strings newer_commits;
 };
 
 /// Makes a new copy of the assignment's source at `target`.

@@ -67,7 +67,7 @@ void lend_history(const Checkout& checkout, const fs::path& copy) {
 
 Snapshot::Snapshot(const fs::path& matrix_file, Matrix parsed_matrix, const fs::path& left_out,
                    const fs::path& work_root)
-    : copy(work_root), matrix(std::move(parsed_matrix)) {
+    : copy(work_root, random_work_folder_name()), matrix(std::move(parsed_matrix)) {
   const auto folder = fs::weakly_canonical(matrix_file.parent_path() / matrix.source);
   if (!fs::is_directory(folder))
     throw InputError(formatted("{}: source: there is no folder {}", matrix_file.string(), folder.string()));

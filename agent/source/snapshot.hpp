@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/work/work_folder.hpp"
 #include "core/base/files.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/model/messages.hpp"
@@ -12,7 +13,7 @@ struct Snapshot {
   /// `matrix_file` is absolute. Nothing below `left_out` is copied.
   Snapshot(const fs::path& matrix_file, Matrix parsed_matrix, const fs::path& left_out, const fs::path& work_root);
 
-  TemporaryFolder copy;
+  WorkFolder copy;
   fs::path step_folder;  // from the copy's root
   Matrix matrix;
   Source source;

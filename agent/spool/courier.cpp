@@ -3,13 +3,15 @@
 #include "core/base/file_slice.hpp"
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
+#include "core/results/shedding.hpp"
 
 namespace archgrid {
 namespace {
 
 constexpr long out_of_step = 409;
+constexpr long too_large = 413;
 
-bool is_about_content(const ApiRefusal& refusal) { return refusal.status() == 400 || refusal.status() == 413; }
+bool is_about_content(const ApiRefusal& refusal) { return refusal.status() == 400 || refusal.status() == too_large; }
 
 class PhaseDelivery {
  public:
@@ -26,12 +28,12 @@ class PhaseDelivery {
     }
     try {
       if (news.report->artifact) send_artifact(news.report->artifact->archive);
-      post("report", encode(*news.report));
+      send_report(*news.report);
       return true;
     } catch (const ApiRefusal& refusal) {
       if (!is_about_content(refusal)) throw;
       const auto reason = formatted("the server refused the report of the {}: {}", name_of(phase_), refusal.what());
-      post("report", encode(AttemptReport{{CellState::error, reason}}));
+      post("report", encode(AttemptReport{Outcome{CellState::error, reason}}));
       return false;
     }
   }
@@ -39,6 +41,23 @@ class PhaseDelivery {
  private:
   std::string post(const std::string& action, std::string body) {
     return api_.post(formatted("leases/{}/{}", entry_.lease(phase_), action), std::move(body));
+  }
+
+  /// A proxy may take less than the server does.
+  void send_report(const AttemptReport& whole) {
+    std::optional<AttemptReport> smaller;
+    while (true) {
+      try {
+        auto body = encode(smaller ? *smaller : whole);
+        if (body.size() > max_attempt_report_bytes) throw ApiRefusal(too_large, "it is too large");
+        post("report", std::move(body));
+        return;
+      } catch (const ApiRefusal& refusal) {
+        if (refusal.status() != too_large) throw;
+        if (!smaller) smaller = whole;
+        if (!shed_text(smaller->tests, smaller->outcome.warnings)) throw;
+      }
+    }
   }
 
   /// The server answers each chunk with how much it has, so an upload goes on from there.

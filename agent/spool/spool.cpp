@@ -36,7 +36,7 @@ std::jthread keep_sending(const std::shared_ptr<SpoolEntry>& entry, std::functio
 
 Spool::Spool(const AgentSettings& settings, bool resumes) : settings_(settings), folder_(spool_folder(settings)) {
   const AttemptReport interruption{
-      {CellState::error, formatted("the agent on {} died, or its host restarted", settings.name)}};
+      Outcome{CellState::error, formatted("the agent on {} died, or its host restarted", settings.name)}};
   for (const auto& folder : paths_matching(folder_, "[0-9]*")) {
     last_number_ = std::max(last_number_, parse_integer(folder.filename().string()).value_or(0));
     try {

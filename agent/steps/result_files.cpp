@@ -20,6 +20,7 @@ Paths ResultFiles::files_of(const std::string& pattern) const {
 
 std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Strings& faults) {
   last_read_.clear();
+  last_written_.clear();
   std::vector<TestResult> tests;
   for (const auto& pattern : patterns_) {
     for (const auto& file : files_of(pattern)) {
@@ -30,6 +31,7 @@ std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Str
         const auto digest = content.bytes().size() > max_junit_bytes ? "large" : sha256_hex(content.bytes());
         if (std::exchange(digests_[file.lexically_normal()], digest) == digest) continue;
         last_read_.push_back(file.lexically_normal());
+        last_written_.push_back(fs::last_write_time(file));
         std::ranges::move(read_junit(content.bytes(), find_fault), std::back_inserter(tests));
       } catch (const InputError& error) {
         faults.push_back(formatted("cannot use the results in {}: {}",

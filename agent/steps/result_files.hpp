@@ -17,6 +17,11 @@ class ResultFiles {
   /// The tests in the files that were written since the last call. A bad file adds to `faults`.
   std::vector<TestResult> read_new(const FaultFinder& find_fault, Strings& faults);
 
+  bool are_expected() const { return !patterns_.empty(); }
+
+  /// When each file that the last call read was written.
+  const std::vector<fs::file_time_type>& last_written() const { return last_written_; }
+
   /// Deletes what the last call read, before its step is tried again.
   void discard_last();
 
@@ -30,6 +35,7 @@ class ResultFiles {
   Strings patterns_;
   Strings written_patterns_;
   Paths last_read_;
+  std::vector<fs::file_time_type> last_written_;
   std::map<fs::path, std::string> digests_;  // of what has been read
 };
 

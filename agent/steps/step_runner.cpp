@@ -34,10 +34,12 @@ RunningStep::RunningStep(const StepRunner& runner, const Step& step)
   runner_.note("step: " + step_.name);
 }
 
-ProcessOutcome RunningStep::run_script() {
+ProcessOutcome RunningStep::run_script(const ScriptTrace* trace, const LineWatcher& watch) {
   const auto script = runner_.scratch / "step.sh";
   write_private_file(script, step_.script + "\n");
-  const auto outcome = run({"bash", "-e", "-o", "pipefail", script});
+  Strings argv{"bash", "-e", "-o", "pipefail"};
+  std::ranges::copy(trace != nullptr ? trace->arguments(script) : Strings{script}, std::back_inserter(argv));
+  const auto outcome = run(argv, watch);
   const auto ending = formatted("the step '{}' {}", step_.name, outcome.describe());
   runner_.note(ending);
   // That says nothing about the code.

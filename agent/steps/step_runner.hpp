@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/isolation/enclosure.hpp"
+#include "agent/steps/script_trace.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/matrix/matrix.hpp"
@@ -19,6 +20,7 @@ struct StepRunner {
   Environment environment;
   Milliseconds timeout;  // for a step without its own
   std::optional<SanitizerTool> sanitizer;
+  bool excuses_tests = false;  // the cell expects some to fail
   DiagnosisFacts facts;
   OutputSink log;
   std::stop_token stop;
@@ -38,7 +40,7 @@ class RunningStep {
   RunningStep(const StepRunner& runner, const Step& step);
 
   /// Runs the step's script in bash, with -e and -o pipefail.
-  ProcessOutcome run_script();
+  ProcessOutcome run_script(const ScriptTrace* trace = nullptr, const LineWatcher& watch = {});
 
   /// `cancelled` means that the watcher ended it. Throws if the cell is stopped.
   ProcessOutcome run(const Strings& argv, const LineWatcher& watch = {});
@@ -71,6 +73,8 @@ struct StepReport {
   Strings faults;                        // what went wrong beside the tests
   std::optional<TestResult> abrupt_end;  // the step itself, if it crashed or timed out before its results were whole
   Diagnosis diagnosis;
+  Strings warnings;
+  bool wrote_empty_results = false;
 
   bool has_failed() const { return !faults.empty() || abrupt_end || count_tests(tests).failed > 0; }
 };

@@ -4,6 +4,7 @@
 
 #include "agent/steps/gtest_step.hpp"
 #include "agent/steps/result_files.hpp"
+#include "agent/steps/script_step.hpp"
 #include "core/base/format.hpp"
 #include "core/diagnosis/test_causes.hpp"
 
@@ -16,7 +17,7 @@ class TestSteps {
       : recipe_(recipe), runner_(runner), files_(runner, recipe.results) {}
 
   AttemptReport run() {
-    for (const auto& step : recipe_.test) add(run_with_retries(step));
+    for (const auto& step : recipe_.test) add(step.name, run_with_retries(step));
     for (const auto& pattern : files_.never_written())
       faults_.push_back(formatted("the tests did not write {}", pattern));
     if (report_.tests.size() >= max_tests_per_cell) {
@@ -28,34 +29,8 @@ class TestSteps {
   }
 
  private:
-  StepReport run_script(const Step& step) {
-    RunningStep running(runner_, step);
-    const auto outcome = running.run_script();
-    const auto fault = running.fault(outcome);
-    StepReport report{.diagnosis = running.diagnosis()};
-    TestResult itself{shortened(step.name, max_test_name_bytes), status_of(outcome), running.elapsed().count()};
-    if (!fault.empty()) itself.message = fit_test_message(fault + "\n" + join(report.diagnosis.excerpt, "\n"));
-    if (!fault.empty() && outcome.succeeded()) itself.status = TestStatus::failed;
-    if (recipe_.results.empty()) {
-      report.tests = {itself};
-      return report;
-    }
-
-    report.tests =
-        files_.read_new([&](std::string_view output) { return running.check().find_failure(output); }, report.faults);
-    const bool has_failed_test = count_tests(report.tests).failed > 0;
-    if (itself.status == TestStatus::crashed || itself.status == TestStatus::timed_out) {
-      report.abrupt_end = itself;
-    } else if (!fault.empty() && !has_failed_test) {
-      report.faults.push_back(fault + (report.tests.empty() ? "" : ", though its results show no failure"));
-    } else if (const auto output_fault = running.output_fault(); !output_fault.empty()) {
-      report.faults.push_back(output_fault);
-    }
-    return report;
-  }
-
   StepReport run_once(const Step& step) {
-    auto report = step.gtest.empty() ? run_script(step) : run_gtest_step(step, runner_);
+    auto report = step.gtest.empty() ? run_script_step(step, runner_, files_) : run_gtest_step(step, runner_);
     make_names_unique(report.tests);
     return report;
   }
@@ -82,7 +57,9 @@ class TestSteps {
     return report;
   }
 
-  void add(StepReport step) {
+  void add(const std::string& name, StepReport step) {
+    if (step.wrote_empty_results) empty_steps_.push_back(name);
+    std::ranges::move(step.warnings, std::back_inserter(warnings_));
     if (step.abrupt_end) step.tests.push_back(*step.abrupt_end);
     const auto diagnosis = explain_failures(step.tests, step.diagnosis, runner_.facts);
     if (!has_failed_step_) diagnosis_ = diagnosis;
@@ -94,6 +71,8 @@ class TestSteps {
   void judge() {
     auto& tests = report_.tests;
     const auto counts = count_tests(tests);
+    for (const auto& name : tests.empty() ? Strings() : empty_steps_)
+      faults_.push_back(formatted("the results of the step '{}' hold no test", name));
     auto reasons = faults_;
     if (counts.failed > 0) {
       const auto first = std::ranges::find_if(tests, [](const TestResult& test) { return is_failure(test.status); });
@@ -111,6 +90,9 @@ class TestSteps {
     report_.outcome = reasons.empty() ? Outcome{CellState::passed}
                                       : Outcome{CellState::failed, shortened(join(reasons, "; "), 2000),
                                                 diagnosis_.cause, diagnosis_.fix, diagnosis_.excerpt};
+    if (reasons.empty() && is_mostly_skipped(counts))
+      warnings_.push_back("most tests were skipped: " + describe(counts));
+    report_.outcome.warnings = std::move(warnings_);
   }
 
   const Recipe& recipe_;
@@ -118,6 +100,8 @@ class TestSteps {
   ResultFiles files_;
   AttemptReport report_;
   Strings faults_;
+  Strings warnings_;
+  Strings empty_steps_;
   Diagnosis diagnosis_;  // of the first step that failed, or else of the last
   bool has_failed_step_ = false;
 };

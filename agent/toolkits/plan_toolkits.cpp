@@ -19,7 +19,7 @@ void install_toolkits_for(const Plan& plan, const AgentSettings& settings, const
     std::erase_if(demand.needs, [](const std::string& need) {
       return !is_part_of_cuquantum(need) && !contains(math_libraries(), need);
     });
-    const auto fit = fit_to_host(demand, {{SourceKind::snapshot}}, {.toolkits = toolkits}, "");
+    const auto fit = fit_to_host(demand, {Source{SourceKind::snapshot}}, {.toolkits = toolkits}, "");
     const auto version = toolkit_to_install(demand, demand.arch);
     const bool needs_cuquantum = std::ranges::any_of(demand.needs, is_part_of_cuquantum);
     const bool is_met = fit.lack.empty() && (cell.demand.arch != "native" || !toolkits.empty());

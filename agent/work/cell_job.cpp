@@ -63,6 +63,7 @@ class CellJob {
       report = std::move(*fault);
     }
     mask_report(masker_, report);
+    report.newer_commits = order_.newer_commits;
     const auto news =
         formatted("cell {}: {} {}", assignment_.cell_id, name_of(report.outcome.state), report.outcome.reason);
     entry_.set_report(phase, std::move(report));
@@ -76,21 +77,21 @@ class CellJob {
       const auto reason = formatted("the cell{} more than the {:g} GiB of disk that {} lends",
                                     is_alone ? " needs" : " and those beside it need",
                                     static_cast<double>(settings_.disk_bytes) / (1 << 30), settings_.name);
-      return AttemptReport{.outcome = {.state = CellState::error,
-                                       .reason = reason,
-                                       .fix = "Make the build smaller, or ask the host's owner to raise --disk."},
-                           .may_retry = !is_alone};
+      return AttemptReport{
+          .outcome = Outcome{.state = CellState::error,
+                             .reason = reason,
+                             .fix = "Make the build smaller, or ask the host's owner to raise --disk."},
+          .may_retry = !is_alone};
     }
     if (state == CellState::built || state == CellState::passed) return std::nullopt;
     if (agent_stop_.stop_requested())
-      return AttemptReport{{CellState::error, formatted("the agent on {} was stopped", settings_.name)}};
+      return AttemptReport{Outcome{CellState::error, formatted("the agent on {} was stopped", settings_.name)}};
     // A compiler that finds the disk full removes what it had written.
-    const auto problem =
-        has_lacked_space_ ? full_disk_problem(settings_, std::uintmax_t{2} << 30) : full_disk_problem(settings_);
+    const auto problem = has_lacked_space_ ? disk_problem(settings_, std::uintmax_t{2} << 30) : disk_problem(settings_);
     if (problem.empty()) return std::nullopt;
-    return AttemptReport{{.state = CellState::error,
-                          .reason = formatted("on {}, {}", settings_.name, problem),
-                          .fix = "Make room there, or choose another --work-root."}};
+    return AttemptReport{Outcome{.state = CellState::error,
+                                 .reason = formatted("on {}, {}", settings_.name, problem),
+                                 .fix = "Mend that disk or make room on it, or choose another --work-root."}};
   }
 
   AttemptReport run_phase(Phase phase) {
@@ -108,7 +109,8 @@ class CellJob {
       }
     }
     order_.phase = phase;
-    if (phase == Phase::test && order_.cell.demand.gpus > 0) on_cards_(order_.cell.demand.gpus);
+    const bool lets_next_cell_start = order_.cell.demand.gpus > 0 && !may_test_outside_folder(settings_, order_.matrix);
+    if (phase == Phase::test && lets_next_cell_start) on_cards_(order_.cell.demand.gpus);
     auto result = workshop_.launcher.run(order_, channel_);
     if (phase == Phase::build && result.report.outcome.state == CellState::built) {
       order_.record = std::move(result.record);
@@ -168,6 +170,7 @@ class CellJob {
     order_.matrix = std::move(source.matrix);
     order_.step_folder = source.step_folder;
     order_.borrowed_objects = source.borrowed_objects;
+    order_.newer_commits = source.newer_commits;
     order_.selection = assignment_.selection;
     order_.cell = own_cell(order_.matrix, assignment_.selection, assignment_.values);
     order_.trust = assignment_.trust;
@@ -212,8 +215,9 @@ class CellJob {
         throw InputError("the server no longer has it");
       unpack_archive(FileSlice::whole(file), archive, order_.folder / "source", channel_.stop);
     } catch (const InputError& error) {
-      return AttemptReport{.outcome = {CellState::error, formatted("the carried build is refused: {}", error.what())},
-                           .needs_new_build = true};
+      return AttemptReport{
+          .outcome = Outcome{CellState::error, formatted("the carried build is refused: {}", error.what())},
+          .needs_new_build = true};
     }
     fs::remove(file);
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <algorithm>
+#include <cstring>
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
 #include "core/base/waiting.hpp"
@@ -17,10 +18,18 @@ Descriptor open_folder(const fs::path& path) {
   return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
+/// Zero if it works, or if the trial says nothing: the folder is yet to be made, or takes no file without a name.
+int error_of_writing_in(const fs::path& folder) {
+  const Descriptor file(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  return !file && (errno == EROFS || errno == EIO || errno == EACCES) ? errno : 0;
+}
+
 }  // namespace
 
-std::string full_disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes) {
+std::string disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes) {
   for (const auto& folder : {settings.work_root, settings.data}) {
+    if (const int error = error_of_writing_in(folder); error != 0)
+      return formatted("{} cannot be written to: {}", folder.string(), std::strerror(error));
     std::error_code unknown;
     const auto space = fs::space(folder, unknown);
     // Some file systems tell no size.

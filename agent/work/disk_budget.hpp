@@ -6,8 +6,8 @@
 
 namespace archgrid {
 
-/// Names the disk of the work root or the data folder if it has less room than this; else empty.
-std::string full_disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes = 64 << 20);
+/// Names the work root or the data folder if it cannot be written to, or has less room than this; else empty.
+std::string disk_problem(const AgentSettings& settings, std::uintmax_t needed_bytes = 64 << 20);
 
 /// Measures a cell's folder again and again, for as long as it exists.
 class DiskWatch {

@@ -22,6 +22,7 @@ void visit_fields(Order& order, const Visit& visit) {
   visit("alias", order.alias);
   visit("step_folder", order.step_folder);
   visit("borrowed_objects", order.borrowed_objects);
+  visit("newer_commits", order.newer_commits);
   visit("library_folder", order.library_folder);
   visit("artifact_file", order.artifact_file);
   visit("tests_elsewhere", order.tests_elsewhere);
@@ -55,7 +56,7 @@ PlannedCell own_cell(const Matrix& matrix, const Selection& selection, const Val
 AttemptReport report_of_error(const std::exception& error) {
   const bool is_final =
       dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
-  return {.outcome = {CellState::error, error.what()}, .may_retry = !is_final};
+  return {.outcome = Outcome{CellState::error, error.what()}, .may_retry = !is_final};
 }
 
 }  // namespace archgrid

@@ -23,6 +23,7 @@ struct PhaseOrder {
   fs::path alias;  // the path that the build saw, where that is another
   fs::path step_folder;
   Paths borrowed_objects;
+  Strings newer_commits;            // for the report
   fs::path library_folder;          // that a bundle has brought
   fs::path artifact_file;           // for a build that is carried
   bool tests_elsewhere = false;     // than on the machine that builds

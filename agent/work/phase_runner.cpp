@@ -51,7 +51,7 @@ class PhaseRunner {
       RunningStep running(runner_, step);
       if (const auto fault = running.fault(running.run_script()); !fault.empty()) {
         const auto diagnosis = running.diagnosis();
-        return {{CellState::build_failed, fault, diagnosis.cause, diagnosis.fix, diagnosis.excerpt}};
+        return {Outcome{CellState::build_failed, fault, diagnosis.cause, diagnosis.fix, diagnosis.excerpt}};
       }
     }
 
@@ -71,8 +71,7 @@ class PhaseRunner {
     if (!order_.cache) return std::nullopt;
     const auto toolchain = toolchain_digest(toolkit_, evidence_.host_compiler, compiler.path);
     std::optional<KeptBuild> kept;
-    // Any other build may have installed its work outside its folder, where another cell's has since replaced it.
-    if (settings_.isolation || recipe_.carry || !recipe_.has_tests()) {
+    if (!may_test_outside_folder(settings_, order_.matrix)) {
       const auto enclosure = dump_json({settings_.isolation, settings_.network, settings_.shared_paths});
       kept.emplace(*order_.cache, Strings{order_.matrix.canonical_text, toolchain, enclosure}, runner_);
       evidence_.reused_build_at_ms = kept->restore(inspection);
@@ -91,11 +90,11 @@ class PhaseRunner {
       auto artifact = make_artifact(order_.artifact_file, record_, recipe_, runner_, !settings_.pack_folder.empty());
       record_.warnings = artifact.record.warnings;
       evidence_.artifact = artifact.record.evidence.artifact = artifact.archive.sha256;
-      return {.outcome = {CellState::built}, .artifact = std::move(artifact)};
+      return {.outcome = Outcome{CellState::built}, .artifact = std::move(artifact)};
     } catch (const InputError& error) {
-      return {{.state = CellState::build_failed,
-               .reason = formatted("carry: {}", error.what()),
-               .fix = "Make 'carry' name the files in the source that the tests need."}};
+      return {Outcome{.state = CellState::build_failed,
+                      .reason = formatted("carry: {}", error.what()),
+                      .fix = "Make 'carry' name the files in the source that the tests need."}};
     }
   }
 
@@ -114,6 +113,7 @@ class PhaseRunner {
   void enclose(const std::vector<Card>& cards, const fs::path& writable = {}) {
     auto shared = order_.borrowed_objects;
     shared.push_back(order_.library_folder);
+    if (order_.cache && order_.phase == Phase::build) shared.push_back(own_program());
     runner_.enclosure = Enclosure(settings_, order_.trust, runner_.scratch, shared, toolkit_, cards, runner_.stop,
                                   order_.alias, writable);
   }
@@ -130,11 +130,8 @@ class PhaseRunner {
     auto card = parse_arch(order_.gpu.empty() ? demand_.gpu : order_.gpu);
     if (!card && arch) card = arch->capability();
     const bool will_run = !order_.gpu.empty() && demand_.tests_on_card();
-    return {arch,
-            evidence_.toolkit,
-            {card, will_run ? driver : "", setting<PtxJit>("ptx_jit")},
-            setting<Strictness>("inspect"),
-            recipe_.binaries.has_value()};
+    return {arch, evidence_.toolkit, LoadTarget{card, will_run ? driver : "", setting<PtxJit>("ptx_jit")},
+            setting<Strictness>("inspect"), recipe_.binaries.has_value()};
   }
 
   /// Returns the host compiler.
@@ -153,7 +150,7 @@ class PhaseRunner {
   }
 
   AttemptReport unavailable(const std::string& lack) const {
-    return {{CellState::unavailable, formatted("{} {}", settings_.name, lack)}};
+    return {Outcome{CellState::unavailable, formatted("{} {}", settings_.name, lack)}};
   }
 
   /// Why the tests of another machine's build cannot start here.
@@ -174,7 +171,7 @@ class PhaseRunner {
   }
 
   AttemptReport test() {
-    if (!recipe_.build.empty()) write_plain_launcher(order_.folder);
+    if (!recipe_.build.empty()) write_plain_launchers(order_.folder);
     if (auto obstacle = order_.tests_elsewhere ? obstacle_on_arrival() : std::nullopt) return *obstacle;
     auto report = demand_.gpus == 0 ? run_tests({}) : run_tests_on_cards();
     if (!order_.tests_elsewhere || report.outcome.state != CellState::failed) return report;
@@ -212,8 +209,8 @@ class PhaseRunner {
     const auto finding = loan.examine(events, report.outcome.state != CellState::passed, channel_.agent_stop);
     if (!finding.empty()) {
       runner_.note(finding);
-      return {{CellState::error, finding, Cause::hardware_fault,
-               "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
+      return {Outcome{CellState::error, finding, Cause::hardware_fault,
+                      "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
     }
     if (failure) std::rethrow_exception(failure);
     // On a shared card, the fault may be another program's.
@@ -229,6 +226,8 @@ class PhaseRunner {
     enclose(cards);
     runner_.timeout = recipe_.test_timeout;
     runner_.sanitizer = order_.cell.sanitizer;
+    runner_.excuses_tests =
+        std::ranges::any_of(order_.cell.expectations, [](const Expectation& each) { return !each.test.empty(); });
     runner_.facts = facts_of(evidence_);
     return run_test_steps(recipe_, runner_);
   }
@@ -263,6 +262,12 @@ SecretMasker masker_for(const AgentSettings& settings) {
   Strings secrets{settings.server.token};
   for (const auto& secret : settings.secrets) secrets.push_back(secret.second);
   return SecretMasker(secrets);
+}
+
+bool may_test_outside_folder(const AgentSettings& settings, const Matrix& matrix) {
+  const auto& recipe = matrix.recipe;
+  return !settings.isolation && !recipe.build.empty() && recipe.has_tests() &&
+         !matrix.source.starts_with(builtin_prefix);
 }
 
 }  // namespace archgrid

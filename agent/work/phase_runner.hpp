@@ -13,4 +13,8 @@ PhaseResult run_phase(const AgentSettings& settings, HostMonitor& monitor, const
 /// Masks the token and the owner's secrets.
 SecretMasker masker_for(const AgentSettings& settings);
 
+/// Whether the build could install what the tests use outside its work folder, as `pip install` does. Another build
+/// would then replace that, so such a build is never kept, and none starts before its tests have ended.
+bool may_test_outside_folder(const AgentSettings& settings, const Matrix& matrix);
+
 }  // namespace archgrid

@@ -76,13 +76,15 @@ Environment build_environment(Environment environment, const Values& values, con
   std::erase_if(environment, [](const auto& variable) {
     return variable.first.starts_with("MATRIX_") || variable.first.starts_with("GTEST_") ||
            contains(Strings{"ARCHGRID_ARCH", "ARCHGRID_GENCODE", "CUDAARCHS", "CUDA_FORCE_PTX_JIT",
-                            "CUDA_DISABLE_PTX_JIT", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"},
+                            "CUDA_DISABLE_PTX_JIT", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "CCACHE_NODISABLE"},
                     variable.first);
   });
   add_values(environment, build_values_of(values));
   environment.emplace("ARCHGRID_JOBS", std::to_string(usable_cores()));
   environment["CUDA_VISIBLE_DEVICES"] = "";
   environment["TMPDIR"] = temporary_folder;
+  // A cache that archgrid does not steer could give a stale object, as each commit is built at the same path.
+  environment["CCACHE_DISABLE"] = environment["SCCACHE_RECACHE"] = "1";
   extend_path(environment, "LD_LIBRARY_PATH", {}, unlisted_driver_folders());
   if (fit.toolkit != nullptr) add_toolkit(environment, *fit.toolkit);
   if (const auto target = parse_arch(fit.arch)) add_target(environment, *target);

@@ -48,6 +48,8 @@ std::string work_folder_name_of_project(Assignment assignment) {
   return work_folder_name(assignment);
 }
 
+std::string random_work_folder_name() { return "archgrid-" + random_hex(8); }
+
 bool is_work_folder(const fs::path& path) {
   static const RE2 name(R"(archgrid-[0-9a-f]{16}(-\d+)?)");
   return path.is_absolute() && RE2::FullMatch(path.filename().string(), name);

@@ -14,6 +14,9 @@ std::string work_folder_name(const Assignment& assignment);
 /// The same for all cells of a matrix file that have one level of trust.
 std::string work_folder_name_of_project(Assignment assignment);
 
+/// For any other folder in the work root. Unlike a TemporaryFolder, it is then cleared away after a kill.
+std::string random_work_folder_name();
+
 /// Whether the path is absolute, and ends in such a name, perhaps with a number.
 bool is_work_folder(const fs::path& path);
 

@@ -8,7 +8,7 @@ namespace archgrid {
 namespace {
 
 struct InviteOptions {
-  TokenOptions token{.expires = "1h"};
+  TokenOptions token;
   std::string host;
 };
 
@@ -27,6 +27,7 @@ int invite(const InviteOptions& options) {
 
 void add_invite_command(const CommandLine& root) {
   const auto options = std::make_shared<InviteOptions>();
+  options->token.expires = "1h";
   const auto command = root.subcommand("invite", "Print the command with which one more host can join");
   options->token.add_to(command);
   command.option("--host", options->host, "The name that it gets, even if that replaces a known host");

@@ -4,6 +4,7 @@
 
 #include "agent/carry/bundle_packer.hpp"
 #include "agent/source/checkout.hpp"
+#include "agent/work/work_folder.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/local_run.hpp"
 #include "cli/output/run_text.hpp"
@@ -21,9 +22,10 @@ struct PackOptions {
 };
 
 BundleManifest manifest_of(const MatrixOptions& file, const Matrix& matrix, const Run& run) {
-  BundleManifest manifest{.release = std::string(release_version()),
-                          .origin = {run.source, run.provenance, {.arch = run.selection.arch}, matrix.canonical_text},
-                          .step_folder = "."};
+  BundleManifest manifest{
+      .release = std::string(release_version()),
+      .origin = BundleOrigin{run.source, run.provenance, Selection{.arch = run.selection.arch}, matrix.canonical_text},
+      .step_folder = "."};
   auto& source = manifest.origin.source;
   if (source.kind == SourceKind::bundled) return manifest;
   const auto folder = fs::weakly_canonical(file.path().parent_path() / matrix.source);
@@ -75,7 +77,7 @@ int pack(const PackOptions& options) {
   if (!matrix.recipe.has_tests())
     throw InputError(options.run.matrix.file + " has no test step, so there is nothing to pack");
   check_output_file("--out", options.out, options.run.matrix.file);
-  const TemporaryFolder folder(fs::absolute(options.run.host.work_root));
+  const WorkFolder folder(fs::absolute(options.run.host.work_root), random_work_folder_name());
   auto local = options.run;
   local.host.cards = {"none"};
   local.follow.on_printed = [&](const Run& run) { write_bundle(options, matrix, run, folder.path()); };

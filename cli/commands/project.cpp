@@ -29,10 +29,10 @@ void add_privacy(const CommandLine& command, bool is_private) {
 void add_project_command(const CommandLine& root) {
   const auto command = root.subcommand("project", "List a server's projects, and choose who may read them");
   make_listing(command.subcommand("list", "List the projects"), "projects?limit=10000", "projects",
-               {"id", "repository", "name", "readers"}, [](const Json& item) -> Strings {
+               {"id", "repository", "name", "readers", "file"}, [](const Json& item) -> Strings {
                  const auto project = item.get<Project>();
                  return {std::to_string(project.id), project.repository, project.name,
-                         project.is_private ? "private" : "public"};
+                         project.is_private ? "private" : "public", project.matrix_path};
                });
   add_privacy(command.subcommand("public", "Let anyone read a project's pages, badges and logs"), false);
   add_privacy(command.subcommand("private", "Let only tokens read a project"), true);

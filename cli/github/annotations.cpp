@@ -56,7 +56,7 @@ std::vector<Annotation> annotations_of_cell(const Cell& cell, const Strings& fil
     place.message = (place.message.empty() ? join(cell.excerpt, "\n") : place.message) + fix;
     found.push_back({place, title});
   }
-  if (found.empty()) found.push_back({{.message = cell.reason + fix}, title});
+  if (found.empty()) found.push_back({SourcePlace{.message = cell.reason + fix}, title});
   return found;
 }
 
@@ -83,7 +83,7 @@ std::string annotations_of(const Run& run, ApiClient& api) {
     }
   }
   for (const auto& problem : run.problems)
-    merged.push_back({{.message = problem}, "problem", {formatted("run {}", run.id)}});
+    merged.push_back({SourcePlace{.message = problem}, "problem", {formatted("run {}", run.id)}});
 
   std::ranges::stable_partition(merged, [](const Annotation& annotation) { return annotation.place.line > 0; });
   merged.resize(std::min(merged.size(), max_errors));

@@ -41,8 +41,8 @@ std::string details_of(const Cell& cell) {
 }
 
 /// Cells that went wrong in the same words are listed together.
-std::string all_details(const Run& run, const std::string& server_url, const std::string& data) {
-  const auto local_store = data.empty() ? "" : " --data " + shell_word(data);
+std::string all_details(const Run& run, const std::string& server_url, const std::optional<std::string>& data) {
+  const auto local_store = data.value_or("").empty() ? "" : " --data " + shell_word(*data);
   constexpr std::size_t max_labels = 6;
   Strings order;
   std::map<std::string, std::vector<const Cell*>> groups;
@@ -61,8 +61,9 @@ std::string all_details(const Run& run, const std::string& server_url, const std
     text += details;
     if (!cells[0]->reproduce.empty()) {
       text += formatted("  reproduce: {}\n", cells[0]->reproduce);
-      text += formatted("  report: archgrid report {}{}\n", cells[0]->id,
-                        run.local ? local_store : " --server " + shell_word(server_url));
+      if (data)
+        text += formatted("  report: archgrid report {}{}\n", cells[0]->id,
+                          run.local ? local_store : " --server " + shell_word(server_url));
     }
     if (!server_url.empty() && !cells[0]->host.empty())
       text += formatted("  log: {}/cells/{}\n", server_url, cells[0]->id);
@@ -90,7 +91,7 @@ std::string state_text(const Cell& cell) {
   return text;
 }
 
-std::string run_text(const Run& run, const std::string& server_url, const std::string& data) {
+std::string run_text(const Run& run, const std::string& server_url, const std::optional<std::string>& data) {
   auto text = "\n" + grid_text(run) + all_details(run, server_url, data) + "\n";
   for (const auto& axis : run.guilty_axes) text += axis.summary + ".\n";
   for (const auto& problem : run.problems) text += formatted("problem: {}\n", problem);

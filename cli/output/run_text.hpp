@@ -13,7 +13,8 @@ std::string cell_label(const Run& run, const Cell& cell);
 std::string state_text(const Cell& cell);
 
 /// The grid, the lines that matter for each cell that went wrong, and the verdict.
-/// With a `server_url`, cells link to their pages. `data` is the folder of a local run, unless it is the default.
-std::string run_text(const Run& run, const std::string& server_url, const std::string& data);
+/// With a `server_url`, cells link to their pages. `data` is the folder of a local run, which is empty for the
+/// default one. Without it the results are not kept, so no command for them is shown.
+std::string run_text(const Run& run, const std::string& server_url, const std::optional<std::string>& data);
 
 }  // namespace archgrid

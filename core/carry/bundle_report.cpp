@@ -1,6 +1,7 @@
 #include "core/carry/bundle_report.hpp"
 
 #include "core/base/json.hpp"
+#include "core/results/shedding.hpp"
 
 namespace archgrid {
 
@@ -20,6 +21,16 @@ BundleReport parse_report(std::string_view text) {
     if (encode(cell.outcome).size() > (256 << 10)) throw InputError("cells: an outcome is limited to 256 KiB");
   }
   return report;
+}
+
+std::string fit_report(BundleReport& report) {
+  while (true) {
+    auto text = dump_json(report, 2) + "\n";
+    if (text.size() <= max_report_bytes) return text;
+    bool has_shed = false;
+    for (auto& cell : report.cells) has_shed |= shed_text(cell.tests, cell.outcome.warnings);
+    if (!has_shed) return text;
+  }
 }
 
 }  // namespace archgrid

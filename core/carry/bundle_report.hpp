@@ -29,4 +29,7 @@ ARCHGRID_DECLARE_JSON(BundleReport);
 /// Throws InputError.
 BundleReport parse_report(std::string_view text);
 
+/// Cuts the tests' text until a server would take the report, and returns it as its file holds it.
+std::string fit_report(BundleReport& report);
+
 }  // namespace archgrid

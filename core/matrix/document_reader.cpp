@@ -89,12 +89,29 @@ class TreeBuilder : public YAML::EventHandler {
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     if (open_.size() >= 16) throw DocumentError(mark.line + 1, "nested deeper than the limit of 16");
-    open_.push_back({.node = {.kind = kind, .line = mark.line + 1}, .anchor = anchor});
+    open_.push_back({.node = Node{.kind = kind, .line = mark.line + 1}, .anchor = anchor});
+  }
+
+  /// YAML's merge key stands for the entries of other maps. The map's own keys win, and then those of earlier maps.
+  static void merge(OpenNode& map) {
+    for (auto& entry : std::exchange(map.node.children, {})) {
+      if (entry.key != "<<") {
+        map.node.children.push_back(std::move(entry));
+        continue;
+      }
+      for (const auto& other : entry.kind == Kind::list ? entry.children : std::vector{entry}) {
+        if (other.kind != Kind::map)
+          throw DocumentError(entry.line, "the merge key '<<' takes a map, or a list of maps");
+        std::ranges::copy_if(other.children, std::back_inserter(map.node.children),
+                             [&](const Node& child) { return map.keys.insert(child.key).second; });
+      }
+    }
   }
 
   void close() {
     auto closed = std::move(open_.back());
     open_.pop_back();
+    if (closed.keys.contains("<<")) merge(closed);
     add(std::move(closed.node), closed.anchor);
   }
 

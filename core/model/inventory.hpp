@@ -30,6 +30,7 @@ struct DriverReport {
   std::string version;  // empty where there is no working driver
   std::string problem;  // why the driver or a card does not answer; empty also where no driver is installed
   std::vector<Card> cards;
+  bool has_unread_card = false;  // the problem hides a card that is there
 
   bool operator==(const DriverReport&) const = default;
 };

@@ -23,8 +23,8 @@ ARCHGRID_JSON(RunRequest, request_id, source, matrix_text, selection, provenance
 ARCHGRID_JSON(Registration, protocol, host, agent_id, release, inventory)
 ARCHGRID_JSON(Claim, protocol, host, agent_id, claim_id, phase, busy_capabilities, held_cells)
 ARCHGRID_JSON(Assignment, run_id, cell_id, source, trust, matrix_digest, matrix_text, selection, values, gpu,
-              build_lease, test_lease, lease_ms, lifted_quarantines, makes_artifact, artifact)
+              build_lease, test_lease, lease_ms, lifted_quarantines, makes_artifact, artifact, ref, earlier_commits)
 ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence)
-ARCHGRID_JSON(AttemptReport, outcome, tests, may_retry, artifact, needs_new_build)
+ARCHGRID_JSON(AttemptReport, outcome, tests, may_retry, artifact, needs_new_build, newer_commits)
 
 }  // namespace archgrid

@@ -18,6 +18,7 @@ namespace archgrid {
 inline constexpr int protocol_version = 1;
 inline constexpr std::int64_t max_log_bytes = 128 << 20;  // of one attempt
 inline constexpr std::size_t max_log_chunk_bytes = 1 << 20;
+inline constexpr std::size_t max_attempt_report_bytes = 256 << 20;
 
 /// Where a run's code stands in its repository.
 struct Provenance {
@@ -85,6 +86,8 @@ struct Assignment {
   Strings lifted_quarantines;  // the ids of those that an admin has ended
   bool makes_artifact = false;
   std::optional<Artifact> artifact;
+  std::string ref;
+  Strings earlier_commits;  // those whose results on that ref this run would replace
 };
 
 /// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.
@@ -105,6 +108,7 @@ struct AttemptReport {
   bool may_retry = true;  // for `error`: false if another attempt would end the same way
   std::optional<Artifact> artifact;
   bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
+  Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);

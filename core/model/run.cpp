@@ -4,7 +4,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(Project, id, repository, name, is_private)
+ARCHGRID_JSON(Project, id, repository, name, is_private, matrix_path)
 ARCHGRID_JSON(Cell, state, reason, cause, fix, excerpt, warnings, evidence, id, run_id, values, demand, required,
               expectations, expected, broken_expectation, tests, failed_tests, host, reproduce, finished_at_ms)
 ARCHGRID_JSON(GuiltyAxis, phase, conditions, summary)

@@ -18,6 +18,7 @@ struct Project {
   std::string repository;  // normalised
   std::string name;
   bool is_private = false;
+  std::string matrix_path;
 };
 
 /// In JSON, the outcome's fields stand beside the cell's own.
@@ -36,6 +37,10 @@ struct Cell : Outcome {
   std::string reproduce;  // for a failure, the command that runs this cell alone
   std::optional<std::int64_t> finished_at_ms;
 };
+
+inline bool is_mostly_skipped_pass(const Cell& cell) {
+  return cell.state == CellState::passed && is_mostly_skipped(cell.tests);
+}
 
 /// The values that tell the cells which failed in one phase from those which did not.
 struct GuiltyAxis {

@@ -54,11 +54,17 @@ std::string normalise_repository(std::string_view url) {
   return host + "/" + normalise_path(url, host == "github.com" ? lowercase(path) : path);
 }
 
+std::string file_url_of(std::string absolute_path) {
+  static const RE2 percent("%");
+  RE2::GlobalReplace(&absolute_path, percent, "%25");  // git takes any other character as it is
+  return "file://" + absolute_path;
+}
+
 std::string normalise_repository_pattern(std::string_view pattern) {
   const std::string text(pattern);
   if (text == "*") return "*";
   if (text == "file://*") return "file:///*";
-  if (text.starts_with('/')) return normalise_repository("file://" + text);
+  if (text.starts_with('/')) return normalise_repository(file_url_of(text));
   const bool is_url = text.find("://") != std::string::npos || text.find('@') != std::string::npos;
   if (!is_url && text.find('/') == std::string::npos) refuse(text, "expected a pattern like 'github.com/my-lab/*'");
   return normalise_repository(is_url ? text : "https://" + text);

@@ -25,6 +25,8 @@ inline constexpr std::string_view builtin_prefix = "builtin:";
 /// folder. Throws InputError for anything else, and for a URL that holds a password.
 std::string normalise_repository(std::string_view url);
 
+std::string file_url_of(std::string absolute_path);
+
 /// Patterns are URLs or normalised names with wildcards. A `*` in the host never reaches into the path.
 /// Throws InputError for a pattern that could match nothing.
 std::string normalise_repository_pattern(std::string_view pattern);

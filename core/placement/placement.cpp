@@ -82,6 +82,18 @@ Survey survey_card_hosts(const Demand& demand, const FindLack& find_lack, const 
   return survey;
 }
 
+/// The hosts that may have the cell's card behind a broken driver. A card that has gone missing is a known one.
+Survey survey_unread_cards(const Code& code, const std::vector<Host>& hosts) {
+  Survey survey;
+  for (const auto& host : hosts) {
+    const auto& driver = host.inventory.driver;
+    const bool is_known = host.cards.size() > driver.cards.size();
+    if (driver.has_unread_card && !is_known && fit_to_host({}, code, host.inventory, "").lack.empty())
+      survey.is_blocked(formatted("host {} has a card that its driver cannot read: {}", host.name, driver.problem));
+  }
+  return survey;
+}
+
 Placement place_without_card(const FindLack& find_lack, const std::vector<Host>& hosts) {
   Survey survey;
   for (const auto& host : hosts) {
@@ -145,6 +157,8 @@ Placement place(const Demand& demand, const Code& code, const std::vector<Host>&
   };
   if (const auto survey = survey_card_hosts(demand, find_lack, hosts); !survey.is_empty())
     return demand.is_carried ? place_carried(demand, code, hosts, survey.result()) : survey.result();
+  if (const auto survey = survey_unread_cards(code, hosts); demand.needs_card() && !survey.is_empty())
+    return survey.result();
   if (demand.arch == "native") {
     return {Kind::unavailable, "'native' needs a card, and no host has one; name a target, as with --arch sm_89"};
   }

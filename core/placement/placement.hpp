@@ -28,7 +28,8 @@ struct Placement {
       testers;  // with a whole job: the hosts that could test its build if it were carried
 };
 
-/// A cell is built without running only if no host has ever been known to have its card.
+/// A cell is built without running only if no host has ever been known to have its card, and none has a card that it
+/// cannot read.
 Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts);
 
 }  // namespace archgrid

@@ -23,6 +23,8 @@ std::string failure_detail(const Cell& cell) {
 }  // namespace
 
 CellLook look_of(const Cell& cell) {
+  if (!cell.broken_expectation.empty() && (cell.expected || cell.state == CellState::passed))
+    return {"failed", "✗", "not as expected", shortened(cell.broken_expectation, 100)};
   if (cell.expected) return {"known", "△", "known failure", failure_detail(cell)};
   if (is_failure(cell.state)) return {"failed", "✗", "failed", failure_detail(cell)};
   if (is_under_way(cell.state)) return {"untested", "…", name_of(cell.state), cell.host};
@@ -32,6 +34,10 @@ CellLook look_of(const Cell& cell) {
   auto detail = counted(cell.tests.passed, "test") + on_card(cell);
   if (cell.tests.flaky > 0) detail += formatted(", {} flaky", cell.tests.flaky);
   if (cell.tests.skipped > 0) detail += formatted(", {} skipped", cell.tests.skipped);
+  if (is_mostly_skipped(cell.tests)) {
+    const auto* way = cell.demand.gpus == 0 ? ", without a GPU" : cell.evidence.jit ? ", through JIT" : "";
+    return {"passed", "✓", "mostly skipped", detail + way};
+  }
   if (cell.demand.gpus == 0) return {"passed", "✓", "ran without a GPU", detail};
   return {"passed", "✓", cell.evidence.jit ? "ran through JIT" : "ran and passed", detail};
 }
@@ -46,8 +52,10 @@ std::string state_sentence(const std::vector<Cell>& cells) {
     if (cell.state == CellState::passed)
       cards.insert(cell.evidence.cards.empty() ? "the CPU" : common_card_name(cell.evidence.cards[0].name));
   }
-  const auto passed = "ran and passed on " + (cards.size() > 3 ? counted(std::ssize(cards), "kind") + " of card"
-                                                               : join({cards.begin(), cards.end()}, " and "));
+  const auto mostly_skipped = std::ranges::count_if(cells, is_mostly_skipped_pass);
+  auto passed = "ran and passed on " + (cards.size() > 3 ? counted(std::ssize(cards), "kind") + " of card"
+                                                         : join({cards.begin(), cards.end()}, " and "));
+  if (mostly_skipped > 0) passed += formatted(" ({} with most tests skipped)", mostly_skipped);
   Strings parts;
   const auto add = [&](const char* style, const std::string& one, const std::string& many) {
     if (counts[style] > 0) parts.push_back(formatted("{} {}", counts[style], counts[style] == 1 ? one : many));

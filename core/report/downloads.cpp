@@ -76,6 +76,8 @@ std::string cells_junit(const std::vector<Cell>& cells, const Strings& keys,
       tests.push_back({"(cell)", is_failure(cell.state) ? TestStatus::failed : TestStatus::skipped, 0,
                        formatted("{}: {}", name_of(cell.state), cell.reason), cell.cause});
     }
+    if (!cell.broken_expectation.empty())
+      tests.push_back({"(expectation)", TestStatus::failed, 0, cell.broken_expectation});
     const auto label = describe(combination_of(cell.values), keys);
     const auto counts = count_tests(tests);
     auto suite = root.append_child("testsuite");

@@ -4,6 +4,7 @@
 
 #include "core/report/cell_look.hpp"
 #include "core/report/xml.hpp"
+#include "core/verdict/verdict.hpp"
 
 namespace archgrid {
 
@@ -63,33 +64,46 @@ class Drawing {
   pugi::xml_node root_;
 };
 
-CellLook look_of_all(const std::vector<Cell>& cells) {
-  if (cells.size() == 1) return look_of(cells[0]);
+std::string words_for_all(const std::vector<Cell>& cells) {
+  if (cells.size() == 1) return look_of(cells[0]).word;
   std::map<std::string, int> counts;
-  for (const auto& cell : cells) ++counts[is_under_way(cell.state) ? "missed" : look_of(cell).style];
+  for (const auto& cell : cells) {
+    ++counts[is_under_way(cell.state) ? "missed" : look_of(cell).style];
+    if (is_mostly_skipped_pass(cell)) ++counts["skipped"];
+  }
   Strings parts;
   for (const auto& [style, word] : {std::pair{"failed", "failed"},
                                     {"passed", "passed"},
+                                    {"skipped", "mostly skipped"},
                                     {"known", "known to fail"},
                                     {"built", "built only"},
                                     {"missed", "not tested"}}) {
     if (counts[style] > 0) parts.push_back(formatted("{} {}", counts[style], word));
   }
-  for (const auto* style : {"failed", "missed", "known", "passed", "built"}) {
-    if (counts[style] > 0) return {style, "", join(parts, ", ")};
-  }
-  return no_result_look();
+  return parts.empty() ? no_result_look().word : join(parts, ", ");
+}
+
+/// That of the verdict which a run of these cells has.
+const char* style_of_all(const std::vector<Cell>& cells) {
+  const auto verdict = verdict_of(cells);
+  const auto has = [&](const auto& is_such) { return std::ranges::any_of(cells, is_such); };
+  if (verdict == Verdict::failed) return "failed";
+  if (!has([](const Cell& cell) { return cell.state != CellState::unsupported; })) return "untested";
+  if (verdict == Verdict::incomplete || has([](const Cell& cell) { return is_under_way(cell.state); })) return "missed";
+  if (has(&Cell::expected)) return "known";
+  return verdict == Verdict::built ? "built" : "passed";
 }
 
 }  // namespace
 
 std::string badge_svg(const std::string& label, const std::vector<Cell>& cells) {
   constexpr int height = 20;
-  const auto look = look_of_all(cells);
+  auto words = words_for_all(cells);
+  if (std::ranges::any_of(cells, misses_requirement)) words += "; a required cell did not run";
   const auto name = shortened(label, 80);
-  Drawing drawing(formatted("{}: {}", name, look.word), width_for(name) + width_for(look.word), height);
+  Drawing drawing(formatted("{}: {}", name, words), width_for(name) + width_for(words), height);
   drawing.box(0, 0, width_for(name), height, name, {"#ffffff", "#4a5261"});
-  drawing.box(width_for(name), 0, width_for(look.word), height, look.word, colours_of(look.style));
+  drawing.box(width_for(name), 0, width_for(words), height, words, colours_of(style_of_all(cells)));
   return drawing.text();
 }
 

@@ -6,7 +6,7 @@
 
 namespace archgrid {
 
-/// Green only if something ran and passed, and nothing failed or was missed.
+/// Its colour is that of the verdict which a run of these cells has, so it is green only for `passed`.
 std::string badge_svg(const std::string& label, const std::vector<Cell>& cells);
 
 std::string grid_svg(const std::string& title, const CardGrid& grid);

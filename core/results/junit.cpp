@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include <unordered_map>
 #include "core/report/terminal_text.hpp"
+#include "core/results/runner_summaries.hpp"
+#include "core/results/xml_encoding.hpp"
 #include "pugixml.hpp"
 
 namespace archgrid {
@@ -39,6 +42,19 @@ bool is_ctest_failure_to_start(const pugi::xml_node& test) {
          !attribute(skipped, "message").starts_with("SKIP_");
 }
 
+/// After a skip in its global environment, GoogleTest calls each test completed, with the clock's zero for its start.
+bool was_never_started_by_gtest(const pugi::xml_node& test) {
+  const auto start = attribute(test, "timestamp");
+  return attribute(test, "result") == "completed" &&
+         (start.starts_with("1970-01-01") || start.starts_with("1969-12-31"));
+}
+
+/// ctest passes any program that exits with 0, also one whose own summary says that it ran nothing.
+bool is_empty_pass_of_ctest(const pugi::xml_node& test) {
+  return attribute(test, "status") == "run" && !test.attribute("result") &&
+         RunnerSummaries(text_of(test.child("system-out"))).ran_nothing();
+}
+
 TestStatus status_of(const pugi::xml_node& test) {
   const auto status = lowercase(attribute(test, "status"));
   const auto result = attribute(test, "result");
@@ -50,7 +66,7 @@ TestStatus status_of(const pugi::xml_node& test) {
     return TestStatus::failed;
   }
   if (is_skipped || status == "notrun" || status == "disabled" || status.starts_with("skip") || result == "skipped" ||
-      result == "suppressed") {
+      result == "suppressed" || was_never_started_by_gtest(test) || is_empty_pass_of_ctest(test)) {
     return TestStatus::skipped;
   }
   return test.child("flakyFailure").empty() && test.child("flakyError").empty() ? TestStatus::passed
@@ -78,6 +94,13 @@ TestResult read_case(const pugi::xml_node& test, const FaultFinder& find_fault) 
   return result;
 }
 
+/// pytest-rerunfailures leaves a case that looks like a pass for each failed try. It is left out of the suite's total.
+bool may_hold_failed_tries(const pugi::xml_node& suite) {
+  const auto cases = suite.children("testcase");
+  return attribute(suite, "name") == "pytest" ||
+         std::distance(cases.begin(), cases.end()) > suite.attribute("tests").as_llong(INT64_MAX);
+}
+
 class CaseCollector : public pugi::xml_tree_walker {
  public:
   bool for_each(pugi::xml_node& node) override {
@@ -86,7 +109,8 @@ class CaseCollector : public pugi::xml_tree_walker {
     const std::string_view kind = node.name();
     const bool is_fault_of_suite =
         (kind == "error" || kind == "failure") && std::string_view(node.parent().name()).starts_with("testsuite");
-    if (kind == "testcase") tests.push_back(read_case(node, find_fault));
+    if (kind == "testsuite") start_suite(node);
+    if (kind == "testcase") add_case(node);
     if (is_fault_of_suite) {
       tests.push_back({.name = shortened(plain_text(name_of_case(node.parent())), max_test_name_bytes),
                        .message = fit_test_message(message_of(node))});
@@ -98,6 +122,26 @@ class CaseCollector : public pugi::xml_tree_walker {
 
   FaultFinder find_fault;
   std::vector<TestResult> tests;
+
+ private:
+  void start_suite(const pugi::xml_node& suite) {
+    has_failed_tries_ = may_hold_failed_tries(suite);
+    passes_.clear();
+  }
+
+  void add_case(const pugi::xml_node& node) {
+    auto test = read_case(node, find_fault);
+    // pytest leaves one without a name for the test in which it was ended.
+    if (test.status == TestStatus::passed && !node.attribute("name") && !node.attribute("classname")) return;
+    const auto earlier_try = passes_.extract(test.name);
+    const auto place = earlier_try ? earlier_try.mapped() : tests.size();
+    if (has_failed_tries_ && test.status == TestStatus::passed) passes_[test.name] = place;
+    if (earlier_try && test.status == TestStatus::passed) test.status = TestStatus::flaky;
+    (earlier_try ? tests[place] : tests.emplace_back()) = std::move(test);
+  }
+
+  bool has_failed_tries_ = false;
+  std::unordered_map<std::string, std::size_t> passes_;  // in such a suite, by name: their places in `tests`
 };
 
 }  // namespace
@@ -106,6 +150,8 @@ std::vector<TestResult> read_junit(std::string_view xml, const FaultFinder& find
   if (xml.size() > max_junit_bytes)
     throw InputError(formatted("it is larger than the limit of {} MiB", max_junit_bytes >> 20));
   if (trim(xml).empty()) throw InputError("it is empty");
+  const auto recoded = recoded_as_utf8(xml);
+  if (recoded) xml = *recoded;
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(xml.data(), xml.size()); !parsed) {
     throw InputError(

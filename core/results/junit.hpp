@@ -13,9 +13,9 @@ inline constexpr int max_junit_depth = 64;
 
 using FaultFinder = std::function<std::string(std::string_view output)>;
 
-/// One result for each `testcase` at any depth; the totals in headers are never trusted. Names may repeat.
-/// Throws InputError for anything but whole JUnit XML within the limits.
-/// A passing test fails if `find_fault` returns a message for the output that was recorded with it.
+/// One result for each `testcase` at any depth, less the passes that runners invent. No total is taken from a header.
+/// Names may repeat. Throws InputError for anything but whole JUnit XML within the limits. A passing test fails if
+/// `find_fault` returns a message for the output that was recorded with it.
 std::vector<TestResult> read_junit(std::string_view xml, const FaultFinder& find_fault = {});
 
 }  // namespace archgrid

@@ -43,10 +43,9 @@ void merge_retry(std::vector<TestResult>& tests, std::vector<TestResult> retried
       continue;
     }
     auto& test = tests[place->second];
-    if (test.status == TestStatus::skipped) {
+    if (test.status == TestStatus::skipped || (is_failure(again.status) && !is_failure(test.status))) {
       test = std::move(again);
-    } else if (again.status != TestStatus::skipped && is_failure(again.status) != is_failure(test.status)) {
-      if (is_failure(again.status)) test.message = std::move(again.message);
+    } else if (is_failure(test.status) && !is_failure(again.status) && again.status != TestStatus::skipped) {
       test.status = TestStatus::flaky;
     }
   }

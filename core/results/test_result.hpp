@@ -40,10 +40,14 @@ ARCHGRID_DECLARE_JSON(TestCounts);
 
 TestCounts count_tests(const std::vector<TestResult>& tests);
 
+/// Such a pass says little, so it is marked wherever it is shown.
+constexpr bool is_mostly_skipped(const TestCounts& counts) { return counts.skipped > counts.passed + counts.failed; }
+
 /// The second test of one name becomes "name (2)".
 void make_names_unique(std::vector<TestResult>& tests);
 
-/// Adds another try at the same tests. One that has passed once and failed once is flaky. Names must be unique.
+/// Adds another try at the same tests. One that fails in it has failed, and one that passes after a failure is flaky.
+/// Names must be unique.
 void merge_retry(std::vector<TestResult>& tests, std::vector<TestResult> retried);
 
 /// Plain text of at most max_test_message_bytes. A longer one keeps its start and its end.

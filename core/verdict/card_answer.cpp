@@ -79,9 +79,9 @@ class CellReader {
                                  evidence_.jit ? " through JIT" : "", evidence_.driver);
     if (cell_.state == CellState::failed)
       return says(Answer::no, Basis::tested, formatted("Failed {}: {}", place, cell_.reason));
-    return driver_obstacle(evidence_.jit)
-        .value_or(
-            says(Answer::yes, Basis::tested, formatted("{} passed {}", counted(cell_.tests.passed, "test"), place)));
+    auto reason = formatted("{} passed {}", counted(cell_.tests.passed, "test"), place);
+    if (is_mostly_skipped(cell_.tests)) reason += formatted(", but {} were skipped", cell_.tests.skipped);
+    return driver_obstacle(evidence_.jit).value_or(says(Answer::yes, Basis::tested, reason));
   }
 
   std::optional<CardFinding> from_code(bool is_meant_for_it) const {

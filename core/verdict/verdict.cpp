@@ -12,12 +12,8 @@ namespace {
 bool ran_on_card(const Cell& cell) { return ran_tests(cell.state) && cell.demand.gpus > 0; }
 
 template <typename Predicate>
-bool any_cell(const Run& run, const Predicate& predicate) {
-  return std::ranges::any_of(run.cells, predicate);
-}
-
-bool misses_requirement(const Cell& cell) {
-  return cell.required && !ran_tests(cell.state) && !is_under_way(cell.state);
+bool any_cell(const std::vector<Cell>& cells, const Predicate& predicate) {
+  return std::ranges::any_of(cells, predicate);
 }
 
 /// A build that failed checks an expectation of the whole cell, but not one of a test.
@@ -28,24 +24,29 @@ bool leaves_expectation_unchecked(const Cell& cell) {
   });
 }
 
-Verdict verdict_of(const Run& run) {
-  if (any_cell(run, [](const Cell& cell) {
+}  // namespace
+
+bool misses_requirement(const Cell& cell) {
+  return cell.required && !ran_tests(cell.state) && !is_under_way(cell.state);
+}
+
+Verdict verdict_of(const std::vector<Cell>& cells) {
+  if (any_cell(cells, [](const Cell& cell) {
         return (is_failure(cell.state) && !cell.expected) || !cell.broken_expectation.empty();
       })) {
     return Verdict::failed;
   }
-  const bool any_built = any_cell(run, [](const Cell& cell) {
+  const bool any_built = any_cell(cells, [](const Cell& cell) {
     return cell.state != CellState::unsupported && cell.state != CellState::build_failed;
   });
-  if (!any_built || any_cell(run, [](const Cell& cell) { return is_missed(cell.state) || misses_requirement(cell); })) {
+  if (!any_built ||
+      any_cell(cells, [](const Cell& cell) { return is_missed(cell.state) || misses_requirement(cell); })) {
     return Verdict::incomplete;
   }
-  const bool has_gpu_cells = any_cell(run, [](const Cell& cell) { return cell.demand.gpus > 0; });
-  const bool any_ran = any_cell(run, [](const Cell& cell) { return ran_tests(cell.state); });
-  return !any_ran || (has_gpu_cells && !any_cell(run, ran_on_card)) ? Verdict::built : Verdict::passed;
+  const bool has_gpu_cells = any_cell(cells, [](const Cell& cell) { return cell.demand.gpus > 0; });
+  const bool any_ran = any_cell(cells, [](const Cell& cell) { return ran_tests(cell.state); });
+  return !any_ran || (has_gpu_cells && !any_cell(cells, ran_on_card)) ? Verdict::built : Verdict::passed;
 }
-
-}  // namespace
 
 std::string summarise_cells(const std::vector<Cell>& cells) {
   std::map<CellState, int> counts;
@@ -60,6 +61,8 @@ std::string summarise_cells(const std::vector<Cell>& cells) {
   if (const auto expected = std::ranges::count(cells, true, &Cell::expected); expected > 0) {
     summary += formatted("; {} expected", counted(expected, "failure"));
   }
+  if (const auto count = std::ranges::count_if(cells, is_mostly_skipped_pass); count > 0)
+    summary += formatted("; most tests were skipped in {}", counted(count, "passed cell"));
   const bool is_over = std::ranges::none_of(cells, [](const Cell& cell) { return is_under_way(cell.state); });
   return is_over && std::ranges::none_of(cells, ran_on_card) ? summary + "; nothing ran on a GPU" : summary;
 }
@@ -75,8 +78,8 @@ void judge_run(Run& run) {
     if (misses_requirement(cell)) note(run.problems, "required to run, but " + name_of(cell.state));
     if (leaves_expectation_unchecked(cell)) note(run.unchecked, "expected to fail, but " + name_of(cell.state));
   }
-  if (any_cell(run, [](const Cell& cell) { return is_under_way(cell.state); })) return;
-  run.verdict = verdict_of(run);
+  if (any_cell(run.cells, [](const Cell& cell) { return is_under_way(cell.state); })) return;
+  run.verdict = verdict_of(run.cells);
   run.guilty_axes = find_guilty_axes(run.cells, run.keys);
 }
 

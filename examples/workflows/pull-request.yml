@@ -1,4 +1,6 @@
-on: [pull_request, push]
+on:
+  pull_request:
+  push: {branches: [main]}
 permissions: {contents: read, id-token: write}
 jobs:
   gpu:

@@ -5,6 +5,7 @@ cd -P "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.." || exit
 
 # Debian 12 and Ubuntu 24.04 both package this release.
 export LLVM_VERSION=19
+export TIDY_PLUGIN=build/lint/archgrid/libnested_braces_check.so
 
 die() {
   echo "${0##*/}: $*" >&2
@@ -30,7 +31,7 @@ quietly() {
 # Usage: ensure_toolkits PATH_OF_ARCHGRID [--with cuquantum]
 ensure_toolkits() {
   local version
-  for version in 12.8 13; do
+  for version in 12.8 13.0; do
     "$1" toolkit install "$version" --if-missing "${@:2}"
   done
 }

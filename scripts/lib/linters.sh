@@ -36,7 +36,7 @@ validate_compose() { ensure_conda_tools && build/conda/bin/docker-compose --file
 configure_kernels() {
   local toolkit nvcc
   quietly scripts/build || return
-  toolkit=$(build/archgrid toolkit install 13 --with cuquantum --if-missing --json) || return
+  toolkit=$(build/archgrid toolkit install 13.0 --with cuquantum --if-missing --json) || return
   nvcc=$(jq -r .toolkit.nvcc <<<"$toolkit")
   CUQUANTUM_ROOT=$(jq -r .toolkit.cuquantum_root <<<"$toolkit")
   CUTENSOR_ROOT=$(jq -r .toolkit.cutensor_root <<<"$toolkit")
@@ -67,10 +67,35 @@ tidy_files() {
   } | sed '/^$/d' | sort -u | xargs -r -d '\n' -n 1 -P "$(job_count)" scripts/lib/cached-tidy "$build"
 }
 
-tidy_kernels() { configure_kernels && tidy_files "$kernels_lint_build" "$@"; }
-
 # clang cannot read GCC's precompiled headers, so this has a build folder of its own.
-tidy_archgrid() {
-  quietly cmake --preset dev -B "$archgrid_lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON &&
-    tidy_files "$archgrid_lint_build" "$@"
+prepare_tidy() {
+  quietly cmake --preset dev -B "$archgrid_lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+    -DARCHGRID_LLVM_HEADERS="/usr/lib/llvm-$LLVM_VERSION/include" &&
+    quietly cmake --build "$archgrid_lint_build" --target nested_braces_check && prove_nested_braces_check
 }
+
+# clang-tidy goes on without a word when it cannot load a plug-in.
+prove_nested_braces_check() {
+  local sample=$archgrid_lint_build/nested_braces.cpp lines
+  cat >"$sample" <<'END'
+struct Text { Text(); Text(const char*); ~Text(); };
+struct Inner { Text text = "owned"; };
+struct Outer { Inner inner; Text late; };
+Outer named{Inner{"a"}, "b"};
+Outer unnamed{{"a"}, "b"};
+Outer left_out{.late = "b"};
+struct WithDefault { Inner inner = Inner{"a"}; };
+struct Empty { Text text; };
+struct WithEmpty { Empty empty; Text late; } harmless{.late = "b"};
+END
+  lines=$("clang-tidy-$LLVM_VERSION" --load "$TIDY_PLUGIN" --checks='-*,archgrid-*' "$sample" -- -std=c++20 2>&1 |
+    grep -oP '\.cpp:\K\d+(?=:.*archgrid-nested-braces)' | xargs)
+  [[ $lines == "5 6 7" ]] || {
+    echo "archgrid-nested-braces should refuse the lines 5 6 7 of $sample, and refused: $lines" >&2
+    return 1
+  }
+}
+
+tidy_kernels() { configure_kernels && prepare_tidy && tidy_files "$kernels_lint_build" "$@"; }
+
+tidy_archgrid() { prepare_tidy && tidy_files "$archgrid_lint_build" "$@"; }

@@ -23,6 +23,18 @@ std::optional<std::int64_t> Caller::token_id() const {
   return token && token->id != 0 ? std::optional(token->id) : std::nullopt;
 }
 
+std::string Caller::identity() const {
+  if (job) return job->repository;
+  return token_id() ? formatted("token {}", token->id) : "";
+}
+
+bool Caller::speaks_for_repositories() const {
+  const auto is_repository = [](const std::string& entry) {
+    return entry != "*" && !entry.starts_with(builtin_prefix);
+  };
+  return !has_role(Role::admin) && std::ranges::any_of(token.value().scope, is_repository);
+}
+
 std::string Caller::name() const { return describe(token.value()); }
 
 std::string describe(const Token& token) {

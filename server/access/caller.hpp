@@ -32,6 +32,12 @@ struct Caller {
 
   std::optional<std::int64_t> token_id() const;
 
+  /// The same for all jobs of one repository, and else for all uses of one token.
+  std::string identity() const;
+
+  /// A job, or a trigger token whose scope names repositories.
+  bool speaks_for_repositories() const;
+
   /// For the record of admin actions.
   std::string name() const;
 };

@@ -71,6 +71,7 @@ Response post_removal(Context& context, const Request& request) {
 }
 
 Response post_cancel(Context& context, const Request& request) {
+  require_right_to_cancel(context, request.caller, request.id());
   cancel_run(context, request.id());
   return run_response(context, request.id());
 }

@@ -5,6 +5,7 @@
 #include "server/github/comment.hpp"
 #include "server/github/github_api.hpp"
 #include "server/store/github.hpp"
+#include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -13,14 +14,23 @@ namespace {
 constexpr std::int64_t max_failures = 900;
 constexpr long unprocessable = 422;
 
-/// A part of a matrix must not pass for the whole.
-std::string context_of(const Run& run) {
+/// A part of a matrix must not pass for the whole, nor one file for another of the same name.
+std::string context_of(Connection& connection, const Run& run) {
   auto parts = run.selection.only;
   if (!run.selection.arch.empty()) parts.push_back("native=" + run.selection.arch);
   if (!run.selection.subset.empty()) parts.push_back(run.selection.subset);
   std::ranges::sort(parts);
+  if (projects_named(connection, run.project.repository, run.project.name).front().id != run.project.id)
+    parts.insert(parts.begin(), run.project.matrix_path);
   return shortened(formatted("archgrid/{}{}", run.project.name, parts.empty() ? "" : " (" + join(parts, ", ") + ")"),
                    250);
+}
+
+/// A commit and its merges are different code. The newest pull request has the plain name, which rules require.
+std::string context_to_send(Connection& connection, const GithubReport& report, const Run& run) {
+  const auto number = run.provenance.pull_request;
+  if (number == newest_pull_request(connection, report)) return report.context;
+  return formatted("{} ({})", shortened(report.context, 220), number ? formatted("pull request {}", *number) : "push");
 }
 
 const char* state_of(std::optional<Verdict> verdict) {
@@ -31,8 +41,9 @@ const char* state_of(std::optional<Verdict> verdict) {
 
 /// GitHub takes 140 characters, and the last words matter most.
 std::string description_of(const Run& run) {
-  const auto tail = std::min(run.summary.rfind("; nothing ran"), run.summary.size());
-  return shortened(run.summary.substr(0, tail), 110) + run.summary.substr(tail);
+  const auto tail =
+      std::min({run.summary.rfind("; most tests"), run.summary.rfind("; nothing ran"), run.summary.size()});
+  return shortened(run.summary.substr(0, tail), 135 - (run.summary.size() - tail)) + run.summary.substr(tail);
 }
 
 /// The request named the head, and a run may speak only for code that it tested.
@@ -52,7 +63,8 @@ void send_report(Context& context, const GithubReport& report, const std::stop_t
     if (report.status_sent.empty() && !has_tested_head(github, run, report.head_commit))
       throw GithubError(unprocessable, formatted("its commit is not a merge of {}", report.head_commit));
     if (!database.read([&](Connection& connection) { return is_overtaken(connection, report); })) {
-      Json status{{"state", state_of(run.verdict)}, {"context", report.context}, {"description", description_of(run)}};
+      const auto name = database.read([&](Connection& connection) { return context_to_send(connection, report, run); });
+      Json status{{"state", state_of(run.verdict)}, {"context", name}, {"description", description_of(run)}};
       if (const auto& url = context.settings.public_url; !url.empty())
         status["target_url"] = formatted("{}/runs/{}", url, run.id);
       github.write("POST", "statuses/" + report.head_commit, status);
@@ -73,8 +85,8 @@ void queue_report(const Context& context, Connection& connection, std::int64_t r
   if (github.name_of_repository(repository).empty() ||
       std::ranges::count(github.rules, repository, &RepositoryRule::repository) == 0)
     return;
-  insert_report(connection,
-                {run_id, repository, head_commit.empty() ? run.source.digest : head_commit, context_of(run)});
+  insert_report(connection, {run_id, repository, head_commit.empty() ? run.source.digest : head_commit,
+                             context_of(connection, run)});
 }
 
 void send_due_reports(Context& context, const std::stop_token& stop) {

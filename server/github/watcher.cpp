@@ -109,10 +109,10 @@ void Watcher::run(const RepositoryRule& rule, const std::string& ref, const std:
   try {
     start_run(context_, Caller::with_every_right("the server"),
               {.request_id = sha256_hex(join({rule.key(), ref, commit, occasion}, "\n")),
-               .source = {SourceKind::commit, rule.url, commit, rule.matrix_path},
+               .source = Source{SourceKind::commit, rule.url, commit, rule.matrix_path},
                .matrix_text = fetch_matrix_text(context_.settings.github, rule, commit, rule.matrix_path, stop),
                .selection = rule.selection,
-               .provenance = {.ref = ref},
+               .provenance = Provenance{.ref = ref},
                .supersedes = supersedes});
   } catch (const InputError& error) {
     // Only another commit can mend this.

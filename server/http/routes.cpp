@@ -73,7 +73,7 @@ const std::vector<Route>& routes() {
       {"POST", "/api/v1/leases/{lease}/log", Access::agent, post_log_chunk},
       {"POST", "/api/v1/leases/{lease}/artifact", Access::agent, post_artifact_chunk, {}, FileSlice::chunk_bytes},
       {"GET", "/api/v1/leases/{lease}/artifact", Access::agent, get_artifact_chunk},
-      {"POST", "/api/v1/leases/{lease}/report", Access::agent, post_report, {}, 256 * mib},
+      {"POST", "/api/v1/leases/{lease}/report", Access::agent, post_report, {}, max_attempt_report_bytes},
   };
   return table;
 }

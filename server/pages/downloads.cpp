@@ -1,6 +1,7 @@
 #include "core/report/downloads.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/svg.hpp"
+#include "core/verdict/verdict.hpp"
 #include "server/api/requested.hpp"
 #include "server/pages/pages.hpp"
 #include "server/refusal.hpp"
@@ -27,6 +28,16 @@ Response junit_response(Connection& connection, const std::vector<Cell>& cells, 
                                  max_tests_per_download));
   return {200, "application/xml",
           cells_junit(cells, keys, [&](const Cell& cell) { return all_tests(connection, cell); })};
+}
+
+/// A pass of an earlier run must not stand for a cell that has left the latest run incomplete.
+std::vector<Cell> cells_for_badge(const Board& board) {
+  auto cells = board.cells;
+  for (auto& cell : cells) {
+    if (cell.state != CellState::passed || !cell.broken_expectation.empty() || !board.newer.contains(cell.id)) continue;
+    if (const auto& newer = board.newer.at(cell.id); is_missed(newer.state) || misses_requirement(newer)) cell = newer;
+  }
+  return cells;
 }
 
 /// From `where.KEY=VALUE`.
@@ -59,7 +70,7 @@ Response board_download(Context& context, const Request& request) {
     const auto file = request.text("file");
     if (file == "badge.svg")
       return {200, svg_type,
-              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), board.cells)};
+              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), cells_for_badge(board))};
     if (file == "grid.svg") return {200, svg_type, grid_svg(board.project.name, grid())};
     if (file == "grid.md") return {200, "text/plain; charset=utf-8", grid_markdown(grid())};
     if (file == "results.csv") return {200, csv_type, cells_csv(board.cells, board.keys)};

@@ -75,11 +75,9 @@ std::int64_t accept_bundle_report(Context& context, const Caller& caller, const 
   const auto repository = project_repository(source);
   caller.require_scope(repository);
   const RunRequest request{
-      random_hex(16),
-      source,
-      matrix.canonical_text,
-      origin.selection,
-      {.ref = shortened(origin.provenance.ref, 255), .dirty = origin.provenance.dirty, .trust = Trust::contributed}};
+      random_hex(16), source, matrix.canonical_text, origin.selection,
+      Provenance{
+          .ref = shortened(origin.provenance.ref, 255), .dirty = origin.provenance.dirty, .trust = Trust::contributed}};
 
   const auto run_id = context.database.write([&](Connection& connection) {
     if (const auto earlier = find_stored_report(connection, report.id)) {
@@ -88,14 +86,17 @@ std::int64_t accept_bundle_report(Context& context, const Caller& caller, const 
         throw Refusal(409, "id: a report of another project has it");
       return *earlier->run_id;
     }
-    const auto is_own = [&](const Project& project) {
-      return project.repository == repository && project.name == plan.name;
-    };
-    if (!caller.has_full_scope() && std::ranges::none_of(list_projects(connection), is_own))
+    const auto projects = projects_named(connection, repository, plan.name);
+    if (!caller.has_full_scope() && projects.empty())
       throw Refusal(403, formatted("there is no project '{}' of {}, and only a token without a scope may create one",
                                    plan.name, repository));
+    // A report concludes nothing, so it may stand beside the results of a file that has the same name.
+    const bool keeps_its_file =
+        projects.empty() || std::ranges::count(projects, source.matrix_path, &Project::matrix_path) > 0;
     const auto id = insert_run(connection, request, plan,
-                               {.repository = repository, .is_private = context.settings.private_projects});
+                               {.repository = repository,
+                                .is_private = context.settings.private_projects,
+                                .matrix_path = keeps_its_file ? source.matrix_path : projects.front().matrix_path});
     insert_report(connection, report.id, id);
     auto cells = cells_of_run(connection, id);
     for (std::size_t index = 0; index < cells.size(); ++index)

@@ -14,6 +14,7 @@
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/grids.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/runs.hpp"
 
@@ -38,6 +39,8 @@ Assignment assignment_of(const Context& context, Connection& connection, const s
   for (const auto& attempt : attempts) {
     (attempt.phase == Phase::build ? assignment.build_lease : assignment.test_lease) = attempt.lease;
   }
+  assignment.ref = run.provenance.ref;
+  if (run.source.kind == SourceKind::commit) assignment.earlier_commits = commits_that_run_replaces(connection, run.id);
   assignment.makes_artifact = attempts.front().job == Job::build;
   if (attempts.front().job == Job::test) assignment.artifact = find_artifact(connection, cell.id);
   return assignment;

@@ -8,6 +8,7 @@
 #include "server/scheduling/report_check.hpp"
 #include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/grids.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
@@ -154,6 +155,7 @@ void accept_report(Context& context, const Caller& caller, const std::string& le
     keep_lease(context, connection, attempt);
     auto cell = find_cell(connection, attempt.cell_id).value();
     check_report(report, attempt.phase, cell.demand, attempt.gpu);
+    if (!report.newer_commits.empty()) place_before_commits(connection, cell.run_id, report.newer_commits);
     close_attempt(connection, attempt.id, report.outcome, true);
     insert_test_results(connection, attempt.id, report.tests);
     advance_cell(context, connection, cell, attempt, report);

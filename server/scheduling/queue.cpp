@@ -24,11 +24,12 @@ void forgive_own_stall(Context& context) {
 std::optional<Outcome> final_outcome(const Context& context, const Placement& placement, SteadyClock::duration waited) {
   if (placement.kind == Placement::Kind::unavailable) return Outcome{CellState::unavailable, placement.reason};
   if (placement.kind != Placement::Kind::blocked || waited < context.settings.card_wait) return std::nullopt;
-  return Outcome{.state = CellState::error,
-                 .reason = placement.reason,
-                 .fix =
-                     "Bring it back, or resume it, and rerun. If it is gone for good, forget it with 'archgrid retire "
-                     "HOST-OR-CARD-UUID'."};
+  return Outcome{
+      .state = CellState::error,
+      .reason = placement.reason,
+      .fix =
+          "Bring it back, mend it or resume it, and rerun. If it is gone for good, forget it with 'archgrid retire "
+          "HOST-OR-CARD-UUID'."};
 }
 
 }  // namespace

@@ -47,8 +47,12 @@ std::int64_t queue_run(Context& context, const Caller& caller, RunRequest reques
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
   auto plan = make_plan(matrix, request.selection);
   for (auto& cell : plan.cells) cell.required = cell.required && !context.settings.builds_only;
-  const RunOrigin origin{resolve_source(context, matrix, request.source), context.settings.is_local(), rerun_of,
-                         context.settings.private_projects};
+  const RunOrigin origin{.repository = resolve_source(context, matrix, request.source),
+                         .local = context.settings.is_local(),
+                         .rerun_of = rerun_of,
+                         .is_private = context.settings.private_projects,
+                         .matrix_path = fs::path(request.source.matrix_path).lexically_normal(),
+                         .started_by = caller.identity()};
   caller.require_scope(origin.repository);
   request.matrix_text = matrix.canonical_text;
   if (request.request_id.empty()) request.request_id = random_hex(16);
@@ -97,6 +101,15 @@ void cancel_run(Context& context, std::int64_t run_id) {
   });
   context.changes.announce(Topic::leases);
   context.changes.announce(Topic::progress);
+}
+
+void require_right_to_cancel(Context& context, const Caller& caller, std::int64_t run_id) {
+  if (!caller.speaks_for_repositories()) return;
+  context.database.read([&](Connection& connection) {
+    if (found(find_run(connection, run_id), "run", run_id).source.kind == SourceKind::bundled &&
+        !was_started_by(connection, run_id, caller.identity()))
+      throw Refusal(403, "a bundled suite is shared between repositories, and another has started this run");
+  });
 }
 
 }  // namespace archgrid

@@ -17,4 +17,7 @@ std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, 
 /// Cells that have ended keep their results.
 void cancel_run(Context& context, std::int64_t run_id);
 
+/// Refuses with 403 one repository's caller for another's run of a bundled suite, although both have it in scope.
+void require_right_to_cancel(Context& context, const Caller& caller, std::int64_t run_id);
+
 }  // namespace archgrid

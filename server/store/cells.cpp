@@ -42,7 +42,7 @@ void insert_cell(Connection& connection, std::int64_t project_id, std::int64_t r
       run_id, dump_json(planned.values), encode(planned.demand), planned.required, dump_json(planned.expectations),
       planned.demand.is_carried ? planned.build_key() : "", project_id, combination);
   if (!planned.unsupported) return;
-  Cell cell{{.state = CellState::unsupported, .reason = *planned.unsupported}};
+  Cell cell{Outcome{.state = CellState::unsupported, .reason = *planned.unsupported}};
   cell.id = id;
   update_cell(connection, cell);
 }
@@ -68,7 +68,8 @@ void update_cell(Connection& connection, const Cell& cell) {
 
 std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
   const auto read_run = [](const Rows& row) {
-    return RunUnderWay{row.integer("id"), {row.integer("project_id"), row.text("lane")}, row.integer("running_cells")};
+    return RunUnderWay{row.integer("id"), Lane{row.integer("project_id"), row.text("lane")},
+                       row.integer("running_cells")};
   };
   auto runs = connection.all(read_run, R"(
       SELECT id, project_id, ref || ' ' || ifnull(pull_request, '') || selection AS lane,
@@ -82,11 +83,9 @@ std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
 
 std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id) {
   const auto read_group = [&](const Rows& row) {
-    return QueuedGroup{run_id,
-                       row.integer("first_cell_id"),
-                       {decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
-                       decode<Demand>(row.text("demand")),
-                       row.integer("cell_count")};
+    return QueuedGroup{run_id, row.integer("first_cell_id"),
+                       Code{decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
+                       decode<Demand>(row.text("demand")), row.integer("cell_count")};
   };
   return connection.all(read_group, R"(
       SELECT first_cell_id, source, trust, demand, cell_count

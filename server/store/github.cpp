@@ -9,6 +9,12 @@ namespace {
 const std::string from_unsent = R"(FROM github_reports JOIN runs ON runs.id = run_id
     WHERE all_sent IN ('', 'pending') AND all_sent != coalesce(verdict, 'pending') )";
 
+/// The reports with the same context on the same commit as that of the run ?1, each with its run.
+const std::string from_same_status = R"(
+    FROM github_reports AS own JOIN runs AS own_run ON own_run.id = own.run_id
+    JOIN github_reports AS other USING (head_commit, repository, context) JOIN runs AS other_run ON other_run.id = other.run_id
+    WHERE own.run_id = ?1 )";
+
 GithubReport read_report(const Rows& row) {
   return {row.integer("run_id"), row.text("repository"),  row.text("head_commit"),
           row.text("context"),   row.text("status_sent"), row.integer("failures")};
@@ -19,6 +25,12 @@ GithubReport read_report(const Rows& row) {
 void insert_report(Connection& connection, const GithubReport& report) {
   connection.execute("INSERT INTO github_reports (run_id, repository, head_commit, context) VALUES (?, ?, ?, ?)",
                      report.run_id, report.repository, report.head_commit, report.context);
+  // Those that have just lost the plain name are sent again, under their own.
+  connection.execute(
+      "UPDATE github_reports SET status_sent = '', all_sent = '' WHERE run_id IN (SELECT max(other.run_id)" +
+          from_same_status + R"(AND own_run.pull_request > coalesce(other_run.pull_request, 0)
+                         GROUP BY other_run.pull_request))",
+      report.run_id);
 }
 
 std::optional<GithubReport> find_report(Connection& connection, std::int64_t run_id) {
@@ -37,9 +49,14 @@ std::int64_t count_unsent_reports(Connection& connection) {
 
 bool is_overtaken(Connection& connection, const GithubReport& report) {
   return connection
-      .integer("SELECT 1 FROM github_reports WHERE head_commit = ? AND repository = ? AND context = ? AND run_id > ?",
-               report.head_commit, report.repository, report.context, report.run_id)
+      .integer(
+          "SELECT 1" + from_same_status + "AND other.run_id > ?1 AND other_run.pull_request IS own_run.pull_request",
+          report.run_id)
       .has_value();
+}
+
+std::optional<std::int64_t> newest_pull_request(Connection& connection, const GithubReport& report) {
+  return connection.integer("SELECT max(other_run.pull_request)" + from_same_status, report.run_id);
 }
 
 std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,

@@ -25,8 +25,11 @@ std::optional<GithubReport> find_report(Connection& connection, std::int64_t run
 std::optional<GithubReport> next_due_report(Connection& connection);
 std::int64_t count_unsent_reports(Connection& connection);
 
-/// Whether a later run has the same status of the same commit.
+/// Whether a later run has the same status of the same commit, for the same pull request or for none.
 bool is_overtaken(Connection& connection, const GithubReport& report);
+
+/// Of those that have this status of this commit.
+std::optional<std::int64_t> newest_pull_request(Connection& connection, const GithubReport& report);
 
 /// Each context's run, for the head that the pull request was last tested at.
 std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,

@@ -8,21 +8,30 @@ namespace archgrid {
 namespace {
 
 Project read_project(const Rows& row) {
-  return {row.integer("id"), row.text("repository"), row.text("name"), row.flag("is_private")};
+  return {row.integer("id"), row.text("repository"), row.text("name"), row.flag("is_private"), row.text("matrix_path")};
 }
 
 }  // namespace
 
 std::int64_t ensure_project(Connection& connection, const Project& project) {
-  connection.execute("INSERT OR IGNORE INTO projects (repository, name, is_private) VALUES (?, ?, ?)",
-                     project.repository, project.name, project.is_private);
-  return connection
-      .integer("SELECT id FROM projects WHERE repository = ? AND name = ?", project.repository, project.name)
-      .value();
+  const auto id = connection.integer(
+      "UPDATE projects SET matrix_path = ?3 WHERE repository = ?1 AND name = ?2 AND matrix_path IN (?3, '') RETURNING "
+      "id",
+      project.repository, project.name, project.matrix_path);
+  if (id) return *id;
+  return connection.insert(R"(
+      INSERT INTO projects (repository, name, matrix_path, is_private)
+      VALUES (?1, ?2, ?3, ?4 OR EXISTS (SELECT 1 FROM projects WHERE repository = ?1 AND name = ?2 AND is_private)))",
+                           project.repository, project.name, project.matrix_path, project.is_private);
+}
+
+std::vector<Project> projects_named(Connection& connection, const std::string& repository, const std::string& name) {
+  return connection.all(read_project, "SELECT * FROM projects WHERE repository = ? AND name = ? ORDER BY id",
+                        repository, name);
 }
 
 std::vector<Project> list_projects(Connection& connection) {
-  return connection.all(read_project, "SELECT * FROM projects ORDER BY name, repository");
+  return connection.all(read_project, "SELECT * FROM projects ORDER BY name, repository, id");
 }
 
 std::optional<Project> find_project_of(Connection& connection, Subject subject, std::int64_t id) {

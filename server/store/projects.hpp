@@ -9,8 +9,12 @@ namespace archgrid {
 
 class Connection;
 
-/// Returns the id of the project with this repository and name. `is_private` counts only for a new one.
+/// Returns the id of the project with this repository, name and matrix file. `is_private` counts only for a new one,
+/// which is also private if another of that repository and name is.
 std::int64_t ensure_project(Connection& connection, const Project& project);
+
+/// One for each matrix file, oldest first.
+std::vector<Project> projects_named(Connection& connection, const std::string& repository, const std::string& name);
 
 std::vector<Project> list_projects(Connection& connection);
 

@@ -12,15 +12,16 @@ namespace archgrid {
 namespace {
 
 const std::string select_runs =
-    "SELECT runs.*, repository, name, is_private FROM runs JOIN projects ON projects.id = project_id ";
+    "SELECT runs.*, repository, name, is_private, matrix_path FROM runs JOIN projects ON projects.id = project_id ";
 
 Run read_run(const Rows& row) {
   return {.id = row.integer("id"),
           .revision = row.integer("revision"),
-          .project = {row.integer("project_id"), row.text("repository"), row.text("name"), row.flag("is_private")},
+          .project = Project{row.integer("project_id"), row.text("repository"), row.text("name"),
+                             row.flag("is_private"), row.text("matrix_path")},
           .source = decode<Source>(row.text("source")),
-          .provenance = {row.text("ref"), row.text("base"), row.optional_integer("pull_request"), row.flag("dirty"),
-                         from_name<Trust>(row.text("trust"))},
+          .provenance = Provenance{row.text("ref"), row.text("base"), row.optional_integer("pull_request"),
+                                   row.flag("dirty"), from_name<Trust>(row.text("trust"))},
           .selection = decode<Selection>(row.text("selection")),
           .local = row.flag("local"),
           .keys = parse_json(row.text("keys")).get<Strings>(),
@@ -33,18 +34,20 @@ Run read_run(const Rows& row) {
 }  // namespace
 
 std::int64_t insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin) {
-  const auto project_id = ensure_project(connection, {0, origin.repository, plan.name, origin.is_private});
+  const auto project_id =
+      ensure_project(connection, {0, origin.repository, plan.name, origin.is_private, origin.matrix_path});
   const auto matrix_sha256 = sha256_hex(request.matrix_text);
   connection.execute("INSERT OR IGNORE INTO matrices VALUES (?, ?)", matrix_sha256, request.matrix_text);
   const auto& provenance = request.provenance;
   const auto run_id = connection.insert(
       R"(INSERT INTO runs (request_id, project_id, rerun_of, source, ref, base, pull_request, dirty, trust, local,
-                           selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes)
-         VALUES (?, ?, (SELECT coalesce(rerun_of, id) FROM runs WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                           selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes,
+                           started_by)
+         VALUES (?, ?, (SELECT coalesce(rerun_of, id) FROM runs WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
       request.request_id, project_id, origin.rerun_of, encode(request.source), provenance.ref, provenance.base,
       provenance.pull_request, provenance.dirty, provenance.trust, origin.local, encode(request.selection),
       dump_json(plan.keys), dump_json(plan.unchecked), unix_time_ms(), matrix_sha256, request.github.workflow_run,
-      request.supersedes);
+      request.supersedes, origin.started_by);
   for (const auto& cell : plan.cells) insert_cell(connection, project_id, run_id, cell);
   return run_id;
 }
@@ -64,8 +67,13 @@ std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t r
       SELECT runs.id AS id FROM runs AS own JOIN runs USING (project_id, ref, trust, selection, supersedes)
       WHERE own.id = ? AND supersedes AND runs.verdict IS NULL AND runs.pull_request IS own.pull_request
         AND coalesce(runs.rerun_of, runs.id) < coalesce(own.rerun_of, own.id)
+        AND (own.source ->> 'kind' != 'bundled' OR runs.started_by = own.started_by)
         AND runs.source ->> 'digest' != own.source ->> 'digest')",
                         run_id);
+}
+
+bool was_started_by(Connection& connection, std::int64_t run_id, const std::string& identity) {
+  return connection.integer("SELECT 1 FROM runs WHERE id = ? AND started_by = ?", run_id, identity).has_value();
 }
 
 std::optional<std::int64_t> find_run_of_request(Connection& connection, const std::string& request_id) {

@@ -17,6 +17,8 @@ struct RunOrigin {
   bool local = false;
   std::optional<std::int64_t> rerun_of;
   bool is_private = false;  // if the project is new
+  std::string matrix_path;  // of the project
+  std::string started_by;   // a caller's identity
 };
 
 /// Makes the project too, if it is new, and queues every cell.
@@ -27,6 +29,8 @@ void place_by_workflow_run(Connection& connection, std::int64_t run_id);
 
 /// The runs under way that this one supersedes.
 std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id);
+
+bool was_started_by(Connection& connection, std::int64_t run_id, const std::string& identity);
 
 std::optional<std::int64_t> find_run_of_request(Connection& connection, const std::string& request_id);
 

@@ -1,4 +1,5 @@
 #include "agent/inventory/driver_reading.hpp"
+#include "agent/inventory/nvidia_device.hpp"
 #include "core/model/inventory.hpp"
 #include "tests/support/assertions.hpp"
 #include "tests/support/locations.hpp"
@@ -67,7 +68,9 @@ TEST_F(DriverReportTest, FollowsCudaVisibleDevices) {
 
 TEST_F(DriverReportTest, ADriverThatDoesNotStartIsAProblem) {
   driver.set_driver_fault(Fault::version_mismatch);
-  EXPECT_EQ(report(), DriverReport{.problem = "nvmlInit_v2: Driver/library version mismatch (NVML error 18)"});
+  const DriverReport expected{.problem = "nvmlInit_v2: Driver/library version mismatch (NVML error 18)",
+                              .has_unread_card = true};
+  EXPECT_EQ(report(), expected);
 }
 
 TEST_F(DriverReportTest, ADamagedLibraryIsAProblem) {
@@ -86,7 +89,8 @@ TEST_F(DriverReportTest, AToolkitStubIsNoDriver) {
   fs::create_directory(toolkit.path() / "stubs");
   fs::copy_file(StandInDriver::library(), toolkit.path() / "stubs/libnvidia-ml.so.1");
   environment["LD_LIBRARY_PATH"] = toolkit.path() / "stubs";
-  EXPECT_EQ(report(), DriverReport{});
+  EXPECT_EQ(report().problem,
+            has_nvidia_device_file() ? "there is a card, but libnvidia-ml.so.1 is a toolkit's stub" : "");
 }
 
 }  // namespace

@@ -91,5 +91,17 @@ TEST(JunitTest, ReadsALargeSuite) {
   EXPECT_EQ(count_tests(read_cases(cases)).passed, 200'000);
 }
 
+TEST(JunitTest, ReadsTheEncodingThatIsDeclared) {
+  const auto document = [](const char* encoding, const char* name) {
+    return formatted(R"(<?xml version="1.0" encoding='{}'?><testsuite><testcase name="{}"/></testsuite>)", encoding,
+                     name);
+  };
+  EXPECT_EQ(read_junit(document("windows-1252", "gr\xF6\xDF \x80\x81")).at(0).name, "größ €\uFFFD");
+  EXPECT_EQ(read_junit(document("ISO-8859-1", "gr\xF6\xDF")).at(0).name, "größ");
+  EXPECT_EQ(read_junit(document("Shift_JIS", "\x93\xFA")).at(0).name, "日");
+  EXPECT_EQ(read_junit(document("UTF-8", "größ")).at(0).name, "größ");
+  EXPECT_THAT(refusal_of(document("klingon", "a")), HasSubstr("its encoding, klingon,"));
+}
+
 }  // namespace
 }  // namespace archgrid::test

@@ -244,5 +244,15 @@ TEST(MatrixFile, AliasesUnfoldWithinTheSizeLimit) {
   EXPECT_THAT(mistake_in("name: &loop [*loop]"), HasSubstr("inside its own anchor"));
 }
 
+TEST(MergeKeyTest, StandsForTheEntriesOfOtherMaps) {
+  const auto text_of = [](const std::string& last) {
+    return parse_matrix("matrix:\n  include:\n  - &a {o: a, p: x}\n  - &b {p: y, q: z}\n  - " + last, "file")
+        .canonical_text;
+  };
+  EXPECT_EQ(text_of("{<<: *a, o: b}"), text_of("{p: x, o: b}"));
+  EXPECT_EQ(text_of("{o: b, <<: [*a, *b]}"), text_of("{o: b, p: x, q: z}"));
+  EXPECT_THAT(input_error_of([&] { text_of("{<<: word}"); }), HasSubstr("5: the merge key"));
+}
+
 }  // namespace
 }  // namespace archgrid::test

@@ -19,7 +19,7 @@ Host host_of(std::int64_t id, const Strings& capabilities = {}) {
   Host host{.id = id, .name = formatted("host{}", id), .online = true};
   host.inventory = {.toolkits = {toolkit_of("13.0.88")}, .allowed_repositories = {"example.org/lab/*"}};
   for (const auto& capability : capabilities) {
-    host.cards.push_back({{formatted("GPU-{}", host.cards.size()), "card", capability}});
+    host.cards.push_back({Card{formatted("GPU-{}", host.cards.size()), "card", capability}});
     host.inventory.driver.version = "580.65.06";
   }
   return host;
@@ -153,8 +153,8 @@ TEST(Fit, NeedsNoToolkitWithoutArchOrToolkit) {
 
 TEST(Fit, ABundledSuiteMustBeTheSameEdition) {
   const Inventory inventory{.suites = {{"builtin:kernels", "abc"}}};
-  EXPECT_EQ(fit_to_host({}, {SourceKind::bundled, "builtin:kernels", "abc"}, inventory, "").lack, "");
-  EXPECT_THAT(fit_to_host({}, {SourceKind::bundled, "builtin:kernels", "def"}, inventory, "").lack,
+  EXPECT_EQ(fit_to_host({}, {Source{SourceKind::bundled, "builtin:kernels", "abc"}}, inventory, "").lack, "");
+  EXPECT_THAT(fit_to_host({}, {Source{SourceKind::bundled, "builtin:kernels", "def"}}, inventory, "").lack,
               HasSubstr("another edition"));
 }
 

@@ -101,6 +101,9 @@ TEST_F(OwnProjectTest, Make) {
 
 TEST_F(OwnProjectTest, Autotools) {
   write_autotools_project();
+  // Open MPI's refuses root, and more ranks than cores.
+  write_script(home / "mpich/mpirun", R"(exec mpirun.mpich "$@")");
+  environment["PATH"].insert(0, (home / "mpich:").string());
   expect_starter_passes();
   const auto cell = run_example("autotools-mpi");
   EXPECT_EQ(cell.state, CellState::passed) << cell.reason;

@@ -25,7 +25,7 @@ TEST_F(WrongBinaryTest, ACmakeProjectThatOverwritesItsArchitecturesIsCaughtWitho
 }
 
 TEST_F(WrongBinaryTest, ABinaryFromAnotherToolkit) {
-  const auto other = use_toolkit(real_toolkit().version.starts_with("12") ? "13" : "12.8");
+  const auto other = use_toolkit("12.8");
   const auto cell = run_cell(one_cell("sm_90") + formatted("build: {} -c a.cu -arch=sm_90\ntest: exit 0", other.nvcc));
   EXPECT_EQ(cell.state, CellState::wrong_binary);
   EXPECT_EQ(cell.cause, Cause::wrong_toolkit);

@@ -22,22 +22,23 @@ std::string accepted(const HttpResponse& response) {
 
 Inventory inventory_with(std::vector<Card> cards) {
   return {
-      .driver = {.version = cards.empty() ? "" : "580.65.06", .cards = std::move(cards)},
+      .driver = DriverReport{.version = cards.empty() ? "" : "580.65.06", .cards = std::move(cards)},
       .toolkits = {{.version = "13.0.88", .capabilities = {"sm_89", "sm_90", "sm_120"}, .libraries = math_libraries()}},
       .allowed_repositories = {"example.test/lab/*"},
       .allows_forks = true};
 }
 
 RunRequest request_for(const std::string& axes, const std::string& name) {
-  return {.source = {SourceKind::commit, "https://example.test/lab/solver", std::string(40, 'a'), "archgrid.yml"},
+  return {.source = Source{SourceKind::commit, "https://example.test/lab/solver", std::string(40, 'a'), "archgrid.yml"},
           .matrix_text = formatted("name: {}\nmatrix: {}\nbuild: make\ntest: make check\n", name, axes),
-          .provenance = {.ref = "refs/heads/main"}};
+          .provenance = Provenance{.ref = "refs/heads/main"}};
 }
 
-AttemptReport report_of(CellState state, const std::string& reason) { return {.outcome = {state, reason}}; }
+AttemptReport report_of(CellState state, const std::string& reason) { return {.outcome = Outcome{state, reason}}; }
 
 AttemptReport test_report(CellState state, const Card& card) {
-  return {.outcome = {.state = state, .evidence = {.toolkit = "13.0.88", .driver = "580.65.06", .cards = {card}}},
+  return {.outcome = Outcome{.state = state,
+                             .evidence = Evidence{.toolkit = "13.0.88", .driver = "580.65.06", .cards = {card}}},
           .tests = {{"Svd.Square", state == CellState::passed ? TestStatus::passed : TestStatus::failed}}};
 }
 

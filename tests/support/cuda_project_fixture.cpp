@@ -21,7 +21,7 @@ Toolkit CudaProjectFixture::use_toolkit(const std::string& version) {
     return found;
   }();
   for (const auto& toolkit : toolkits) {
-    if (!version_starts_with(toolkit.version, version)) continue;
+    if (!version_starts_with(toolkit.version, version == "13" ? "13.0" : version)) continue;
     // Debian's Python comes first, as the project's scripts install the tests' packages for it.
     environment["PATH"] =
         formatted("{}:/usr/bin:{}", fs::path(toolkit.nvcc).parent_path().string(), environment["PATH"]);

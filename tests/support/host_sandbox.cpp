@@ -11,10 +11,11 @@ const Toolkit& real_toolkit() {
   static const auto toolkits = ToolkitFinder({}).find();
   for (const auto& toolkit : toolkits) {
     const bool is_self_contained = fs::path(toolkit.root) / "bin/nvcc" == toolkit.nvcc;
-    if (is_self_contained && contains(toolkit.libraries, "cusolver") && contains(toolkit.libraries, "nvrtc"))
+    if (is_self_contained && toolkit.version.starts_with("13.0.") && contains(toolkit.libraries, "cusolver") &&
+        contains(toolkit.libraries, "nvrtc"))
       return toolkit;
   }
-  throw std::runtime_error("these tests need a CUDA toolkit: archgrid toolkit install 13");
+  throw std::runtime_error("these tests need a CUDA toolkit: archgrid toolkit install 13.0");
 }
 
 fs::path copy_compiler(const fs::path& root) {

@@ -6,7 +6,7 @@
 
 namespace archgrid::test {
 
-/// One of the host's real toolkits. Throws if it has none.
+/// The host's real CUDA 13.0, which scripts/test installs. Throws if it has none.
 const Toolkit& real_toolkit();
 
 /// A second installation of the real compiler, with no headers or libraries. Returns its nvcc.

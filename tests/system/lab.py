@@ -1,5 +1,6 @@
 """A real server, agent and git repositories on this machine. Only the driver is a stand-in."""
 
+import functools
 import itertools
 import json
 import os
@@ -24,6 +25,14 @@ def wait_for(find):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return found
+
+
+@functools.cache
+def tested_toolkits():
+    """The roots of the two releases that scripts/test installs. A newer one would need a newer driver."""
+    toolkits = json.loads(subprocess.check_output([BUILD / "archgrid", "toolkit", "list", "--json"]))["toolkits"]
+    toolkits.sort(key=lambda toolkit: -len(toolkit["libraries"]))
+    return [next(t["root"] for t in toolkits if t["version"].startswith(release)) for release in ("12.8.", "13.0.")]
 
 
 def make_certificate(folder, *names):
@@ -64,6 +73,8 @@ class Lab:
             "LD_LIBRARY_PATH": str(BUILD / "stand_in_driver"),
             "STAND_IN_DRIVER_FILE": str(folder / "driver"),
             "no_proxy": "127.0.0.1",
+            "ARCHGRID_TOOLKIT_SEARCH": "named",
+            "ARCHGRID_TOOLKITS": ":".join(tested_toolkits()),
         }
         # These tests may themselves run on GitHub.
         for name in [name for name in self.environment if re.match("CUDA_VISIBLE_DEVICES|GITHUB_|ACTIONS_", name)]:
@@ -147,11 +158,31 @@ class Lab:
         folder = self.folder / project
         folder.mkdir(exist_ok=True)
         for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).unlink() if text is None else (folder / name).write_text(text)
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.test"]
         for step in (["init", "-q"], ["checkout", "-qB", branch], ["add", "-A"], ["commit", "-qm", "Change"]):
-            subprocess.run(git + step, cwd=folder, check=True)
-        return subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=folder, text=True).strip()
+            self.git(project, *step)
+        return self.git(project, "rev-parse", "HEAD")
+
+    def git(self, project, *arguments):
+        command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.test", *arguments]
+        return subprocess.check_output(command, cwd=self.folder / project, text=True).strip()
+
+    def run_locally(self, matrix, files=None, *options):
+        """Commits a matrix that needs no card unless it says so, and returns what `archgrid run` makes of it."""
+        self.commit(
+            "project", (files or {}) | {"archgrid.yml": json.dumps({"gpus": 0} | matrix), "change": str(uuid.uuid4())}
+        )
+        places = ("--data", self.folder / "local", "--work-root", self.folder / "work")
+        result = self.archgrid("run", "--json", *places, *options, cwd=self.folder / "project")
+        assert result.stdout, result.stderr
+        return json.loads(result.stdout)
+
+    def badge(self, path):
+        """Its colour and its words."""
+        svg = self.fetch(path + "/badge.svg")[1]
+        colours = {"#d3f2dc": "green", "#fbdcdc": "red", "#dfe9fb": "blue", "#fdeec4": "amber", "#eceef2": "grey"}
+        return next(name for fill, name in colours.items() if fill in svg), re.search("<title>(.*)</title>", svg)[1]
 
     def trigger(self, project, *options):
         folder = self.folder / project

@@ -230,3 +230,28 @@ def test_a_night_is_not_superseded_and_a_public_project_can_be_exported_from_afa
     lab.post("projects/1/privacy", {"is_private": False})
     lab.succeed("export", lab.folder / "site", "--server", lab.url)
     assert "ran without a GPU" in (lab.folder / "site/cells-2.html").read_text()
+
+
+@pytest.mark.parametrize("events", [("pull_request", "push"), ("push", "pull_request")])
+def test_a_push_and_its_merge_keep_a_status_each(lab, events):
+    lab.start_host()
+    lab.github.commit({"archgrid.yml": PASSING | {"test": "test $(git show -s --format=%P | wc -w) = 1"}})
+    event, merge = lab.github.push_to_pull_request(7, {})
+    head = event["pull_request"]["head"]["sha"]
+    lab.github.git("update-ref", "refs/heads/topic", head)
+    jobs = {"pull_request": (merge, event, "refs/pull/7/merge"), "push": (head, None, "refs/heads/topic")}
+    for name in events:
+        Job(lab, name, *jobs[name]).finish()
+        wait_for(lambda: "archgrid_github_outbox 0" in lab.fetch("/metrics")[1])
+    latest = {status["context"]: status["state"] for status in lab.github.statuses}
+    assert latest == {"archgrid/solver": "failure", "archgrid/solver (push)": "success"}
+
+
+def test_two_files_of_one_name_keep_a_status_each(lab):
+    lab.start_host()
+    main = lab.github.commit({"nightly.yml": PASSING | {"test": "false"}, "archgrid.yml": PASSING})
+    for file in ("nightly.yml", "archgrid.yml"):
+        Job(lab, "push", main, inputs={"file": file}).finish()
+    wait_for(lambda: "archgrid_github_outbox 0" in lab.fetch("/metrics")[1])
+    latest = {status["context"]: status["state"] for status in lab.github.statuses}
+    assert latest == {"archgrid/solver": "failure", "archgrid/solver (archgrid.yml)": "success"}

@@ -122,3 +122,26 @@ def test_a_mistake_in_the_file_is_named(empty, text, message):
     (empty.folder / "list.yml").write_text(text)
     refused = empty.archgrid("server", "--data", empty.data, "--repositories", empty.folder / "list.yml")
     assert refused.returncode == 2 and re.search(message, refused.stderr), refused.stderr
+
+
+@pytest.mark.parametrize("files", [{}, {"archgrid.yml/inside": ""}], ids=["missing", "a folder"])
+def test_a_commit_without_a_matrix_file_is_named_and_the_server_goes_on(empty, files):
+    empty.commit("project", files | {"README": ""})
+    (empty.folder / "list.yml").write_text(f"- {{url: 'file://{empty.folder}/project', poll: 1s}}")
+    empty.restart_server("--repositories", empty.folder / "list.yml")
+    empty.server.await_text("cannot run refs/heads/main")
+    empty.git("project", "rm", "-rq", ".")
+    empty.commit("project", {"archgrid.yml": json.dumps(MATRIX)})
+    wait_for(lambda: empty.api("runs")["runs"])
+
+
+def test_the_server_ends_cleanly_during_a_fetch(empty):
+    empty.commit("project", {"archgrid.yml": json.dumps(MATRIX)})
+    (empty.folder / "list.yml").write_text(f"- {{url: 'file://{empty.folder}/project', poll: 1s}}")
+    hook = f"touch {empty.folder}/fetching; sleep 600 #"
+    (empty.folder / "gitconfig").write_text(f'[uploadpack]\npackObjectsHook = "{hook}"\n')
+    empty.environment["GIT_CONFIG_GLOBAL"] = str(empty.folder / "gitconfig")
+    empty.restart_server("--repositories", empty.folder / "list.yml")
+    wait_for((empty.folder / "fetching").exists)
+    empty.server.terminate()
+    assert empty.server.wait(60) == 0

@@ -104,3 +104,15 @@ def test_a_job_cannot_give_a_status_to_a_commit_that_it_did_not_test(lab):
     lab.server.await_text("its commit is not a merge of")
     wait_for(lambda: "archgrid_github_outbox 0" in lab.fetch("/metrics")[1])
     assert lab.github.statuses == []
+
+
+def test_a_job_cancels_only_its_own_repositorys_run_of_a_bundled_suite(lab):
+    lab.link({"url": lab.github.clone_url + "-2", "repository-id": 4712})
+    own, other = (lab.github.sign(claims_of(lab, **changes)) for changes in ({}, {"repository_id": "4712"}))
+    scoped = lab.new_token("trigger", "--project", "builtin:kernels", "--project", "example.test/other")
+    request = {"matrix_text": "source: builtin:kernels", "supersedes": True}
+    for token in (own, other):
+        lab.post("runs", request, token)
+    assert [lab.fetch("/api/v1/runs/1/cancel", {}, token)[0] for token in (other, scoped)] == [403, 403]
+    assert lab.api("runs/1")["verdict"] is None
+    assert lab.post("runs/1/cancel", {}, own)["verdict"] == lab.post("runs/2/cancel", {})["verdict"] == "incomplete"

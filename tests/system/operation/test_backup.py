@@ -1,7 +1,9 @@
 import itertools
+import signal
 import sqlite3
 import threading
 
+import pytest
 from lab import wait_for
 
 
@@ -49,3 +51,22 @@ def test_neither_command_overwrites_and_a_damaged_backup_is_refused(empty):
         refused = empty.archgrid("restore", backup, "--data", empty.folder / "restored")
         assert (refused.returncode, "not a whole backup" in refused.stderr) == (2, True), refused.stderr
     assert not (empty.folder / "restored").exists()
+
+
+@pytest.mark.parametrize("other_runs", [0, 1])
+def test_a_waiting_trigger_never_takes_the_run_that_has_its_id_after_a_restore(empty, other_runs):
+    empty.succeed("backup", empty.folder / "backup", "--data", empty.data)
+    empty.commit("project", {"archgrid.yml": "{gpus: 0, test: 'false'}"})
+    waiting = empty.start("trigger", empty.folder / "project/archgrid.yml", "--server", empty.url)
+    waiting.await_text("Run 1,")
+    waiting.send_signal(signal.SIGSTOP)
+
+    empty.data = empty.folder / "restored"
+    empty.succeed("restore", empty.folder / "backup", "--data", empty.data)
+    empty.restart_server()
+    for _ in range(other_runs):
+        empty.queue()
+        empty.build()
+    empty.start_agent("own")
+    waiting.send_signal(signal.SIGCONT)
+    assert waiting.wait(120) == 1 and f"Run {other_runs + 1}: failed" in waiting.log.read_text()

@@ -106,7 +106,7 @@ def test_a_new_toolkit_is_noticed(rig):
     def versions():
         return [toolkit["version"] for toolkit in rig.api("hosts")["hosts"][0]["inventory"]["toolkits"]]
 
-    rig.environment["XDG_DATA_HOME"] = str(rig.folder)
+    rig.environment |= {"XDG_DATA_HOME": str(rig.folder), "ARCHGRID_TOOLKIT_SEARCH": "all"}
     rig.start_agent("box")
     assert "12.1.66" not in versions()
     nvcc = rig.folder / "new/bin/nvcc"

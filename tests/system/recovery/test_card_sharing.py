@@ -46,6 +46,23 @@ def test_cells_run_side_by_side_on_their_own_cards(rig):
     assert [rig.await_end(cell)["state"] for cell in cells] == ["passed"] * 3
 
 
+def test_without_isolation_no_build_replaces_what_another_cell_is_testing(rig):
+    rig.set_cards(2)
+    rig.start_agent("box")
+    rig.go()
+    installed = rig.folder / "installed"
+    check = f"sleep 1; test $(cat {installed}) = $MATRIX_SIZE"
+    cells = rig.start_cells(check, cells=3, gpus=1, build=f"echo $MATRIX_SIZE > {installed}")
+    assert [rig.await_end(cell)["state"] for cell in cells] == ["passed"] * 3
+
+
+def test_with_isolation_the_next_cell_builds_meanwhile(rig):
+    rig.set_cards(2)
+    rig.start_agent("box", "--isolation")
+    for cell in rig.start_cells(cells=2, gpus=1, build="true", test="sleep 600"):
+        rig.await_cell(cell, "testing")
+
+
 def test_a_cell_that_needs_two_cards_is_not_overtaken_even_by_another_agents(rig):
     cards = rig.set_cards(2)
     rig.start_agent("box")

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+import subprocess
 
 import pytest
 from lab import wait_for
@@ -47,6 +48,24 @@ def test_a_host_with_a_full_disk_does_not_blame_the_code_and_goes_on_when_there_
     rig.inside(work / "filler").unlink()
     rig.await_end(cell)
     assert rig.tries(cell) == [("box", "error"), ("box", "passed")]
+
+
+def test_a_host_whose_disk_turns_read_only_stops_claiming_and_says_why(rig):
+    work = rig.folder / "work"
+    work.mkdir()
+    mount = ("unshare", "--map-root-user", "--mount", "sh", "-c", f'mount -t tmpfs tmpfs {work} && exec "$@"', "sh")
+    agent = rig.start_agent("box", launcher=mount)
+
+    def remount(mode):
+        inside = ["nsenter", f"--target={agent.pid}", "--user", "--mount", "--preserve-credentials"]
+        subprocess.run([*inside, "mount", "-o", f"remount,bind,{mode}", work], check=True)
+
+    remount("ro")
+    rig.go()
+    cells = rig.start_cells(cells=5)
+    rig.await_cell(cells[-1], "queued", f"host box takes no work: {work} cannot be written to: Read-only")
+    remount("rw")
+    assert [rig.await_end(cell)["state"] for cell in cells] == ["passed"] * 5
 
 
 def test_a_result_that_cannot_be_spooled_is_still_delivered(rig):

@@ -10,7 +10,10 @@ from rig import has_died
         ("sleep 600 & echo $! > PIDS; wait", "failed"),
         ("exec >&- 2>&-; sleep 600 & echo $! > PIDS; wait", "failed"),
         ("(setsid sleep 600 & echo $! > PIDS)", "passed"),
-        ("(mpiexec -n 2 sh -c 'echo $$ >> PIDS; exec sleep 600' &); until [ -s PIDS ]; do sleep 0.05; done", "passed"),
+        (
+            "(mpiexec.mpich -n 2 sh -c 'echo $$ >> PIDS; exec sleep 600' &); until [ -s PIDS ]; do sleep 0.05; done",
+            "passed",
+        ),
     ],
 )
 def test_a_step_is_ended_whole(empty, script, state):

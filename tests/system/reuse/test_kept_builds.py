@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import time
 
@@ -12,17 +13,25 @@ from lab import Lab
 
 class Workshop(Lab):
     def matrix(self, **changes):
-        build = f'echo built >> {self.folder}/ledger; echo "$MATRIX_MODE" > made; rm -f doomed'
-        test = f'echo tested >> {self.folder}/ledger; test "$(cat made)" = "$MATRIX_MODE" -a ! -e doomed'
-        return {"gpus": 0, "matrix": {"mode": ["a"]}, "build": build, "test": test, "carry": ["made"]} | changes
+        build = 'echo "$MATRIX_MODE" > made; rm -f doomed'
+        test = 'test "$(cat made)" = "$MATRIX_MODE" -a ! -e doomed'
+        return {"gpus": 0, "matrix": {"mode": ["a"]}, "build": build, "test": test} | changes
 
     def run(self, *options, **changes):
         """The file lies outside the source, so that changing it changes nothing else. Returns what was done."""
-        (self.folder / "ledger").write_text("")
         (self.folder / "archgrid.yml").write_text(json.dumps(self.matrix(source="project", **changes)))
-        places = ("--data", self.folder / "local", "--work-root", self.folder / "work")
+        places = ("--data", self.folder / "local", "--work-root", self.folder / "work", "--isolation")
         self.cells = json.loads(self.succeed("run", self.folder / "archgrid.yml", "--json", *places, *options))["cells"]
-        return (self.folder / "ledger").read_text().split()
+        done = []
+        for cell in self.cells:
+            log = self.logs_of(cell)
+            done += [word for word, step in (("built", "build"), ("tested", "test")) if f"step: {step}" in log]
+        return done
+
+    def logs_of(self, cell):
+        database = sqlite3.connect(self.folder / "local/archgrid.sqlite")
+        query = "SELECT bytes FROM log_chunks JOIN attempts ON attempts.id = attempt_id WHERE cell_id = ?"
+        return "".join(chunk.decode() for [chunk] in database.execute(query, [cell["id"]]))
 
     def script(self, name, text):
         file = self.folder / name
@@ -74,11 +83,14 @@ def test_each_input_is_in_the_key(shop, change):
     assert shop.run(*options, "--only", "mode=b" if change == "values" else "mode=a", **keys) == BUILT
 
 
-def test_a_build_that_may_lie_outside_its_folder_is_never_reused(shop):
+@pytest.mark.parametrize("carry", [{}, {"carry": ["solver.cu"]}])
+def test_a_build_that_may_lie_outside_its_folder_is_never_reused(shop, carry):
     """As with `pip install`: reusing the build of one cell would test that of the other."""
     installed = shop.folder / "installed"
     keys = {"build": f"echo $MATRIX_MODE > {installed}", "test": f"test $(cat {installed}) = $MATRIX_MODE"}
-    (shop.folder / "project/archgrid.yml").write_text(json.dumps({"gpus": 0, "matrix": {"mode": ["a", "b"]}} | keys))
+    (shop.folder / "project/archgrid.yml").write_text(
+        json.dumps({"gpus": 0, "matrix": {"mode": ["a", "b"]}} | keys | carry)
+    )
     for _ in range(2):
         run = json.loads(
             shop.succeed("run", shop.folder / "project/archgrid.yml", "--json", "--data", shop.folder / "local")
@@ -99,7 +111,7 @@ def test_a_failed_build_is_not_kept(shop):
 
 def test_cells_that_differ_only_in_driver_share_a_build(shop):
     axes = {"mode": ["a"], "gpu": ["sm_89"], "driver": ["580", "580.65"]}
-    assert shop.run(gpus=1, matrix=axes, test=f"echo tested >> {shop.folder}/ledger") == ["built", "tested", "tested"]
+    assert shop.run(gpus=1, matrix=axes) == ["built", "tested", "tested"]
 
 
 def test_a_sandboxed_build_is_kept_whole_without_secrets_and_never_for_a_fork(shop):
