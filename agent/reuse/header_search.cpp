@@ -35,12 +35,14 @@ void add_parts(const fs::path& path, Names& names) {
 /// Adds the names that the file asks about. False if it reads a file through the assembler, or is the project's own
 /// and asks about a name that a macro makes.
 bool add_names_asked_about(const fs::path& file, bool is_own, Names& names) {
-  static const RE2 sign(R"((?i)(incbin|\.include\s*\\")|has_(?:include|embed)\w*\s*\(\s*(?:[<"]([^>"\n]+))?)",
+  // A macro that only wraps the question is passed over, as its uses have the names.
+  static const RE2 sign(R"((?i)define\s+\w*has_include\w*\(.*|(incbin|\.include\s*\\")|)"
+                        R"((has_(?:include|embed))\w*\s*\(\s*(?:[<"]([^>"\n]+))?)",
                         RE2::Latin1);
   const MappedFile content(file);
   re2::StringPiece rest(content.bytes().data(), content.bytes().size());
-  for (std::string directive, name; RE2::FindAndConsume(&rest, sign, &directive, &name);) {
-    if (!directive.empty() || (is_own && name.empty())) return false;
+  for (std::string directive, question, name; RE2::FindAndConsume(&rest, sign, &directive, &question, &name);) {
+    if (!directive.empty() || (is_own && !question.empty() && name.empty())) return false;
     add_parts(name, names);
   }
   return true;

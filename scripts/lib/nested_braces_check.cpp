@@ -60,7 +60,8 @@ class NestedBracesCheck : public tidy::ClangTidyCheck {
     const Expr* value = field.getInClassInitializer();
     if (value != nullptr && cast<CXXRecordDecl>(field.getParent())->isAggregate() &&
         as_unnamed_aggregate(value->IgnoreImplicit()->IgnoreCasts()) != nullptr)
-      diag(field.getLocation(), "let a function or a constructor give this default, or GCC may destroy its members twice");
+      diag(field.getLocation(),
+           "let a function or a constructor give this default, or GCC may destroy its members twice");
   }
 
   void refuse(const InitListExpr& nested) {

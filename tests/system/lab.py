@@ -161,10 +161,10 @@ class Lab:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).unlink() if text is None else (folder / name).write_text(text)
         for step in (["init", "-q"], ["checkout", "-qB", branch], ["add", "-A"], ["commit", "-qm", "Change"]):
-            self.git(project, *step)
-        return self.git(project, "rev-parse", "HEAD")
+            self.git_in(project, *step)
+        return self.git_in(project, "rev-parse", "HEAD")
 
-    def git(self, project, *arguments):
+    def git_in(self, project, *arguments):
         command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.test", *arguments]
         return subprocess.check_output(command, cwd=self.folder / project, text=True).strip()
 

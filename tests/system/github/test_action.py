@@ -217,8 +217,8 @@ def test_a_miswritten_workflow_does_not_run_a_fork_with_the_base_token(lab, serv
 
 def test_a_night_is_not_superseded_and_a_public_project_can_be_exported_from_afar(lab):
     lab.start_host()
-    commit = lab.github.commit({"archgrid.yml": lab.gated_matrix(), "nightly.yml": lab.gated_matrix()})
-    night = Job(lab, "schedule", commit, workflow="nightly")
+    commit = lab.github.commit({"archgrid.yml": lab.gated_matrix()})
+    night = Job(lab, "schedule", commit, workflow="nightly", inputs={"file": "archgrid.yml"})
     wait_for((lab.folder / "started").exists)
     push = Job(lab, "push", lab.github.commit({}))
     wait_for(lambda: len(lab.runs()) == 2)

@@ -130,7 +130,7 @@ def test_a_commit_without_a_matrix_file_is_named_and_the_server_goes_on(empty, f
     (empty.folder / "list.yml").write_text(f"- {{url: 'file://{empty.folder}/project', poll: 1s}}")
     empty.restart_server("--repositories", empty.folder / "list.yml")
     empty.server.await_text("cannot run refs/heads/main")
-    empty.git("project", "rm", "-rq", ".")
+    empty.git_in("project", "rm", "-rq", ".")
     empty.commit("project", {"archgrid.yml": json.dumps(MATRIX)})
     wait_for(lambda: empty.api("runs")["runs"])
 

@@ -30,18 +30,18 @@ def test_an_older_commit_changes_nothing_until_the_tip_is_moved_back_to_it(lab):
         assert (trigger(lab, older)["verdict"], colour(lab)) == ("passed", "red")
     assert lab.trigger("project", "--commit", first)["verdict"] == "passed" and colour(lab) == "red"
 
-    lab.git("project", "reset", "-q", "--hard", second)
+    lab.git_in("project", "reset", "-q", "--hard", second)
     assert (trigger(lab, first)["verdict"], colour(lab)) == ("passed", "red")
     assert (trigger(lab, second)["verdict"], colour(lab)) == ("passed", "green")
 
 
 def test_older_commits_that_wait_together_change_nothing_on_a_host_that_is_behind(lab):
     first, second, tip = lab.commits
-    lab.git("project", "reset", "-q", "--hard", second)
+    lab.git_in("project", "reset", "-q", "--hard", second)
     lab.start_agent("box")
     trigger(lab, second)
     lab.succeed("pause", "box", "--server", lab.url)
-    lab.git("project", "reset", "-q", "--hard", tip)
+    lab.git_in("project", "reset", "-q", "--hard", tip)
     trigger(lab, tip, "--no-wait")
     lab.succeed("cancel", str(trigger(lab, first, "--no-wait")["id"]), "--server", lab.url)
     trigger(lab, second, "--no-wait")
@@ -55,7 +55,7 @@ def test_a_newer_commit_counts_though_it_is_not_the_tip_and_so_does_a_rewritten_
     mended = lab.commit("project", {"code": "0"})
     lab.commit("project", {"README": ""})
     assert (trigger(lab, mended)["verdict"], colour(lab)) == ("passed", "green")
-    lab.git("project", "reset", "-q", "--hard", lab.commits[0])
+    lab.git_in("project", "reset", "-q", "--hard", lab.commits[0])
     rewritten = lab.commit("project", {"code": "2"})
     assert (trigger(lab, rewritten)["verdict"], colour(lab)) == ("failed", "red")
 
@@ -63,7 +63,7 @@ def test_a_newer_commit_counts_though_it_is_not_the_tip_and_so_does_a_rewritten_
 def test_a_commit_of_another_branch_does_not_speak_for_this_one(lab):
     lab.start_agent("box")
     trigger(lab, lab.commits[-1])
-    lab.git("project", "checkout", "-q", lab.commits[0])
+    lab.git_in("project", "checkout", "-q", lab.commits[0])
     other = lab.commit("project", {"README": ""}, branch="topic")
     assert (trigger(lab, other)["verdict"], colour(lab)) == ("passed", "red")
 

@@ -14,7 +14,7 @@ def start_waiting_run(lab, *options, **keys):
     lab.environment["XDG_DATA_HOME"] = str(lab.folder / "home")
     lab.commit("project", {"archgrid.yml": json.dumps({"gpus": 0, "test": test} | keys)})
     lab.arguments = ("run", lab.folder / "project/archgrid.yml", "--work-root", lab.folder / "work")
-    run = lab.start(*lab.arguments, *options)
+    run = lab.start(*lab.arguments, *options, launcher=("env", "--default-signal=HUP"))
     wait_for(started.exists)
     return run
 

@@ -5,7 +5,8 @@ from faulty_proxy import FaultyProxy
 
 def failing_tests(count, name_bytes, message_bytes):
     """A tab takes two bytes in JSON."""
-    case = f"""'<testcase name="%s%d"><failure>x%sx</failure></testcase>' % ('n' * {name_bytes}, i, '\\t' * {message_bytes})"""
+    shape = """'<testcase name="%s%d"><failure>x%sx</failure></testcase>'"""
+    case = f"{shape} % ('n' * {name_bytes}, i, '\\t' * {message_bytes})"
     writer = f"print('<testsuite>')\nfor i in range({count}): print({case})\nprint('</testsuite>')"
     return {"test": f"python3 - > j.xml <<'END'\n{writer}\nEND", "results": ["j.xml"]}
 

@@ -77,7 +77,7 @@ def test_objects_are_shared_and_no_edit_gets_a_stale_one(tmp_path):
 RETURNS_V = "int main() { return V; }\n"
 INCLUDES = "#include <k.cu>\n" + RETURNS_V
 READS_DATA = "extern const char k[];\nint main() { return k[0] != 48; }\n"
-ASKS = "#if __has_include(<late/k.h>)\nint main() { return 1; }\n#else\nint main() {}\n#endif\n"
+ASKS = "#define HAS_INCLUDE(name) __has_include(name)\n#if HAS_INCLUDE(<late/k.h>)\n#define V 1\n#else\n#define V 0\n#endif\n"
 # Each program exits with 0 until the second commit: its source, and its flags.
 TRAPS = {
     "options_file.cu": (RETURNS_V, "--options-file=../flags"),
@@ -89,7 +89,7 @@ TRAPS = {
     "hidden_by_source.c": (INCLUDES, "-I../first -I../second"),
     "hidden_by_generated.c": (INCLUDES, "-Igenerated -I../second"),
     "hidden_beside_source.c": ('#include "k.table"\n' + RETURNS_V, "-I../second"),
-    "asks.c": (ASKS, "-Igenerated"),
+    "asks.c": (ASKS + RETURNS_V, "-Igenerated"),
 }
 
 

@@ -62,7 +62,7 @@ def test_each_input_is_in_the_key(shop, change):
     nvcc = next(t["nvcc"] for t in json.loads(shop.succeed("doctor", "--json"))["toolkits"])
     options = ("--toolkit-path", shop.script("nvcc", f'exec {nvcc} "$@"'))
     shop.environment["NVCC_CCBIN"] = str(shop.script("c++", f'exec {shutil.which("g++")} "$@"'))
-    shop.environment["ARCHGRID_TOOLKIT_SEARCH"] = "named"
+    shop.environment["ARCHGRID_TOOLKITS"] = ""
     keys = {"matrix": {"arch": ["sm_89"], "mode": ["a", "b"]}, "binaries": []}
     assert [shop.run(*options, "--only", "mode=a", **keys) for _ in range(2)] == [BUILT, REUSED]
     if change == "source":
