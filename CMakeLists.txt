@@ -29,9 +29,9 @@ include(cmake/packaging.cmake)
 
 # For scripts/lint, whose clang-tidy loads it.
 if(ARCHGRID_LLVM_HEADERS)
-  add_library(nested_braces_check MODULE scripts/lib/nested_braces_check.cpp)
-  target_include_directories(nested_braces_check SYSTEM PRIVATE ${ARCHGRID_LLVM_HEADERS})
-  target_compile_options(nested_braces_check PRIVATE -fno-rtti)
+  add_library(tidy_plugin MODULE scripts/lib/tidy_plugin.cpp)
+  target_include_directories(tidy_plugin SYSTEM PRIVATE ${ARCHGRID_LLVM_HEADERS})
+  target_compile_options(tidy_plugin PRIVATE -fno-rtti)
 endif()
 
 if(BUILD_TESTING)

@@ -27,7 +27,7 @@ struct ServerSettings {
   bool builds_only = false;  // set by `archgrid pack`
   std::int64_t max_connections = 4096;
   Milliseconds idle_limit = std::chrono::seconds(75);
-  GithubSettings github = GithubSettings();  // or GCC may destroy it twice: see scripts/lib/nested_braces_check.cpp
+  GithubSettings github = GithubSettings();  // or GCC may destroy it twice: see scripts/lib/tidy_plugin.cpp
 
   /// Such as "/archgrid"; empty without one.
   std::string path_prefix() const {

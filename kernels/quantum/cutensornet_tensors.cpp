@@ -83,7 +83,8 @@ Svd<Complex> split_sites(const TwoSiteTensor& tensor, int kept) {
   session.allocate_workspace();
   LIBRARY_CHECK(cutensornetTensorSVD(session.handle, whole, input.data(), left, u.data(), values.data(), right,
                                      v_adjoint.data(), settings, info, session.workspace, nullptr));
-  return {{rows, kept, u.to_host()}, values.to_host(), adjoint(Matrix<Complex>{kept, columns, v_adjoint.to_host()})};
+  return {Matrix<Complex>{rows, kept, u.to_host()}, values.to_host(),
+          adjoint(Matrix<Complex>{kept, columns, v_adjoint.to_host()})};
 }
 
 std::vector<Complex> contract_chain(const Matrix<Complex>& first, const Matrix<Complex>& middle,

@@ -43,7 +43,7 @@ class Decomposition {
       fail_call(KERNELS_CALL_SITE("the SVD"), "cuSOLVER error: info " + std::to_string(info));
     const auto v =
         method == SvdMethod::gesvd ? adjoint(Matrix<T>{k_, n_, v_.to_host()}) : Matrix<T>{n_, k_, v_.to_host()};
-    return {{m_, k_, u_.to_host()}, values_.to_host(), v};
+    return {Matrix<T>{m_, k_, u_.to_host()}, values_.to_host(), v};
   }
 
  private:

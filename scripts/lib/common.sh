@@ -5,7 +5,7 @@ cd -P "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.." || exit
 
 # Debian 12 and Ubuntu 24.04 both package this release.
 export LLVM_VERSION=19
-export TIDY_PLUGIN=build/lint/archgrid/libnested_braces_check.so
+export TIDY_PLUGIN=build/lint/archgrid/libtidy_plugin.so
 
 die() {
   echo "${0##*/}: $*" >&2

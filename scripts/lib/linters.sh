@@ -71,7 +71,7 @@ tidy_files() {
 prepare_tidy() {
   quietly cmake --preset dev -B "$archgrid_lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
     -DARCHGRID_LLVM_HEADERS="/usr/lib/llvm-$LLVM_VERSION/include" &&
-    quietly cmake --build "$archgrid_lint_build" --target nested_braces_check && prove_nested_braces_check
+    quietly cmake --build "$archgrid_lint_build" --target tidy_plugin && prove_nested_braces_check
 }
 
 # clang-tidy goes on without a word when it cannot load a plug-in.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2317 # traps call these functions
 # Runs the script $0, with the same commands and the same exit code as it has alone, and leaves in the folder $1:
 #   failed-*   for each command that failed, its text
 #   cut-off    the first command that never ran, because a failure ended the script
@@ -41,7 +41,8 @@ archgrid_before_command() {
     archgrid_finish "$archgrid_exit_code"
   fi
   if (($1 != 0)); then
-    printf %s "$(<"$archgrid_trace/running")" >|"$archgrid_trace/failed-$BASHPID-$((archgrid_failure_count++))"
+    archgrid_failure_count=$((archgrid_failure_count + 1))
+    printf %s "$(<"$archgrid_trace/running")" >|"$archgrid_trace/failed-$BASHPID-$archgrid_failure_count"
   fi
   printf %s "$2" >|"$archgrid_trace/running"
 }

@@ -77,7 +77,13 @@ def test_objects_are_shared_and_no_edit_gets_a_stale_one(tmp_path):
 RETURNS_V = "int main() { return V; }\n"
 INCLUDES = "#include <k.cu>\n" + RETURNS_V
 READS_DATA = "extern const char k[];\nint main() { return k[0] != 48; }\n"
-ASKS = "#define HAS_INCLUDE(name) __has_include(name)\n#if HAS_INCLUDE(<late/k.h>)\n#define V 1\n#else\n#define V 0\n#endif\n"
+ASKS = """#define HAS_INCLUDE(name) __has_include(name)
+#if HAS_INCLUDE(<late/k.h>)
+#define V 1
+#else
+#define V 0
+#endif
+"""
 # Each program exits with 0 until the second commit: its source, and its flags.
 TRAPS = {
     "options_file.cu": (RETURNS_V, "--options-file=../flags"),

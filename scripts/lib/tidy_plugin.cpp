@@ -1,4 +1,4 @@
-// A clang-tidy plug-in with one check, archgrid-nested-braces.
+// archgrid's plug-in for clang-tidy.
 //
 // GCC 12.2 to 15.3 destroy the members of a nested aggregate twice, if its braces have no type name and a later
 // initialiser throws: `Request{.source = {kind, url}, .text = may_throw()}`. With `Source{kind, url}` they are right.
@@ -70,10 +70,30 @@ class NestedBracesCheck : public tidy::ClangTidyCheck {
   }
 };
 
+/// Refuses nothing, but keeps every check from walking the libraries' headers, where most of their time would go.
+class OwnCodeOnly : public tidy::ClangTidyCheck {
+ public:
+  using ClangTidyCheck::ClangTidyCheck;
+
+  void registerMatchers(ast_matchers::MatchFinder* finder) override {
+    finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+  }
+
+  void check(const ast_matchers::MatchFinder::MatchResult& result) override {
+    std::vector<Decl*> own;
+    for (Decl* declaration : result.Context->getTranslationUnitDecl()->decls()) {
+      if (!result.SourceManager->isInSystemHeader(result.SourceManager->getExpansionLoc(declaration->getLocation())))
+        own.push_back(declaration);
+    }
+    result.Context->setTraversalScope(own);
+  }
+};
+
 class ArchgridModule : public tidy::ClangTidyModule {
  public:
   void addCheckFactories(tidy::ClangTidyCheckFactories& factories) override {
     factories.registerCheck<NestedBracesCheck>("archgrid-nested-braces");
+    factories.registerCheck<OwnCodeOnly>("archgrid-own-code-only");
   }
 };
 
