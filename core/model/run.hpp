@@ -39,7 +39,7 @@ struct Cell : Outcome {
 };
 
 inline bool is_mostly_skipped_pass(const Cell& cell) {
-  return cell.state == CellState::passed && is_mostly_skipped(cell.tests);
+  return cell.state == CellState::passed && cell.broken_expectation.empty() && is_mostly_skipped(cell.tests);
 }
 
 /// The values that tell the cells which failed in one phase from those which did not.

@@ -20,11 +20,15 @@ std::string failure_detail(const Cell& cell) {
                    on_card(cell));
 }
 
+/// It fails its run only because a known failure did not happen.
+bool is_only_unexpected(const Cell& cell) {
+  return !cell.broken_expectation.empty() && (cell.expected || cell.state == CellState::passed);
+}
+
 }  // namespace
 
 CellLook look_of(const Cell& cell) {
-  if (!cell.broken_expectation.empty() && (cell.expected || cell.state == CellState::passed))
-    return {"failed", "✗", "not as expected", shortened(cell.broken_expectation, 100)};
+  if (is_only_unexpected(cell)) return {"failed", "✗", "not as expected", shortened(cell.broken_expectation, 100)};
   if (cell.expected) return {"known", "△", "known failure", failure_detail(cell)};
   if (is_failure(cell.state)) return {"failed", "✗", "failed", failure_detail(cell)};
   if (is_under_way(cell.state)) return {"untested", "…", name_of(cell.state), cell.host};
@@ -47,7 +51,8 @@ std::string state_sentence(const std::vector<Cell>& cells) {
   std::set<std::string> cards;
   bool has_used_card = false;
   for (const auto& cell : cells) {
-    ++counts[is_under_way(cell.state) ? "under way" : look_of(cell).style];
+    const auto* style = is_only_unexpected(cell) ? "unexpected" : look_of(cell).style;
+    ++counts[is_under_way(cell.state) ? "under way" : style];
     has_used_card = has_used_card || (ran_tests(cell.state) && !cell.evidence.cards.empty());
     if (cell.state == CellState::passed)
       cards.insert(cell.evidence.cards.empty() ? "the CPU" : common_card_name(cell.evidence.cards[0].name));
@@ -61,6 +66,7 @@ std::string state_sentence(const std::vector<Cell>& cells) {
     if (counts[style] > 0) parts.push_back(formatted("{} {}", counts[style], counts[style] == 1 ? one : many));
   };
   add("failed", "fails", "fail");
+  add("unexpected", "did not fail as expected", "did not fail as expected");
   add("known", "is a known failure", "are known failures");
   add("passed", passed, passed);
   add("built", "was only built", "were only built");

@@ -74,7 +74,7 @@ std::string words_for_all(const std::vector<Cell>& cells) {
   Strings parts;
   for (const auto& [style, word] : {std::pair{"failed", "failed"},
                                     {"passed", "passed"},
-                                    {"skipped", "mostly skipped"},
+                                    {"skipped", "of them mostly skipped"},
                                     {"known", "known to fail"},
                                     {"built", "built only"},
                                     {"missed", "not tested"}}) {

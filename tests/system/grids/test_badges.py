@@ -26,6 +26,14 @@ def test_a_badge_has_the_colour_of_the_verdict(empty, matrix, verdict, colour):
     assert ("<failure" in empty.fetch("/runs/1/junit.xml")[1]) == (verdict == "failed")
 
 
+def test_a_pass_that_was_expected_to_fail_is_counted_as_neither(empty):
+    empty.start_agent("box")
+    test = f"echo '<testsuite>{CASES}</testsuite>' > j.xml"
+    empty.run_cell({"matrix": {"bug": [0, 1]}, "test": test, "results": ["j.xml"], "expect": [{"where": {"bug": 1}}]})
+    words = "1 did not fail as expected and 1 ran and passed on the CPU (1 with most tests skipped)"
+    assert words in empty.api("projects/1/matrix")["sentence"]
+
+
 def test_an_earlier_pass_does_not_stand_for_a_run_that_was_incomplete(empty):
     empty.start_agent("box")
     empty.run_cell({"test": "true"})
