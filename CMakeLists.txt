@@ -12,8 +12,9 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
-archgrid_embed(archgrid_embedded kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data
-  server/store/migrations)
+add_subdirectory(witness)
+archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
+  FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data server/store/migrations)
 
 archgrid_layer(core LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl)

@@ -1,16 +1,22 @@
-# archgrid_embed(TARGET folder...) puts every file under the folders into a library; see core/base/embedded.hpp.
+# archgrid_embed(TARGET LIBRARY target FOLDERS folder...) puts that built library, under its file name, and every file
+# under the folders into a static library; see core/base/embedded.hpp.
 function(archgrid_embed target)
-  list(TRANSFORM ARGN APPEND "/*" OUTPUT_VARIABLE patterns)
+  cmake_parse_arguments(PARSE_ARGV 1 embed "" LIBRARY FOLDERS)
+  list(TRANSFORM embed_FOLDERS APPEND "/*" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
   list(FILTER files EXCLUDE REGEX "/build/|/\\.")
+  list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+  get_target_property(folder ${embed_LIBRARY} BINARY_DIR)
+  get_target_property(library ${embed_LIBRARY} OUTPUT_NAME)
+  list(APPEND files ${library}.so)
+  list(APPEND paths ${folder}/${library}.so)
 
   set(index 0)
-  foreach(file IN LISTS files)
+  foreach(file path IN ZIP_LISTS files paths)
     math(EXPR index "${index} + 1")
     set(name archgrid_file_${index})
-    list(APPEND paths ${PROJECT_SOURCE_DIR}/${file})
     string(APPEND contents
-      "asm(R\"(.pushsection .rodata\n${name}: .incbin \"${PROJECT_SOURCE_DIR}/${file}\"\n${name}_end: .popsection)\");\n"
+      "asm(R\"(.pushsection .rodata\n${name}: .incbin \"${path}\"\n${name}_end: .popsection)\");\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) const char ${name}[], ${name}_end[];\n")
     string(APPEND table "    {\"${file}\", {${name}, ${name}_end}},\n")
   endforeach()
@@ -27,6 +33,7 @@ const archgrid::EmbeddedFiles& archgrid::embedded_files() {
 ]])
   set_property(SOURCE ${source} PROPERTY OBJECT_DEPENDS ${paths})
   add_library(${target} STATIC ${source})
+  add_dependencies(${target} ${embed_LIBRARY})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # A compiler cache cannot see the files behind .incbin.
   set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")

@@ -5,7 +5,7 @@ function(archgrid_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 
-  set(forbidden core client process agent server cli tests)
+  set(forbidden core client process agent server cli witness tests)
   list(REMOVE_ITEM forbidden ${folder} ${layer_USES})
   list(JOIN forbidden "|" forbidden)
   add_custom_command(

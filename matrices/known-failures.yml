@@ -5,6 +5,8 @@ matrix:
   include:
     - {report: gpu4pyscf-block-diag, toolkit: "13", arch: native, groups: block_diagonal, mistake: none}
     - {report: gpu4pyscf-block-diag, toolkit: "13", arch: native, groups: block_diagonal, mistake: other-architecture}
+    # With inspection only warning, every test passes on the CPU, and only the witness is left to notice.
+    - {report: gpu4pyscf-block-diag, toolkit: "13", arch: native, groups: block_diagonal, mistake: quiet-fallback, inspect: warn}
     - {report: cytnx, toolkit: "13", arch: native, groups: svd, mistake: none}
     - {report: cytnx, toolkit: "13", arch: native, groups: svd, mistake: null-svd-buffers}
     - {report: gpu4pyscf-warp, toolkit: "13", arch: native, groups: warp, mistake: none}
@@ -21,6 +23,9 @@ expect:
   - where: {report: gpu4pyscf-block-diag, mistake: other-architecture}
     cause: arch-not-in-binary
     reason: the CMake file overwrites the architecture list, and adds no PTX
+  - where: {mistake: quiet-fallback}
+    cause: launch-lost
+    reason: gpu4pyscf's quiet fall back to the CPU, which hides that the kernel has no code for the card
   - where: {mistake: null-svd-buffers}
     test: Gesvdj/Decomposition.FindsTheValuesWithoutVectors/*
     cause: library-call-failed

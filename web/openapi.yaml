@@ -111,6 +111,16 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/TestGrid"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /runs/{id}/kernels:
+    get:
+      summary: The kernels that no cell of a run ran, or only the cells with some values
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/RunKernels"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /runs/{id}/changes:
     get:
       summary: A run against its base
@@ -186,6 +196,16 @@ paths:
         - $ref: "#/components/parameters/limit"
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Tests"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /cells/{id}/kernels:
+    get:
+      summary: The kernels that a cell has built or run, first those that never ran
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/CellKernels"}}}}
         default: {$ref: "#/components/responses/Refusal"}
   /cells/{id}/report:
     get:
@@ -503,7 +523,7 @@ components:
       enum: [arch-not-in-binary, arch-unknown-to-toolkit, arch-feature-unsupported, driver-too-old, driver-broken,
         no-device, host-compiler-unsupported, toolkit-api-removed, library-missing, library-mismatch,
         library-call-failed, launch-resources, out-of-memory, illegal-memory-access, device-assert, hardware-fault,
-        wrong-toolkit, wrong-result]
+        wrong-toolkit, wrong-result, gpu-not-used, launch-lost]
     LoadVerdict:
       enum: [native, jit, partial, driver-too-old, no-code]
     Trust:
@@ -574,6 +594,7 @@ components:
         libraries: {type: array, items: {type: string}}
         cuquantum_root: {type: string}
         cutensor_root: {type: string}
+        cupti: {type: string}
     Inventory:
       type: object
       properties:
@@ -641,6 +662,74 @@ components:
         artifact: {type: string, description: "The SHA-256 of the build, if it was carried"}
         reused_build_at_ms: {type: [integer, "null"], description: "When the build was made, if that was for an earlier cell"}
         libraries: {type: array, items: {type: string}}
+    CardWork:
+      type: object
+      properties:
+        uuid: {type: string}
+        launches: {type: integer}
+        peak_memory_bytes: {type: integer}
+    RefusedLaunch:
+      type: object
+      properties:
+        kernel: {type: string}
+        reason: {type: string}
+        launches: {type: integer}
+        was_read: {type: boolean}
+    GpuWork:
+      type: object
+      properties:
+        witnessed: {type: boolean, description: The tests were seen to work on their cards.}
+        is_idle: {type: boolean, description: "They were shown not to. With neither, archgrid cannot tell."}
+        reason: {type: string, description: "Why they were not witnessed, or why the counts may be too low."}
+        launches: {type: integer}
+        copies: {type: integer}
+        kernels_run: {type: integer, description: Of those that were built.}
+        kernels_built: {type: integer}
+        other_kernels_run: {type: integer, description: "From libraries, or compiled at run time."}
+        peak_memory_bytes: {type: integer, description: The most that one process held on one card.}
+        cards: {type: array, items: {$ref: "#/components/schemas/CardWork"}}
+        refusals: {type: array, items: {$ref: "#/components/schemas/RefusedLaunch"}}
+        tests_without_kernel: {type: integer}
+        first_tests_without_kernel: {type: array, items: {type: string}}
+    LaunchShape:
+      type: object
+      properties:
+        grid: {type: array, items: {type: integer}, minItems: 3, maxItems: 3}
+        block: {type: array, items: {type: integer}, minItems: 3, maxItems: 3}
+    KernelUse:
+      type: object
+      properties:
+        name: {type: string}
+        family: {type: string, description: The name without template arguments and parameters.}
+        was_built: {type: boolean}
+        launches: {type: integer}
+        smallest: {$ref: "#/components/schemas/LaunchShape"}
+        largest: {$ref: "#/components/schemas/LaunchShape"}
+        registers: {type: integer}
+        static_shared_bytes: {type: integer}
+        dynamic_shared_bytes: {type: integer}
+    CellKernels:
+      type: object
+      properties:
+        kernels: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
+        next_offset: {type: [integer, "null"]}
+    RunKernel:
+      type: object
+      properties:
+        name: {type: string}
+        family: {type: string}
+        was_built: {type: boolean}
+        cell_ids: {type: array, items: {type: integer}, description: The cells that ran it.}
+        only_with: {type: string, description: "Such as cuquantum=off; empty if no cell ran it."}
+    RunKernels:
+      type: object
+      properties:
+        kernels: {type: array, items: {$ref: "#/components/schemas/RunKernel"}}
+        kernels_built: {type: integer}
+        kernels_run: {type: integer}
+        witnessed_cells: {type: integer}
+        uncertain_cells: {type: integer, description: Those that may have run more than the witness saw.}
+        next_offset: {type: [integer, "null"]}
     Outcome:
       type: object
       properties:
@@ -651,6 +740,7 @@ components:
         excerpt: {type: array, items: {type: string}}
         warnings: {type: array, items: {type: string}}
         evidence: {$ref: "#/components/schemas/Evidence"}
+        gpu_work: {$ref: "#/components/schemas/GpuWork"}
     Demand:
       type: object
       properties:
@@ -662,6 +752,7 @@ components:
         gpus: {type: integer}
         has_tests: {type: boolean}
         is_carried: {type: boolean}
+        witness: {enum: ["on", strict, warn, "off"]}
         build: {oneOf: [{$ref: "#/components/schemas/CarriedBuild"}, {type: "null"}]}
     Expectation:
       type: object
@@ -685,6 +776,7 @@ components:
         duration_ms: {type: integer}
         message: {type: string}
         cause: {oneOf: [{$ref: "#/components/schemas/Cause"}, {type: "null"}]}
+        ran_kernel: {type: [boolean, "null"]}
     Tests:
       type: object
       properties:
@@ -859,6 +951,7 @@ components:
         answer: {$ref: "#/components/schemas/Answer"}
         basis: {$ref: "#/components/schemas/Basis"}
         reason: {type: string}
+        witnessed: {type: boolean}
     CardAnswer:
       type: object
       properties:
@@ -1028,6 +1121,7 @@ components:
         libraries: {$ref: "#/components/schemas/Values"}
         unresolved: {type: array, items: {type: string}}
         programs: {type: array, items: {type: string}}
+        cupti: {type: string}
     Artifact:
       type: object
       properties:
@@ -1058,6 +1152,7 @@ components:
         outcome: {$ref: "#/components/schemas/Outcome"}
         tests: {type: array, items: {$ref: "#/components/schemas/TestResult"}}
         log: {type: array, items: {type: string}}
+        kernels: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
     BundleReport:
       type: object
       properties:
@@ -1080,6 +1175,7 @@ components:
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
         needs_new_build: {type: boolean}
         newer_commits: {type: array, items: {type: string}}
+        kernels: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
     Token:
       type: object
       properties:

@@ -1,9 +1,13 @@
 #include "agent/cards/canary.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <random>
+#include "agent/cards/process_list.hpp"
 #include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/driver_probe.hpp"
+#include "agent/inventory/host_environment.hpp"
 #include "core/base/json.hpp"
 
 namespace archgrid {
@@ -83,9 +87,18 @@ std::vector<std::uint32_t> run_kernel(const DriverLibrary& cuda, std::uint32_t f
   return values;
 }
 
+/// MPS, WSL and containers can hide a process, or show it under another's id.
+bool is_listed_on(const std::string& uuid) {
+  const Nvml nvml;
+  NvmlDevice card = nullptr;
+  return nvml.is_installed() && nvml.answers("nvmlInit_v2") &&
+         nvml.answers("nvmlDeviceGetHandleByUUID", uuid.c_str(), &card) &&
+         processes_on(nvml, card).value_or(ProcessIds()).contains(getpid());
+}
+
 }  // namespace
 
-ARCHGRID_JSON(CanaryResult, state, reason)
+ARCHGRID_JSON(CanaryResult, state, reason, was_listed)
 
 CanaryResult run_canary(const std::string& uuid, const std::stop_token& stop) {
   auto command = driver_child({"canary"});
@@ -111,7 +124,7 @@ CanaryResult run_canary_in_this_process() {
     for (std::uint32_t index = 0; index < values.size(); ++index)
       wrong += values[index] == index * factor + seed ? 0 : 1;
     if (wrong > 0) return {CanaryState::failed, formatted("it computed {} of {} values wrongly", wrong, values.size())};
-    return {CanaryState::passed};
+    return {.state = CanaryState::passed, .was_listed = is_listed_on(environment_value("CUDA_VISIBLE_DEVICES"))};
   } catch (const CudaError& error) {
     return {error.state(), error.what()};
   } catch (const std::runtime_error& error) {

@@ -15,6 +15,7 @@ constexpr const char* names_of(CanaryState) { return "failed busy impossible pas
 struct CanaryResult {
   CanaryState state = CanaryState::failed;
   std::string reason;
+  bool was_listed = false;  // the driver named it among the card's processes
 };
 
 ARCHGRID_DECLARE_JSON(CanaryResult);

@@ -64,6 +64,7 @@ CanaryResult CardHealth::prove(const std::string& uuid, const std::stop_token& s
   const std::lock_guard lock(mutex_);
   auto& record = cards_[uuid];
   if (result.state == CanaryState::passed) {
+    record.lists_processes = result.was_listed;
     log_info(formatted("card {}: the canary passed", uuid));
     record.quarantine.reset();
     record.canary_due.reset();
@@ -74,6 +75,11 @@ CanaryResult CardHealth::prove(const std::string& uuid, const std::stop_token& s
     record.canary_due.reset();
   }
   return result;
+}
+
+bool CardHealth::lists_processes(const std::string& uuid) const {
+  const std::lock_guard lock(mutex_);
+  return cards_.contains(uuid) && cards_.at(uuid).lists_processes;
 }
 
 std::vector<Quarantine> CardHealth::quarantines() const {

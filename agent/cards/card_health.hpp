@@ -31,6 +31,9 @@ class CardHealth {
   /// The caller must hold the card. A pass ends its quarantine, and a failure starts one.
   CanaryResult prove(const std::string& uuid, const std::stop_token& stop);
 
+  /// Whether the driver listed the card's last canary, so that a process which it does not list has not used the card.
+  bool lists_processes(const std::string& uuid) const;
+
   std::vector<Quarantine> quarantines() const;
 
   /// Empty unless it is in quarantine.
@@ -41,6 +44,7 @@ class CardHealth {
     std::optional<Quarantine> quarantine;
     std::optional<SteadyClock::time_point> canary_due = SteadyClock::time_point::min();  // never, once it is proven
     std::optional<std::int64_t> uncorrected_ecc_errors;
+    bool lists_processes = false;
   };
 
   void start_quarantine(const std::string& uuid, const std::string& reason);

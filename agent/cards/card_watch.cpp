@@ -5,9 +5,10 @@
 
 namespace archgrid {
 
-CardWatch::CardWatch(const std::vector<Card>& cards, std::function<void()> on_hardware_fault) {
+CardWatch::CardWatch(const std::vector<Card>& cards, WitnessMode witness, std::function<void()> on_hardware_fault) {
   Strings arguments{"watch-cards"};
   for (const auto& card : cards) arguments.insert(arguments.end(), {"--card", card.uuid});
+  if (witness != WitnessMode::off) arguments.emplace_back("--count-processes");
   auto command = driver_child(arguments);
   const auto start_limit = std::exchange(command.timeout, std::chrono::years(1));
   const std::stop_source has_started;
@@ -15,6 +16,7 @@ CardWatch::CardWatch(const std::vector<Card>& cards, std::function<void()> on_ha
       [this, command, has_started, on_hardware_fault = std::move(on_hardware_fault)](const std::stop_token& stop) {
         LineSplitter lines([&](std::string_view line) {
           if (line == "listening") has_started.request_stop();
+          if (line.starts_with("used {")) use_ = decode<ListedUse>(line.substr(line.find('{')));
           if (!line.starts_with('{')) return;
           const auto event = decode<CardEvent>(line);
           if (!contains(events_, event)) events_.push_back(event);

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <thread>
 #include "agent/cards/card_event.hpp"
+#include "agent/cards/process_list.hpp"
 #include "agent/inventory/nvml.hpp"
 #include "core/base/waiting.hpp"
 
@@ -23,11 +24,9 @@ struct NvmlEvent {
 
 class Listener {
  public:
-  Listener(const Strings& uuids, const Descriptor& output) : output_(output) {
-    nvml_.require("nvmlInit_v2");
+  Listener(const Nvml& nvml, const Strings& uuids, const Descriptor& output) : output_(output), nvml_(nvml) {
     nvml_.answers("nvmlEventSetCreate", &events_);
     for (const auto& uuid : uuids) add(uuid);
-    write_all(output_, "listening\n");
   }
 
   /// False if none came.
@@ -85,7 +84,7 @@ class Listener {
   void tell(const CardEvent& event) const { write_all(output_, encode(event) + "\n"); }
 
   const Descriptor& output_;
-  Nvml nvml_;
+  const Nvml& nvml_;
   void* events_ = nullptr;
   bool is_registered_ = false;
   std::vector<Watched> cards_;
@@ -99,20 +98,27 @@ bool is_termination_pending() {
 
 }  // namespace
 
-void listen_to_cards(const Strings& uuids, const Descriptor& output) {
+void listen_to_cards(const Strings& uuids, bool counts_processes, const Descriptor& output) {
   sigset_t termination;
   sigemptyset(&termination);
   sigaddset(&termination, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &termination, nullptr);
-  const Listener listener(uuids, output);
+  const Nvml nvml;
+  nvml.require("nvmlInit_v2");
+  const Listener listener(nvml, uuids, output);
+  std::optional<ProcessCensus> census;
+  if (counts_processes) census.emplace(nvml, uuids);
+  write_all(output, "listening\n");
   for (auto next_look = SteadyClock::now(); !is_termination_pending();) {
     listener.pass_on_event(25);
+    if (census) census->look();
     if (SteadyClock::now() < next_look) continue;
     listener.look_for_lost_cards();
     next_look = SteadyClock::now() + std::chrono::seconds(2);
   }
   while (listener.pass_on_event(25)) {
   }
+  if (census) write_all(output, formatted("used {}\n", encode(census->result())));
 }
 
 }  // namespace archgrid

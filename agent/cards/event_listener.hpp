@@ -6,6 +6,7 @@
 namespace archgrid {
 
 /// The child of a CardWatch. Writes the line "listening", and then a line of JSON for each event, until SIGTERM.
-void listen_to_cards(const Strings& uuids, const Descriptor& output);
+/// Its last line is "used " and a ListedUse, if it was to count processes.
+void listen_to_cards(const Strings& uuids, bool counts_processes, const Descriptor& output);
 
 }  // namespace archgrid

@@ -28,6 +28,9 @@ void BundlePacker::add(std::int64_t cell_id, const Values& values, const std::st
     brought[name] = resolved(path);
     for (const auto& part : parts_of(name, resolved(path))) brought[part.filename()] = resolved(part);
   }
+  // For the witness, which the tests can do without.
+  if (const fs::path cupti = std::exchange(cell.artifact.record.cupti, ""); brings_libraries_ && !cupti.empty())
+    brought[cupti.filename()] = cupti;
   if (!brought.empty()) cell.libraries = archive_of(brought);
   anonymiser_of_own_names().apply(cell.artifact.record.evidence);
   manifest_.cells.push_back(std::move(cell));

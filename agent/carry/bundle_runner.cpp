@@ -85,7 +85,7 @@ ReportedCell BundleRunner::run(const BundleChoice& choice, const PhaseChannel& c
   };
   auto report = launcher_.run(order, own_channel).report;
   return {bundled.values, std::move(report.outcome), std::move(report.tests),
-          split(masker_for(settings_).mask(log), "\n")};
+          split(masker_for(settings_).mask(log), "\n"), std::move(report.kernels)};
 }
 
 }  // namespace archgrid

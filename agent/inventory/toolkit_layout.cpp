@@ -4,7 +4,9 @@
 
 #include "agent/inventory/cuquantum_search.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/toolkit_places.hpp"
 #include "core/base/format.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -97,6 +99,18 @@ Strings library_folders_in(const fs::path& root) {
   return folders;
 }
 
+std::string cupti_of(const fs::path& root, const std::string& version) {
+  auto prefixes = prefixes_of(root);
+  prefixes.push_back(root / "extras/CUPTI");
+  if (const auto installed = own_cupti_folder(version); !is_present(incomplete_marker(installed)))
+    prefixes.push_back(installed);
+  for (const auto& prefix : prefixes) {
+    const auto files = paths_matching(folder_with(prefix, "cupti"), "libcupti.so{,.[0-9]*}");
+    if (!files.empty()) return resolved(files.front());
+  }
+  return {};
+}
+
 }  // namespace
 
 Toolkit describe_toolkit(const NvccAnswers& nvcc, const std::string& origin) {
@@ -109,7 +123,8 @@ Toolkit describe_toolkit(const NvccAnswers& nvcc, const std::string& origin) {
                   .origin = origin,
                   .capabilities = nvcc.capabilities,
                   .library_folders = library_folders_in(root),
-                  .libraries = libraries_in(root)};
+                  .libraries = libraries_in(root),
+                  .cupti = cupti_of(root, nvcc.version)};
   add_cuquantum(toolkit, prefixes_of(root));
   return toolkit;
 }

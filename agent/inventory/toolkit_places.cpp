@@ -4,6 +4,7 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/strings.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -86,6 +87,10 @@ std::vector<NvccCandidate> nvccs_in_usual_places() {
 fs::path own_toolkits_folder() { return fs::absolute(user_data_folder() / "toolkits"); }
 
 fs::path own_cuquantum_folder(const std::string& major) { return own_toolkits_folder() / ("cuquantum-cu" + major); }
+
+fs::path own_cupti_folder(const std::string& version) {
+  return own_toolkits_folder() / ("cupti-" + std::string(major_minor(version)));
+}
 
 fs::path incomplete_marker(const fs::path& root) { return root.string() + ".incomplete"; }
 

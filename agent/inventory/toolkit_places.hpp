@@ -21,6 +21,9 @@ fs::path own_toolkits_folder();
 /// Where it puts cuQuantum's wheels, which serve every toolkit of that major version.
 fs::path own_cuquantum_folder(const std::string& major);
 
+/// The same for CUPTI, for any toolkit of that release that has none.
+fs::path own_cupti_folder(const std::string& version);
+
 /// What exists at a relative path with wildcards in the site-packages of the host's Pythons.
 std::vector<fs::path> paths_in_wheels(const std::string& pattern);
 

@@ -55,7 +55,7 @@ class PhaseDelivery {
       } catch (const ApiRefusal& refusal) {
         if (refusal.status() != too_large) throw;
         if (!smaller) smaller = whole;
-        if (!shed_text(smaller->tests, smaller->outcome.warnings)) throw;
+        if (!shed_detail(smaller->tests, smaller->kernels, smaller->outcome.warnings)) throw;
       }
     }
   }

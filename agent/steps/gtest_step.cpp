@@ -97,6 +97,7 @@ class GtestBinary {
     const auto outcome = running_.run(argv, [&](std::string_view line) {
       auto test = output.add_line(line);
       if (!test) return true;
+      if (runner_.on_gtest_end) runner_.on_gtest_end(*test, output.has_last_test_printed());
       last_ending = running_.elapsed();
       const bool is_bad = is_failure(test->status) && pending_.contains(test->name);
       // The first failure may have broken the context without a word, so a second stands only in a new process.

@@ -26,6 +26,7 @@ struct StepRunner {
   std::stop_token stop;
   std::stop_token drain;   // the agent was told to end
   std::vector<int> locks;  // of the work folder and the cards
+  std::function<void(const TestResult&, bool has_printed)> on_gtest_end;
 
   /// Adds a line of archgrid's own to the log.
   void note(std::string_view text) const;

@@ -1,6 +1,7 @@
 #include "agent/toolkits/checkup.hpp"
 
 #include "agent/toolkits/toolkit_request.hpp"
+#include "agent/witness/cupti_choice.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
@@ -56,6 +57,18 @@ void check_driver(const std::string& driver, const Toolkit& toolkit, Findings& f
   }
 }
 
+void check_witness(const DriverReport& driver, const std::vector<Toolkit>& toolkits, Findings& findings) {
+  for (const auto& card : driver.cards) {
+    if (!choose_cupti(nullptr, {}, toolkits, card, driver.version).empty()) continue;
+    const bool runs_13 = !is_older_branch(driver.version, minimum_driver_for("13.0"));
+    const bool knows_13 = !why_toolkit_cannot_target("13.0", require_arch(card.capability));
+    findings.push_back({FindingKind::warning,
+                        formatted("no toolkit has a CUPTI for {}, so most cells will pass as not witnessed", card.name),
+                        formatted("archgrid toolkit install {} --if-missing", runs_13 && knows_13 ? "13" : "12.8")});
+    return;
+  }
+}
+
 void check_gcc(const HostTool& gcc, const Toolkit& toolkit, Findings& findings) {
   const auto* release = find_toolkit_release(toolkit.version);
   if (release == nullptr || gcc.version.empty()) return;
@@ -76,6 +89,7 @@ std::vector<Finding> check_host(const DriverReport& driver, const std::vector<To
   if (!driver.problem.empty()) findings.push_back({FindingKind::broken, driver.problem});
   for (const auto& tool : tools) check_tool(tool, findings);
   check_bundled_suite(toolkits, findings);
+  check_witness(driver, toolkits, findings);
   const auto gcc = std::ranges::find(tools, "gcc", &HostTool::name);
   Strings checked_versions;
   for (const auto& toolkit : toolkits) {

@@ -118,6 +118,23 @@ InstallOutcome install_toolkit(const ToolkitRequest& request, const OutputSink& 
   return {*toolkit, true};
 }
 
+Toolkit with_cupti(const Toolkit& toolkit, const OutputSink& progress) {
+  if (!toolkit.cupti.empty()) return toolkit;
+  const auto lock = wait_for_turn(progress);
+  const auto folder = own_cupti_folder(toolkit.version);
+  const auto look_again = [&] { return describe_toolkit(ask_nvcc(toolkit.nvcc), toolkit.origin); };
+  if (auto existing = look_again(); !existing.cupti.empty()) return existing;
+  write_file(incomplete_marker(folder), "");
+  try {
+    create_prefix("CUPTI", {"--no-deps", formatted("cuda-cupti={}", major_minor(toolkit.version))}, folder, progress);
+    fs::remove(incomplete_marker(folder));
+  } catch (const std::runtime_error& error) {
+    progress(formatted("{}; cells may pass as not witnessed\n", error.what()));
+  }
+  fs::remove_all(download_cache());
+  return look_again();
+}
+
 InstallOutcome install_cuquantum(const Toolkit& toolkit, const OutputSink& progress) {
   const auto lock = wait_for_turn(progress);
   const auto look_again = [&] { return describe_toolkit(ask_nvcc(toolkit.nvcc), toolkit.origin); };

@@ -18,4 +18,7 @@ InstallOutcome install_toolkit(const ToolkitRequest& request, const OutputSink& 
 /// leaves nothing that a search finds.
 InstallOutcome install_cuquantum(const Toolkit& toolkit, const OutputSink& progress);
 
+/// Adds what the witness needs, if the toolkit lacks it. A failure is only reported, as cells can run without it.
+Toolkit with_cupti(const Toolkit& toolkit, const OutputSink& progress);
+
 }  // namespace archgrid

@@ -17,7 +17,7 @@ namespace {
 void mask_report(const SecretMasker& masker, AttemptReport& report) {
   auto& outcome = report.outcome;
   for (auto* text : {&outcome.reason, &outcome.fix}) *text = masker.mask(*text);
-  for (auto* lines : {&outcome.excerpt, &outcome.warnings}) {
+  for (auto* lines : {&outcome.excerpt, &outcome.warnings, &outcome.gpu_work.first_tests_without_kernel}) {
     for (auto& line : *lines) line = masker.mask(line);
   }
   for (auto& test : report.tests) {

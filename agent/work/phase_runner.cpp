@@ -9,6 +9,7 @@
 #include "agent/reuse/kept_build.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "agent/steps/test_steps.hpp"
+#include "agent/witness/cell_witness.hpp"
 #include "agent/work/step_environment.hpp"
 #include "core/base/json.hpp"
 #include "core/base/linked_stop.hpp"
@@ -63,7 +64,10 @@ class PhaseRunner {
     if (kept && !evidence_.reused_build_at_ms) kept->keep(inspection);
     if (!order_.artifact_file.empty()) return hand_over();
     if (order_.tests_elsewhere) record_needs(record_, recipe_, runner_);
-    return {outcome};
+    AttemptReport report{outcome};
+    if (order_.gpu.empty() && demand_.tests_on_card())
+      CellWitness(settings_, order_, record_, runner_).list_kernels(report);
+    return report;
   }
 
   /// Restores the whole build if it can, and else readies the cache of objects.
@@ -87,6 +91,7 @@ class PhaseRunner {
 
   AttemptReport hand_over() {
     try {
+      if (toolkit_ != nullptr && !settings_.pack_folder.empty() && demand_.gpus > 0) record_.cupti = toolkit_->cupti;
       auto artifact = make_artifact(order_.artifact_file, record_, recipe_, runner_, !settings_.pack_folder.empty());
       record_.warnings = artifact.record.warnings;
       evidence_.artifact = artifact.record.evidence.artifact = artifact.archive.sha256;
@@ -110,8 +115,8 @@ class PhaseRunner {
     return folder;
   }
 
-  void enclose(const std::vector<Card>& cards, const fs::path& writable = {}) {
-    auto shared = order_.borrowed_objects;
+  void enclose(const std::vector<Card>& cards, const fs::path& writable = {}, Paths shared = {}) {
+    shared.insert(shared.end(), order_.borrowed_objects.begin(), order_.borrowed_objects.end());
     shared.push_back(order_.library_folder);
     if (order_.cache && order_.phase == Phase::build) shared.push_back(own_program());
     runner_.enclosure = Enclosure(settings_, order_.trust, runner_.scratch, shared, toolkit_, cards, runner_.stop,
@@ -173,13 +178,19 @@ class PhaseRunner {
   AttemptReport test() {
     if (!recipe_.build.empty()) write_plain_launchers(order_.folder);
     if (auto obstacle = order_.tests_elsewhere ? obstacle_on_arrival() : std::nullopt) return *obstacle;
-    auto report = demand_.gpus == 0 ? run_tests({}) : run_tests_on_cards();
+    auto report = demand_.gpus == 0 ? run_tests_without_card() : run_tests_on_cards();
     if (!order_.tests_elsewhere || report.outcome.state != CellState::failed) return report;
     const auto lack = lack_behind_failure(record_, report.outcome);
     return lack.empty() ? report : unavailable(lack);
   }
 
+  AttemptReport run_tests_without_card() {
+    prepare_tests({}, {});
+    return run_test_steps(recipe_, runner_);
+  }
+
   AttemptReport run_tests_on_cards() {
+    CellWitness witness(settings_, order_, record_, runner_);  // it reads the build before the card is taken
     const auto tell = [&](const std::string& waiting) {
       if (!waiting.empty()) runner_.note(waiting);
       channel_.tell(waiting);
@@ -190,23 +201,30 @@ class PhaseRunner {
     for (const auto& lock : loan.locks()) runner_.locks.push_back(lock.number());
     for (const auto& card : loan.cards())
       runner_.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence_.driver));
-    return run_tests_under_watch(loan);
+    return run_tests_under_watch(loan, witness);
   }
 
-  AttemptReport run_tests_under_watch(const CardLoan& loan) {
-    CardWatch watch(loan.cards(), [this] { steps_stop_.request(); });
+  AttemptReport run_tests_under_watch(const CardLoan& loan, CellWitness& witness) {
+    witness.take_cards(loan.cards(), monitor_);
+    CardWatch watch(loan.cards(), demand_.witness, [this] { steps_stop_.request(); });
     AttemptReport report;
     std::exception_ptr failure;
     try {
-      report = run_tests(loan.cards());
+      prepare_tests(loan.cards(), witness.cupti());
+      report = witness.run_tests();
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
+    watch.stop();
+    witness.name_kernels();
     const auto events = watch.finish();
     for (const auto& event : events)
       runner_.note(formatted("card {}: {}{}", event.uuid,
                              event.blame == Blame::unwatched ? "Xids are not watched: " : "", event.description));
-    const auto finding = loan.examine(events, report.outcome.state != CellState::passed, channel_.agent_stop);
+    auto findings = witness.weigh(watch.use());
+    // Tests may have left a sick card alone.
+    const bool is_suspect = report.outcome.state != CellState::passed || findings.has_grave_objection();
+    const auto finding = loan.examine(events, is_suspect, channel_.agent_stop);
     if (!finding.empty()) {
       runner_.note(finding);
       return {Outcome{CellState::error, finding, Cause::hardware_fault,
@@ -215,21 +233,21 @@ class PhaseRunner {
     if (failure) std::rethrow_exception(failure);
     // On a shared card, the fault may be another program's.
     add_card_events(report, events, !order_.matrix.allows_card_faults && !settings_.shares_cards);
+    witness.conclude(std::move(findings), report);
     return report;
   }
 
-  AttemptReport run_tests(const std::vector<Card>& cards) {
+  void prepare_tests(const std::vector<Card>& cards, const fs::path& cupti) {
     runner_.environment = test_environment(runner_.environment, order_.cell.values, cards);
     if (settings_.keeps_card_selection && !cards.empty())
       runner_.environment["CUDA_VISIBLE_DEVICES"] = environment_value("CUDA_VISIBLE_DEVICES");
     apply_ptx_jit(runner_.environment, setting<PtxJit>("ptx_jit"), runner_.scratch);
-    enclose(cards);
+    enclose(cards, {}, {cupti});
     runner_.timeout = recipe_.test_timeout;
     runner_.sanitizer = order_.cell.sanitizer;
     runner_.excuses_tests =
         std::ranges::any_of(order_.cell.expectations, [](const Expectation& each) { return !each.test.empty(); });
     runner_.facts = facts_of(evidence_);
-    return run_test_steps(recipe_, runner_);
   }
 
   const AgentSettings& settings_;

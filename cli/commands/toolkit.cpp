@@ -34,6 +34,7 @@ int install(const ToolkitOptions& options) {
   if (!wants_cuquantum && !options.with.empty())
     throw InputError(formatted("--with takes 'cuquantum', not '{}'", shortened(options.with, 40)));
   auto [toolkit, installed] = provide_toolkit(options);
+  toolkit = with_cupti(toolkit, show_progress);
   if (wants_cuquantum) {
     const auto completed = install_cuquantum(toolkit, show_progress);
     toolkit = completed.toolkit;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "cli/output/table.hpp"
+#include "core/report/gpu_work_text.hpp"
 #include "core/report/grid.hpp"
 #include "core/report/terminal_text.hpp"
 
@@ -71,6 +72,19 @@ std::string all_details(const Run& run, const std::string& server_url, const std
   return text;
 }
 
+/// What the witness saw of each cell, where its failure does not say so already.
+std::string coverage_text(const Run& run) {
+  std::string text;
+  for (const auto& cell : run.cells) {
+    const auto work = describe_gpu_work(cell);
+    if (work.empty() || cell.gpu_work.is_idle) continue;
+    text += formatted("{}: {}\n", cell_label(run, cell), work);
+    if (const auto tests = describe_tests_without_kernel(cell.gpu_work); !tests.empty())
+      text += formatted("  {}\n", tests);
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
 }  // namespace
 
 std::string cell_label(const Run& run, const Cell& cell) {
@@ -92,7 +106,7 @@ std::string state_text(const Cell& cell) {
 }
 
 std::string run_text(const Run& run, const std::string& server_url, const std::optional<std::string>& data) {
-  auto text = "\n" + grid_text(run) + all_details(run, server_url, data) + "\n";
+  auto text = "\n" + grid_text(run) + coverage_text(run) + all_details(run, server_url, data) + "\n";
   for (const auto& axis : run.guilty_axes) text += axis.summary + ".\n";
   for (const auto& problem : run.problems) text += formatted("problem: {}\n", problem);
   for (const auto& unchecked : run.unchecked) text += formatted("unchecked: {}\n", unchecked);

@@ -42,19 +42,23 @@ Strings relocatable_module_ids(const ElfFile& elf) {
   return ids;
 }
 
-Binary read_elf(std::string_view bytes, const std::string& name) {
+Binary read_elf(std::string_view bytes, const std::string& name, Depth depth) {
   const ElfFile elf(bytes);
-  if (elf.header().e_machine == EM_CUDA) return {name, {module_of_cubin(elf)}, false};
+  if (elf.header().e_machine == EM_CUDA) {
+    auto module = module_of_cubin(elf);
+    if (depth == Depth::kernels) module.kernels = kernels_of_cubin(elf);
+    return {name, {module}, false};
+  }
   Binary binary{.path = name, .is_linked = elf.header().e_type != ET_REL};
   if (const auto* section = elf.find(".nv_fatbin")) {
     const auto links = device_link_offsets(elf, *section);
-    for (auto& [offset, module] : read_fatbins(section->bytes)) {
+    for (auto& [offset, module] : read_fatbins(section->bytes, depth)) {
       if (links.contains(offset)) module.role = Module::Role::device_link;
       binary.modules.push_back(std::move(module));
     }
   }
   if (const auto* section = elf.find("__nv_relfatbin")) {
-    auto modules = read_fatbins(section->bytes);
+    auto modules = read_fatbins(section->bytes, depth);
     const auto ids = relocatable_module_ids(elf);
     std::size_t index = 0;
     for (auto& entry : modules) {
@@ -74,9 +78,11 @@ class NamedError : public InputError {
 
 class BinaryReader {
  public:
-  std::vector<Binary> read(std::string_view bytes, const std::string& name, int depth) {
+  explicit BinaryReader(Depth depth) : depth_(depth) {}
+
+  std::vector<Binary> read(std::string_view bytes, const std::string& name, int nesting) {
     try {
-      auto binaries = read_any_kind(bytes, name, depth);
+      auto binaries = read_any_kind(bytes, name, nesting);
       std::erase_if(binaries, [](const Binary& binary) { return binary.modules.empty(); });
       return binaries;
     } catch (const NamedError&) {
@@ -87,23 +93,23 @@ class BinaryReader {
   }
 
  private:
-  std::vector<Binary> read_any_kind(std::string_view bytes, const std::string& name, int depth) {
-    if (is_elf(bytes)) return {read_elf(bytes, name)};
-    if (is_zip(bytes) || is_static_archive(bytes)) return read_archive(bytes, name, depth);
+  std::vector<Binary> read_any_kind(std::string_view bytes, const std::string& name, int nesting) {
+    if (is_elf(bytes)) return {read_elf(bytes, name, depth_)};
+    if (is_zip(bytes) || is_static_archive(bytes)) return read_archive(bytes, name, nesting);
     if (bytes.starts_with("!<thin>")) throw InputError("a thin archive holds no code; name its objects");
     if (!is_fatbin(bytes)) throw InputError("it is not a 64-bit ELF file, a static archive, a wheel or a fatbin");
     Binary binary{.path = name, .is_linked = false};
-    for (auto& entry : read_fatbins(bytes)) binary.modules.push_back(std::move(entry.second));
+    for (auto& entry : read_fatbins(bytes, depth_)) binary.modules.push_back(std::move(entry.second));
     return {binary};
   }
 
   /// A wheel's members are binaries of their own. A static archive's objects are one, as a device link spans them.
-  std::vector<Binary> read_archive(std::string_view bytes, const std::string& name, int depth) {
-    if (depth == max_archive_depth)
+  std::vector<Binary> read_archive(std::string_view bytes, const std::string& name, int nesting) {
+    if (nesting == max_archive_depth)
       throw InputError(formatted("archives nest deeper than the limit of {}", max_archive_depth));
     std::vector<Binary> members;
     archives_.visit_members(bytes, is_binary, [&](const std::string& member, std::string_view content) {
-      std::ranges::move(read(content, formatted("{}:{}", name, member), depth + 1), std::back_inserter(members));
+      std::ranges::move(read(content, formatted("{}:{}", name, member), nesting + 1), std::back_inserter(members));
     });
     if (is_zip(bytes)) return members;
     Binary whole{.path = name, .is_linked = false};
@@ -111,6 +117,7 @@ class BinaryReader {
     return {whole};
   }
 
+  Depth depth_;
   ArchiveReader archives_;
 };
 
@@ -130,12 +137,12 @@ bool may_hold_device_code(const fs::path& file) {
 
 }  // namespace
 
-std::vector<Binary> read_binaries(std::string_view bytes, const std::string& name) {
-  return BinaryReader().read(bytes, name, 0);
+std::vector<Binary> read_binaries(std::string_view bytes, const std::string& name, Depth depth) {
+  return BinaryReader(depth).read(bytes, name, 0);
 }
 
-std::vector<Binary> read_binaries_in_file(const fs::path& file, const std::string& name) {
-  return read_binaries(MappedFile(file).bytes(), name);
+std::vector<Binary> read_binaries_in_file(const fs::path& file, const std::string& name, Depth depth) {
+  return read_binaries(MappedFile(file).bytes(), name, depth);
 }
 
 std::vector<fs::path> find_binary_files(const fs::path& folder) {

@@ -42,6 +42,7 @@ constexpr std::uint64_t zstd_flag = 0x8000;
 constexpr std::uint64_t exact_flag = 0x100000;
 constexpr std::uint64_t family_flag = 0x200000;
 constexpr std::size_t max_images_per_module = 1024;
+constexpr std::uint64_t max_decompressed_bytes = 512 << 20;
 
 struct Entry {
   EntryHeader header;
@@ -105,7 +106,16 @@ Strings toolkits_of(const std::vector<Entry>& entries) {
   return ptx == entries.end() ? Strings() : toolkits_that_write_ptx(ptx->image.ptx_version);
 }
 
-Module read_module(std::string_view bytes) {
+/// Every image of a module has the same, as the host's code names them all.
+Strings kernels_of(const Entry& entry) {
+  if (entry.size() > max_decompressed_bytes)
+    throw InputError(formatted("an image is larger than the limit of {} MiB", max_decompressed_bytes >> 20));
+  const auto content = content_of(entry);
+  if (entry.image.kind == Image::Kind::ptx) return kernels_of_ptx(content);
+  return is_elf(content) ? kernels_of_cubin(ElfFile(content)) : Strings();
+}
+
+Module read_module(std::string_view bytes, Depth depth) {
   const auto entries = read_entries(bytes);
   Module module{.is_empty = bytes.empty(), .toolkits = toolkits_of(entries)};
   const Entry* smallest = nullptr;
@@ -113,6 +123,7 @@ Module read_module(std::string_view bytes) {
     module.images.push_back(entry.image);
     if (entry.is_readable() && (smallest == nullptr || entry.size() < smallest->size())) smallest = &entry;
   }
+  if (smallest != nullptr && depth == Depth::kernels) module.kernels = kernels_of(*smallest);
   if (smallest == nullptr || smallest->size() > max_empty_image_bytes) return module;
 
   const auto content = content_of(*smallest);
@@ -130,14 +141,14 @@ Module read_module(std::string_view bytes) {
 
 bool is_fatbin(std::string_view bytes) { return bytes.starts_with("\x50\xED\x55\xBA"); }
 
-std::map<std::uint64_t, Module> read_fatbins(std::string_view bytes) {
+std::map<std::uint64_t, Module> read_fatbins(std::string_view bytes, Depth depth) {
   std::map<std::uint64_t, Module> modules;
   // The linker pads between containers with zeros.
   for (auto offset = bytes.find_first_not_of('\0'); offset != std::string_view::npos;) {
     const auto header = read_at<ContainerHeader>(bytes, offset);
     if (!is_fatbin(bytes.substr(offset)) || header.header_size < sizeof header)
       throw InputError("a fatbin in it is damaged");
-    modules[offset] = read_module(slice(bytes, offset + header.header_size, header.entries_size));
+    modules[offset] = read_module(slice(bytes, offset + header.header_size, header.entries_size), depth);
     offset = bytes.find_first_not_of('\0', offset + header.header_size + header.entries_size);
   }
   return modules;

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "core/base/format.hpp"
+#include "core/binaries/bytes.hpp"
+#include "core/model/gpu_work.hpp"
+#include "core/witness/journal_format.hpp"
 
 namespace archgrid {
 namespace {
@@ -33,6 +36,30 @@ bool cubin_is_empty(const ElfFile& cubin) {
     return section.name.starts_with(".text.") || section.name.starts_with(".nv.global") ||
            section.name == ".nv.constant3";
   });
+}
+
+Strings kernels_of_ptx(std::string_view ptx) {
+  static const RE2 entry(R"((?m)^\s*(?:\.(?:visible|weak)\s+)?\.entry\s+([\w$%]+))", RE2::Latin1);
+  Strings symbols;
+  re2::StringPiece rest(ptx.data(), ptx.size());
+  for (std::string symbol; RE2::FindAndConsume(&rest, entry, &symbol);) symbols.push_back(symbol);
+  return symbols;
+}
+
+Strings kernels_of_cubin(const ElfFile& cubin) {
+  constexpr unsigned entry_point = 0x10;
+  const auto* table = cubin.find(".symtab");
+  const auto* names = cubin.find(".strtab");
+  Strings symbols;
+  if (table == nullptr || names == nullptr) return symbols;
+  for (std::uint64_t offset = 0; offset < table->bytes.size(); offset += sizeof(Elf64_Sym)) {
+    const auto symbol = read_at<Elf64_Sym>(table->bytes, offset);
+    if ((symbol.st_other & entry_point) == 0 || symbol.st_shndx == SHN_UNDEF) continue;
+    if (symbol.st_name > names->bytes.size()) throw InputError("its table of symbols is damaged");
+    const auto name = names->bytes.substr(symbol.st_name, journal::max_name_bytes);
+    if (symbols.size() < max_kernels_per_cell) symbols.emplace_back(name.substr(0, name.find('\0')));
+  }
+  return symbols;
 }
 
 std::string toolkit_of_cubin(const ElfFile& cubin) {

@@ -12,6 +12,9 @@ namespace archgrid {
 bool ptx_is_empty(std::string_view ptx);
 bool cubin_is_empty(const ElfFile& cubin);
 
+Strings kernels_of_ptx(std::string_view ptx);
+Strings kernels_of_cubin(const ElfFile& cubin);
+
 /// Such as "12.8"; empty if the cubin does not tell.
 std::string toolkit_of_cubin(const ElfFile& cubin);
 

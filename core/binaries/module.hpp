@@ -9,6 +9,9 @@
 
 namespace archgrid {
 
+/// How far a binary is read. Finding its kernels means decompressing an image of every module.
+enum class Depth : std::uint8_t { targets, kernels };
+
 /// One form of a module's code.
 struct Image {
   enum class Kind : std::uint8_t { sass, ptx, lto };
@@ -36,6 +39,7 @@ struct Module {
   Role role = Role::whole;
   bool is_empty = false;  // no kernels and no symbols: a link stub, or a host-only file
   Strings toolkits;       // the releases that can have made it, such as "12.8"; empty if it does not tell
+  Strings kernels;        // their symbols, at Depth::kernels
 };
 
 /// An executable, library, object or static archive that has device code.

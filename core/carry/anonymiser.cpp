@@ -41,8 +41,11 @@ void Anonymiser::apply(Evidence& evidence) const {
 void Anonymiser::apply(ReportedCell& cell) const {
   auto& outcome = cell.outcome;
   apply(outcome.evidence);
+  auto& work = outcome.gpu_work;
+  for (std::size_t index = 0; index < work.cards.size(); ++index)
+    work.cards[index].uuid = outcome.evidence.cards.at(index).uuid;
   for (auto* text : {&outcome.reason, &outcome.fix}) *text = apply(*text);
-  for (auto* lines : {&outcome.excerpt, &outcome.warnings, &cell.log}) {
+  for (auto* lines : {&outcome.excerpt, &outcome.warnings, &work.first_tests_without_kernel, &cell.log}) {
     for (auto& line : *lines) line = apply(line);
   }
   for (auto& test : cell.tests) {

@@ -5,7 +5,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ReportedCell, values, outcome, tests, log)
+ARCHGRID_JSON(ReportedCell, values, outcome, tests, log, kernels)
 ARCHGRID_JSON(BundleReport, format_version, id, release, bundle_sha256, origin, cells)
 
 BundleReport parse_report(std::string_view text) {
@@ -28,7 +28,7 @@ std::string fit_report(BundleReport& report) {
     auto text = dump_json(report, 2) + "\n";
     if (text.size() <= max_report_bytes) return text;
     bool has_shed = false;
-    for (auto& cell : report.cells) has_shed |= shed_text(cell.tests, cell.outcome.warnings);
+    for (auto& cell : report.cells) has_shed |= shed_detail(cell.tests, cell.kernels, cell.outcome.warnings);
     if (!has_shed) return text;
   }
 }

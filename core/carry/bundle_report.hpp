@@ -11,6 +11,7 @@ struct ReportedCell {
   Outcome outcome;
   std::vector<TestResult> tests;
   Strings log;  // in lines, for the owner to read
+  std::vector<KernelUse> kernels;
 };
 
 /// What running a bundle found.

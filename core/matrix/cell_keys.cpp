@@ -8,6 +8,7 @@
 #include "core/base/names.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/arch.hpp"
+#include "core/model/gpu_work.hpp"
 #include "core/model/inspection.hpp"
 
 namespace archgrid {
@@ -29,6 +30,12 @@ std::string canonical_needs(const std::string& text) {
   return join({unique.begin(), unique.end()}, ",");
 }
 
+/// Tools that rewrite YAML turn `on` and `off` into these.
+std::string as_on_or_off(const std::string& word) {
+  if (contains(Strings{"true", "yes"}, lowercase(word))) return "on";
+  return contains(Strings{"false", "no"}, lowercase(word)) ? "off" : word;
+}
+
 }  // namespace
 
 std::string one_of(const std::string& text, const Strings& words) {
@@ -41,15 +48,21 @@ const Strings& reserved_cell_keys() {
   return keys;
 }
 
+const Strings& version_2_cell_keys() {
+  static const Strings keys{"witness"};
+  return keys;
+}
+
 std::string canonical_value(const std::string& key, const std::string& text) {
   if (text.size() > max_value_bytes) throw InputError(formatted("a value is limited to {} bytes", max_value_bytes));
-  if (!contains(reserved_cell_keys(), key)) return text;
+  if (!contains(reserved_cell_keys(), key) && !contains(version_2_cell_keys(), key)) return text;
   std::string word(trim(text));
   if (key == "arch") return arch_or("native", word);
   if (key == "gpu") return arch_or("any", word);
   if (key == "needs") return canonical_needs(word);
   if (key == "inspect") return one_of(word, all_names<Strictness>());
   if (key == "ptx_jit") return one_of(word, all_names<PtxJit>());
+  if (key == "witness") return one_of(as_on_or_off(word), all_names<WitnessMode>());
   if (key == "gpus") {
     const auto count = parse_integer(word).value_or(-1);
     if (count < 0 || count > 64) throw InputError(formatted("'{}' is not a number of cards from 0 to 64", word));
@@ -70,6 +83,14 @@ std::string read_value(const std::string& key, const Node& node) {
   return node.blame([&] { return canonical_value(key, join(words, ",")); });
 }
 
+bool CellKeys::is_reserved(const std::string& key) const {
+  return contains(reserved_cell_keys(), key) || (version_ >= 2 && contains(version_2_cell_keys(), key));
+}
+
+std::string CellKeys::read_cell_value(const std::string& key, const Node& node) const {
+  return read_value(is_reserved(key) ? key : "", node);
+}
+
 std::string CellKeys::declare(const Node& entry) {
   static const RE2 valid_key("[A-Za-z_][A-Za-z0-9_-]{0,63}");
   if (!RE2::FullMatch(entry.key, valid_key)) {
@@ -82,7 +103,7 @@ std::string CellKeys::declare(const Node& entry) {
     }
   }
   if (names_.size() == max_keys) entry.fail(formatted("a matrix is limited to {} keys", max_keys));
-  return names_.emplace_back(contains(reserved_cell_keys(), lowercase(entry.key)) ? lowercase(entry.key) : entry.key);
+  return names_.emplace_back(is_reserved(lowercase(entry.key)) ? lowercase(entry.key) : entry.key);
 }
 
 std::string CellKeys::resolve(const std::string& key) const {
@@ -95,7 +116,7 @@ Values CellKeys::read_filter(const Node& node) const {
   Values filter;
   for (const auto& entry : node.entries()) {
     const auto key = entry.blame([&] { return resolve(entry.key); });
-    if (!filter.emplace(key, read_value(key, entry)).second) entry.fail("duplicate key");
+    if (!filter.emplace(key, read_cell_value(key, entry)).second) entry.fail("duplicate key");
   }
   return filter;
 }

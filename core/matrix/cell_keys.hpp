@@ -14,6 +14,12 @@ std::string one_of(const std::string& text, const Strings& words);
 /// The keys of a cell that archgrid itself reads.
 const Strings& reserved_cell_keys();
 
+inline constexpr int newest_matrix_version = 2;
+
+/// Those that it reads at the top level of any file, but in a cell only from version 2 on. Before, they were the
+/// user's.
+const Strings& version_2_cell_keys();
+
 /// "sm_89" for the arch "8.9", and so on; the user's own options stay as they are. Throws InputError.
 std::string canonical_value(const std::string& key, const std::string& text);
 std::string read_value(const std::string& key, const Node& node);
@@ -21,6 +27,14 @@ std::string read_value(const std::string& key, const Node& node);
 /// The keys that a matrix uses, in the order of their first use. Case is ignored, as on GitHub.
 class CellKeys {
  public:
+  CellKeys() = default;
+  explicit CellKeys(int version) : version_(version) {}
+
+  bool is_reserved(const std::string& key) const;
+
+  /// A cell's value, which stays as it is unless the key is reserved.
+  std::string read_cell_value(const std::string& key, const Node& node) const;
+
   /// Returns the canonical spelling.
   std::string declare(const Node& entry);
 
@@ -33,6 +47,7 @@ class CellKeys {
   const Strings& names() const { return names_; }
 
  private:
+  int version_ = 1;
   Strings names_;
 };
 

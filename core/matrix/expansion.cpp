@@ -26,6 +26,13 @@ void warn_of_misspelling(const Node& entry, const Strings& likely_keys, Strings&
       formatted("{}: '{}' is taken as an option of yours; did you mean '{}'?", entry.line, entry.key, *meant));
 }
 
+void hint_at_version(const Node& entry, const CellKeys& keys, Strings& warnings) {
+  const auto key = lowercase(entry.key);
+  if (!contains(version_2_cell_keys(), key) || keys.is_reserved(key)) return;
+  warnings.push_back(formatted("{}: '{}' is taken as an option of yours; with 'version: 2', it is archgrid's own key",
+                               entry.line, entry.key));
+}
+
 Axis read_axis(const Node& node, CellKeys& keys) {
   const auto declared_before = keys.names().size();
   Axis axis{keys.declare(node)};
@@ -37,7 +44,7 @@ Axis read_axis(const Node& node, CellKeys& keys) {
   }
   std::set<std::string> seen;
   for (const auto& item : node.items()) {
-    axis.values.push_back(read_value(axis.key, item));
+    axis.values.push_back(keys.read_cell_value(axis.key, item));
     if (!seen.insert(axis.values.back()).second) item.fail(formatted("'{}' is listed twice", axis.values.back()));
   }
   return axis;
@@ -92,7 +99,9 @@ void apply_includes(const Node& matrix, Expansion& expansion) {
     for (const auto& pair : entry.entries()) {
       const auto declared_before = expansion.keys.names().size();
       expansion.keys.declare(pair);
-      if (expansion.keys.names().size() > declared_before) warn_of_misspelling(pair, likely_keys, expansion.warnings);
+      if (expansion.keys.names().size() == declared_before) continue;
+      warn_of_misspelling(pair, likely_keys, expansion.warnings);
+      hint_at_version(pair, expansion.keys, expansion.warnings);
     }
     const auto values = expansion.keys.read_filter(entry);
     Values selector;
@@ -111,8 +120,8 @@ void apply_includes(const Node& matrix, Expansion& expansion) {
 
 }  // namespace
 
-Expansion expand(const Node& matrix) {
-  Expansion expansion;
+Expansion expand(const Node& matrix, int version) {
+  Expansion expansion{CellKeys(version)};
   Strings absent_keys{"arch", "toolkit", "driver", "gpu"};
   std::erase_if(absent_keys, [&](const std::string& key) { return matrix.find(key) != nullptr; });
   std::vector<Axis> axes;
@@ -120,6 +129,7 @@ Expansion expand(const Node& matrix) {
     if (entry.key == "exclude" || entry.key == "include") continue;
     axes.push_back(read_axis(entry, expansion.keys));
     warn_of_misspelling(entry, absent_keys, expansion.warnings);
+    hint_at_version(entry, expansion.keys, expansion.warnings);
   }
   expansion.cells = product_of(axes, matrix);
   apply_excludes(matrix, expansion);

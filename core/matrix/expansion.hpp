@@ -15,7 +15,7 @@ struct Expansion {
 };
 
 /// Expands the `matrix:` map by GitHub's rules for axes, exclude and include.
-Expansion expand(const Node& matrix);
+Expansion expand(const Node& matrix, int version);
 
 /// Throws InputError that names the nearest value, unless the filter matches a cell.
 void require_a_match(const Values& filter, const std::vector<Values>& cells);

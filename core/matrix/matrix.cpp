@@ -94,7 +94,7 @@ void check_suite_option(const Node& option, const Matrix& matrix) {
   Strings allowed;
   for (const auto& item : option.items()) allowed.push_back(item.text());
   for (const auto& key : matrix.keys.names()) {
-    if (contains(reserved_cell_keys(), key) || !nearest_word(key, {option.key})) continue;
+    if (matrix.keys.is_reserved(key) || !nearest_word(key, {option.key})) continue;
     if (lowercase(key) != option.key)
       throw InputError(formatted("{} has no option '{}'; did you mean '{}'?", matrix.source, key, option.key));
     for (const auto& cell : matrix.cells) {
@@ -138,11 +138,24 @@ void read_expectations(const Node& document, Matrix& matrix) {
   }
 }
 
+/// Before anything else, as a newer file may have keys that this release does not know.
+int read_version(const Node& document) {
+  const Node* node = document.find("version");
+  if (node == nullptr) return 1;
+  const auto version = parse_integer(trim(node->text())).value_or(0);
+  if (version < 1)
+    node->fail(formatted("'{}' is not valid; write {}", shortened(node->text(), 80), newest_matrix_version));
+  if (version > newest_matrix_version)
+    node->fail(formatted("this archgrid reads versions up to {}; upgrade it", newest_matrix_version));
+  return static_cast<int>(version);
+}
+
 Matrix read_matrix(const Node& document) {
   Matrix matrix{.cells = {Values()}, .canonical_text = canonical_json(document)};
   if (matrix.canonical_text.size() > max_document_bytes) document.fail("larger than the limit of 1 MiB once unfolded");
+  const int version = read_version(document);
   for (const auto& entry : document.entries(top_level_keys())) {
-    if (entry.key != "needs" && contains(reserved_cell_keys(), entry.key))
+    if (entry.key != "needs" && CellKeys(newest_matrix_version).is_reserved(entry.key))
       matrix.defaults[entry.key] = read_value(entry.key, entry);
     if (entry.key == "source") matrix.source = entry.text();
     if (entry.key == "card_faults")
@@ -156,7 +169,7 @@ Matrix read_matrix(const Node& document) {
     }
   }
   if (const Node* node = document.find("matrix")) {
-    auto expansion = expand(*node);
+    auto expansion = expand(*node, version);
     matrix.keys = std::move(expansion.keys);
     matrix.cells = std::move(expansion.cells);
     matrix.warnings = std::move(expansion.warnings);
@@ -182,8 +195,8 @@ std::optional<SanitizerTool> Matrix::sanitizer_for(const Values& cell) const {
 }
 
 Strings top_level_keys() {
-  Strings keys{"name",     "source", "matrix",  "gpus",    "inspect", "ptx_jit", "card_faults",
-               "sanitize", "needs",  "subsets", "require", "expect",  "$schema"};
+  Strings keys{"name",  "source",  "matrix",  "gpus",   "inspect", "ptx_jit", "card_faults", "sanitize",
+               "needs", "subsets", "require", "expect", "$schema", "version", "witness"};
   keys.insert(keys.end(), recipe_keys().begin(), recipe_keys().end());
   return keys;
 }

@@ -56,7 +56,7 @@ struct Matrix {
   std::string source;  // as written: empty, a folder, or builtin:NAME
   CellKeys keys;
   std::vector<Values> cells;        // in expansion order
-  Values defaults;                  // `gpus`, `inspect` and `ptx_jit` from the top level
+  Values defaults;                  // `gpus`, `inspect`, `ptx_jit` and `witness` from the top level
   bool allows_card_faults = false;  // tests may pass although one of their kernels faulted
   std::vector<SanitizeRule> sanitize;
   std::map<std::string, std::vector<Values>> subsets;  // a cell must match one of the filters
@@ -69,7 +69,7 @@ struct Matrix {
 
   /// The cell's own value, or else the top level's.
   std::string setting(const Values& cell, const std::string& key) const {
-    return value_of(cell.contains(key) ? cell : defaults, key);
+    return value_of(cell.contains(key) && keys.is_reserved(key) ? cell : defaults, key);
   }
 
   /// The tool of the first rule that covers the cell. A cell without a card has nothing to sanitize.

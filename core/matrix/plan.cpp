@@ -23,7 +23,7 @@ Alternatives read_only_options(const Strings& options, const CellKeys& keys, con
       const auto equals = option.find('=');
       if (equals == std::string::npos) throw InputError("expected KEY=VALUE");
       const auto key = keys.resolve(option.substr(0, equals));
-      const Values filter{{key, canonical_value(key, option.substr(equals + 1))}};
+      const Values filter{{key, canonical_value(keys.is_reserved(key) ? key : "", option.substr(equals + 1))}};
       require_a_match(filter, cells);
       alternatives[key].push_back(filter);
     } catch (const InputError& error) {
@@ -79,6 +79,7 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   }
   if (matrix.sanitizer_for(written)) needs += ",compute-sanitizer";
   demand.needs = split(canonical_value("needs", needs), ",");
+  if (const auto mode = matrix.setting(cell, "witness"); !mode.empty()) demand.witness = from_name<WitnessMode>(mode);
   demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && demand.arch != "native";
   return demand;
 }

@@ -22,6 +22,7 @@ struct BuildRecord {
   std::map<std::string, std::string> libraries;  // by name, the builder's own files that those load
   Strings unresolved;                            // what the builder's loader did not find either
   Strings programs;                              // the builder's own that the test steps name
+  std::string cupti;                             // the toolkit's, for a bundle to bring
 };
 
 /// The files that a build hands to tests on another host.

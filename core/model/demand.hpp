@@ -6,6 +6,7 @@
 
 #include "core/base/json_fwd.hpp"
 #include "core/base/strings.hpp"
+#include "core/model/gpu_work.hpp"
 
 namespace archgrid {
 
@@ -28,6 +29,7 @@ struct Demand {
   bool has_tests = false;
   bool is_carried = false;  // one host may build it and another test it
   std::optional<CarriedBuild> build;
+  WitnessMode witness = WitnessMode::on;
 
   bool tests_on_card() const { return has_tests && gpus > 0; }
   bool needs_card() const { return tests_on_card() || arch == "native"; }

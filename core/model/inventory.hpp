@@ -54,6 +54,7 @@ struct Toolkit {
   Strings libraries;           // the names that `needs` can ask for, such as "cusolver"
   std::string cuquantum_root;  // for CUQUANTUM_ROOT; empty without it
   std::string cutensor_root;
+  std::string cupti;  // the library's file, for the witness; empty without it
 
   bool operator==(const Toolkit&) const = default;
 };

@@ -8,7 +8,7 @@
 namespace archgrid {
 
 ARCHGRID_JSON(CarriedBuild, toolkit, work_root, lacks)
-ARCHGRID_JSON(Demand, arch, gpu, toolkit, driver, needs, gpus, has_tests, is_carried, build)
+ARCHGRID_JSON(Demand, arch, gpu, toolkit, driver, needs, gpus, has_tests, is_carried, build, witness)
 ARCHGRID_JSON(Expectation, where, test, cause, reason)
 ARCHGRID_JSON(Selection, only, arch, subset, no_reuse)
 ARCHGRID_JSON(RememberedCard, card, state, reason)
@@ -24,7 +24,7 @@ ARCHGRID_JSON(Registration, protocol, host, agent_id, release, inventory)
 ARCHGRID_JSON(Claim, protocol, host, agent_id, claim_id, phase, busy_capabilities, held_cells)
 ARCHGRID_JSON(Assignment, run_id, cell_id, source, trust, matrix_digest, matrix_text, selection, values, gpu,
               build_lease, test_lease, lease_ms, lifted_quarantines, makes_artifact, artifact, ref, earlier_commits)
-ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence)
-ARCHGRID_JSON(AttemptReport, outcome, tests, may_retry, artifact, needs_new_build, newer_commits)
+ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence, gpu_work)
+ARCHGRID_JSON(AttemptReport, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels)
 
 }  // namespace archgrid

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/artifact.hpp"
+#include "core/model/gpu_work.hpp"
 #include "core/model/selection.hpp"
 #include "core/model/source.hpp"
 #include "core/model/values.hpp"
@@ -100,6 +101,7 @@ struct Outcome {
   Strings excerpt;  // the lines of the log that matter
   Strings warnings;
   Evidence evidence;
+  GpuWork gpu_work;
 };
 
 struct AttemptReport {
@@ -109,6 +111,7 @@ struct AttemptReport {
   std::optional<Artifact> artifact;
   bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
   Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
+  std::vector<KernelUse> kernels;
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);

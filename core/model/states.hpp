@@ -87,12 +87,15 @@ enum class Cause : std::uint8_t {
   device_assert,
   hardware_fault,
   wrong_toolkit,
-  wrong_result
+  wrong_result,
+  gpu_not_used,
+  launch_lost
 };
 constexpr const char* names_of(Cause) {
   return "arch-not-in-binary arch-unknown-to-toolkit arch-feature-unsupported driver-too-old driver-broken no-device "
          "host-compiler-unsupported toolkit-api-removed library-missing library-mismatch library-call-failed "
-         "launch-resources out-of-memory illegal-memory-access device-assert hardware-fault wrong-toolkit wrong-result";
+         "launch-resources out-of-memory illegal-memory-access device-assert hardware-fault wrong-toolkit wrong-result "
+         "gpu-not-used launch-lost";
 }
 
 }  // namespace archgrid

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/names.hpp"
+#include "core/report/gpu_work_text.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/terminal_text.hpp"
 
@@ -62,6 +63,8 @@ std::string bug_report(const Run& run, const Cell& cell) {
       text += markdown_code(axis.summary) + "\n\n";
   }
   if (ran_tests(cell.state)) text += formatted("- Tests: {}\n", describe(cell.tests));
+  if (const auto work = describe_gpu_work(cell); !work.empty())
+    text += formatted("- On the card: {}\n", markdown_code(work));
   for (const auto& test : cell.failed_tests) text += formatted("- Failed: {}\n", markdown_code(test));
   for (const auto& warning : cell.warnings) text += formatted("- Warning: {}\n", markdown_code(warning));
   text += formatted("- Source: {} {}{}\n", name_of(run.source.kind), markdown_code(run.source.digest.substr(0, 12)),

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/cuda/card_names.hpp"
+#include "core/report/gpu_work_text.hpp"
 
 namespace archgrid {
 
@@ -15,6 +16,8 @@ std::string on_card(const Cell& cell) {
 
 std::string failure_detail(const Cell& cell) {
   if (!ran_tests(cell.state)) return name_of(cell.state);
+  if (cell.cause == Cause::gpu_not_used) return "too little ran" + on_card(cell);
+  if (cell.cause == Cause::launch_lost) return "a launch was refused" + on_card(cell);
   if (cell.tests.failed == 0) return "no clean result" + on_card(cell);
   return formatted("{} of {} failed{}", cell.tests.failed, counted(cell.tests.passed + cell.tests.failed, "test"),
                    on_card(cell));
@@ -38,11 +41,14 @@ CellLook look_of(const Cell& cell) {
   auto detail = counted(cell.tests.passed, "test") + on_card(cell);
   if (cell.tests.flaky > 0) detail += formatted(", {} flaky", cell.tests.flaky);
   if (cell.tests.skipped > 0) detail += formatted(", {} skipped", cell.tests.skipped);
-  if (is_mostly_skipped(cell.tests)) {
-    const auto* way = cell.demand.gpus == 0 ? ", without a GPU" : cell.evidence.jit ? ", through JIT" : "";
-    return {"passed", "✓", "mostly skipped", detail + way};
-  }
+  const auto* way = cell.evidence.jit ? ", through JIT" : "";
+  const std::string doubt = !is_unwitnessed_pass(cell) ? ""
+                            : cell.gpu_work.is_idle    ? ", card not used"
+                                                       : ", not witnessed";
+  if (is_mostly_skipped(cell.tests))
+    return {"passed", "✓", "mostly skipped", detail + (cell.demand.gpus == 0 ? ", without a GPU" : way) + doubt};
   if (cell.demand.gpus == 0) return {"passed", "✓", "ran without a GPU", detail};
+  if (!doubt.empty()) return {"passed", "✓", "passed" + doubt, detail + way};
   return {"passed", "✓", cell.evidence.jit ? "ran through JIT" : "ran and passed", detail};
 }
 
@@ -58,9 +64,13 @@ std::string state_sentence(const std::vector<Cell>& cells) {
       cards.insert(cell.evidence.cards.empty() ? "the CPU" : common_card_name(cell.evidence.cards[0].name));
   }
   const auto mostly_skipped = std::ranges::count_if(cells, is_mostly_skipped_pass);
+  const auto unwitnessed = std::ranges::count_if(cells, is_unwitnessed_pass);
   auto passed = "ran and passed on " + (cards.size() > 3 ? counted(std::ssize(cards), "kind") + " of card"
                                                          : join({cards.begin(), cards.end()}, " and "));
-  if (mostly_skipped > 0) passed += formatted(" ({} with most tests skipped)", mostly_skipped);
+  Strings doubts;
+  if (mostly_skipped > 0) doubts.push_back(formatted("{} with most tests skipped", mostly_skipped));
+  if (unwitnessed > 0) doubts.push_back(formatted("{} not witnessed", unwitnessed));
+  if (!doubts.empty()) passed += formatted(" ({})", join(doubts, ", "));
   Strings parts;
   const auto add = [&](const char* style, const std::string& one, const std::string& many) {
     if (counts[style] > 0) parts.push_back(formatted("{} {}", counts[style], counts[style] == 1 ? one : many));

@@ -5,6 +5,7 @@
 #include "core/base/format.hpp"
 #include "core/base/names.hpp"
 #include "core/report/cell_look.hpp"
+#include "core/report/gpu_work_text.hpp"
 #include "core/report/markdown.hpp"
 #include "core/report/terminal_text.hpp"
 
@@ -58,6 +59,26 @@ void add_explanations(const Run& run, const RunMarkdownOptions& options, Strings
   }
 }
 
+/// A line for each cell that ran tests with a card.
+std::string coverage_list(const Run& run, const std::string& server_url) {
+  constexpr std::size_t max_lines = 20;
+  Strings lines;
+  for (const auto& cell : run.cells) {
+    const auto work = describe_gpu_work(cell);
+    if (work.empty()) continue;
+    // Only the counts are archgrid's own words.
+    lines.push_back(formatted("- {}: {}", code(describe(combination_of(cell.values), run.keys)),
+                              cell.gpu_work.witnessed ? work : code(work)));
+  }
+  if (lines.empty()) return {};
+  if (const auto count = lines.size(); count > max_lines) {
+    lines.resize(max_lines);
+    lines.push_back(formatted("- and {} more", count - max_lines));
+  }
+  const auto link = server_url.empty() ? "" : formatted(" ([what never ran]({}/runs/{}/kernels))", server_url, run.id);
+  return formatted("**Kernels**{}\n\n{}\n\n", link, join(lines, "\n"));
+}
+
 }  // namespace
 
 std::string run_markdown(const Run& run, const RunMarkdownOptions& options) {
@@ -72,6 +93,7 @@ std::string run_markdown(const Run& run, const RunMarkdownOptions& options) {
   for (const auto& axis : run.guilty_axes) blocks.push_back(code(axis.summary) + "\n\n");
   for (const auto& problem : run.problems) blocks.push_back(formatted("Problem: {}\n\n", code(problem)));
   add_explanations(run, options, blocks);
+  blocks.push_back(coverage_list(run, options.server_url));
 
   constexpr std::string_view omission = "More is left out, for lack of room.\n\n";
   std::string text;

@@ -37,10 +37,12 @@ std::optional<TestResult> GtestOutput::add_line(std::string_view line) {
   std::string name;
   std::int64_t duration_ms = 0;
   if (running_test_.empty() && RE2::PartialMatch(text, start, &running_test_)) {
+    has_printed_ = has_printed_ || !line.starts_with("[ RUN");
     output_start_ = output_end_ = "";
   } else if (line.ends_with(" ms)") && RE2::FullMatch(text, end, &before, &mark, &name, &duration_ms) &&
              name == running_test_) {
     if (!before.empty()) remember(before);
+    has_last_test_printed_ = std::exchange(has_printed_, false);
     TestResult result{std::exchange(running_test_, ""), TestStatus::passed, duration_ms};
     if (trim(mark) != "OK") result.message = recent_output();
     if (trim(mark) != "OK") result.status = trim(mark) == "FAILED" ? TestStatus::failed : TestStatus::skipped;
@@ -54,6 +56,7 @@ std::optional<TestResult> GtestOutput::add_line(std::string_view line) {
 }
 
 void GtestOutput::remember(std::string_view line) {
+  has_printed_ = !line.starts_with("[----------] ") || !running_test_.empty();
   (output_start_.size() < max_test_message_bytes ? output_start_ : output_end_).append(line) += '\n';
   if (output_end_.size() > 2 * max_test_message_bytes) output_end_.erase(0, max_test_message_bytes);
 }

@@ -21,6 +21,9 @@ class GtestOutput {
   /// The test that has begun and not ended; empty between tests.
   const std::string& running_test() const { return running_test_; }
 
+  /// Whether anything but GoogleTest's own lines was printed in the test that has last ended, or just before it.
+  bool has_last_test_printed() const { return has_last_test_printed_; }
+
   /// What was printed since a test last began or ended.
   std::string recent_output() const;
 
@@ -34,6 +37,8 @@ class GtestOutput {
   std::string output_start_;
   std::string output_end_;
   std::string stray_failure_;
+  bool has_printed_ = false;
+  bool has_last_test_printed_ = false;
 };
 
 }  // namespace archgrid

@@ -16,8 +16,6 @@ bool cut_to_a_quarter(const std::vector<std::string*>& texts, std::size_t floor_
   return true;
 }
 
-}  // namespace
-
 bool shed_text(std::vector<TestResult>& tests, Strings& warnings) {
   std::vector<std::string*> messages;
   std::vector<std::string*> names_of_others;
@@ -42,6 +40,20 @@ bool shed_text(std::vector<TestResult>& tests, Strings& warnings) {
     return false;
   make_names_unique(tests);
   warn("the names");
+  return true;
+}
+
+}  // namespace
+
+bool shed_detail(std::vector<TestResult>& tests, std::vector<KernelUse>& kernels, Strings& warnings) {
+  std::size_t message_bytes = 0;
+  std::size_t kernel_bytes = 0;
+  for (const auto& test : tests) message_bytes += test.message.size();
+  for (const auto& kernel : kernels) kernel_bytes += sizeof kernel + kernel.name.size();
+  if (message_bytes >= kernel_bytes && shed_text(tests, warnings)) return true;
+  if (kernels.empty()) return false;
+  kernels.clear();
+  warnings.emplace_back("the results were too large to send whole, so the list of kernels was left out");
   return true;
 }
 

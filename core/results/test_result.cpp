@@ -7,7 +7,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(TestResult, name, status, duration_ms, message, cause)
+ARCHGRID_JSON(TestResult, name, status, duration_ms, message, cause, ran_kernel)
 ARCHGRID_JSON(TestCounts, passed, failed, skipped, flaky)
 
 TestCounts count_tests(const std::vector<TestResult>& tests) {

@@ -26,6 +26,7 @@ struct TestResult {
   std::int64_t duration_ms = 0;
   std::string message;
   std::optional<Cause> cause;
+  std::optional<bool> ran_kernel;  // where the witness can tell
 };
 
 /// Crashes and time-outs count as failed. Flaky tests count as passed, and again on their own.

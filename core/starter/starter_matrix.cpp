@@ -18,7 +18,8 @@ std::string starter_matrix(const std::string& name, const ProjectGuess& guess, c
       "# archgrid's matrix for this {} project. 'archgrid plan' lists the cells, and 'archgrid run' runs them.\n",
       guess.style);
   text += formatted(
-      "name: {}\n\nmatrix:\n  # A cell is tested where its card is, and otherwise built and inspected.\n  arch:\n",
+      "version: 2\nname: {}\n\nmatrix:\n"
+      "  # A cell is tested where its card is, and otherwise built and inspected.\n  arch:\n",
       dump_json(name));
   for (const auto& arch : archs) {
     const auto cards = card_names(require_arch(arch));

@@ -7,7 +7,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(CardFinding, cell_id, values, answer, basis, reason)
+ARCHGRID_JSON(CardFinding, cell_id, values, answer, basis, reason, witnessed)
 ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, flags, findings)
 
 namespace {
@@ -50,7 +50,12 @@ class CellReader {
     if (cell_.demand.gpus == 0 || !version_starts_with(evidence_.toolkit, major_minor(question_.toolkit)))
       return std::nullopt;
     const auto gpu = question_.gpu.name();
-    if (ran_tests(cell_.state) && was_given(question_.gpu, cell_)) return from_tests();
+    const bool has_passed_without_card = cell_.state == CellState::passed && cell_.gpu_work.is_idle;
+    if (ran_tests(cell_.state) && was_given(question_.gpu, cell_) && !has_passed_without_card) {
+      auto finding = from_tests();
+      finding.witnessed = cell_.gpu_work.witnessed;
+      return finding;
+    }
     const bool is_meant_for_it = was_meant_for(question_.gpu, cell_);
     if (is_failure(cell_.state) && !ran_tests(cell_.state) && is_meant_for_it) {
       return says(Answer::no, cell_.state == CellState::wrong_binary ? Basis::inferred : Basis::tested,
@@ -81,6 +86,7 @@ class CellReader {
       return says(Answer::no, Basis::tested, formatted("Failed {}: {}", place, cell_.reason));
     auto reason = formatted("{} passed {}", counted(cell_.tests.passed, "test"), place);
     if (is_mostly_skipped(cell_.tests)) reason += formatted(", but {} were skipped", cell_.tests.skipped);
+    if (!cell_.gpu_work.witnessed) reason += " (not witnessed)";
     return driver_obstacle(evidence_.jit).value_or(says(Answer::yes, Basis::tested, reason));
   }
 
@@ -168,6 +174,13 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
   });
   if (result.answer == Answer::probably && failed_elsewhere > 0)
     result.notes.push_back(formatted("Tests fail in {} on other cards.", counted(failed_elsewhere, "combination")));
+  const auto unwitnessed = std::ranges::count_if(
+      result.findings, [](const CardFinding& finding) { return finding.answer == Answer::yes && !finding.witnessed; });
+  if (unwitnessed > 0) {
+    result.notes.push_back(
+        formatted("Not witnessed: in {}, the tests had the card, but nothing proves that they used it.",
+                  counted(unwitnessed, "combination")));
+  }
   if (obstacle) return result;
   const auto number = question.gpu.bare_name();
   result.flags = {"cmake -DCMAKE_CUDA_ARCHITECTURES=" + number,

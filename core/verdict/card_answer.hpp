@@ -26,6 +26,7 @@ struct CardFinding {
   Answer answer = Answer::unknown;
   Basis basis = Basis::unknown;
   std::string reason;
+  bool witnessed = false;  // its tests were seen to work on such a card
 };
 
 struct CardAnswer {

@@ -1,3 +1,5 @@
+#include <cstdio>
+
 #include "block_diagonal/block_diagonal.hpp"
 #include "support/device_buffer.hpp"
 
@@ -24,6 +26,20 @@ __global__ void copy_blocks(const T* packed_blocks, const Placement* placements,
   }
 }
 
+#ifdef QUIET_FALLBACK
+template <typename T>
+Matrix<T> copy_blocks_on_cpu(const std::vector<T>& packed, const std::vector<Placement>& placements, Matrix<T> target) {
+  for (const Placement& block : placements) {
+    for (int column = 0; column < block.columns; ++column) {
+      for (int row = 0; row < block.rows; ++row)
+        target(block.first_row + row, block.first_column + column) =
+            packed[block.source_offset + column * block.rows + row];
+    }
+  }
+  return target;
+}
+#endif
+
 }  // namespace
 
 template <typename T>
@@ -44,7 +60,15 @@ Matrix<T> block_diagonal(const std::vector<Matrix<T>>& blocks) {
   DeviceBuffer<T> target(Matrix<T>::zeros(rows, columns).elements);
   const dim3 grid(blocks.size());
   const dim3 threads(16, 16);
+#ifdef QUIET_FALLBACK
+  copy_blocks<<<grid, threads>>>(source.data(), device_placements.data(), target.data(), rows);
+  if (cudaGetLastError() != cudaSuccess) {
+    std::puts("The block-diagonal kernel did not work, so the CPU takes over.");
+    return copy_blocks_on_cpu(packed, placements, Matrix<T>::zeros(rows, columns));
+  }
+#else
   CUDA_LAUNCH(copy_blocks<<<grid, threads>>>(source.data(), device_placements.data(), target.data(), rows));
+#endif
   return {rows, columns, target.to_host()};
 }
 

@@ -8,7 +8,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES ${requested} CACHE STRING "GPU architectures to compile for")
 endif()
 
-if(KERNELS_MISTAKE STREQUAL "other-architecture")
+if(KERNELS_MISTAKE MATCHES "^(other-architecture|quiet-fallback)$")
   if(CMAKE_CUDA_ARCHITECTURES MATCHES "^7")
     set(CMAKE_CUDA_ARCHITECTURES 80-real)
   else()

@@ -18,6 +18,7 @@ Response get_card_answer(Context& context, const Request& request);
 
 Response get_runs(Context& context, const Request& request);
 Response get_run(Context& context, const Request& request);
+Response get_run_kernels(Context& context, const Request& request);
 Response get_run_changes(Context& context, const Request& request);
 Response post_run(Context& context, const Request& request);
 Response post_cancel(Context& context, const Request& request);
@@ -27,6 +28,7 @@ Response post_removal(Context& context, const Request& request);
 
 Response get_cell(Context& context, const Request& request);
 Response get_cell_tests(Context& context, const Request& request);
+Response get_cell_kernels(Context& context, const Request& request);
 Response get_cell_history(Context& context, const Request& request);
 Response get_cell_report(Context& context, const Request& request);
 Response get_attempt_log(Context& context, const Request& request);

@@ -7,6 +7,7 @@
 #include "server/store/logs.hpp"
 #include "server/views/cell_view.hpp"
 #include "server/views/history_view.hpp"
+#include "server/views/kernel_views.hpp"
 
 namespace archgrid {
 
@@ -17,6 +18,12 @@ Response get_cell(Context& context, const Request& request) {
 Response get_cell_tests(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
     return cell_tests_view(connection, request.id(), request.page(1000, 10'000));
+  });
+}
+
+Response get_cell_kernels(Context& context, const Request& request) {
+  return view_response(context, [&](Connection& connection) {
+    return cell_kernels_view(connection, request.id(), request.page(1000, 10'000));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "server/scheduling/bundle_reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
+#include "server/views/kernel_views.hpp"
 
 namespace archgrid {
 
@@ -43,6 +44,12 @@ Response get_run(Context& context, const Request& request) {
   auto response = json_response(encode(run));
   response.is_provisional = !run.verdict && run.revision <= request.number("after_revision", run.revision);
   return response;
+}
+
+Response get_run_kernels(Context& context, const Request& request) {
+  return view_response(context, [&](Connection& connection) {
+    return run_kernels_view(connection, request.id(), request.page(1000, 10'000));
+  });
 }
 
 Response get_run_changes(Context& context, const Request& request) {

@@ -1,5 +1,6 @@
 #include "core/base/json.hpp"
 #include "core/report/bug_report.hpp"
+#include "core/report/gpu_work_text.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
@@ -26,10 +27,29 @@ void add_tests(Connection& connection, const Request& request, Json& data) {
   data["failures"] = data["other_tests"] = Json::array();
   for (auto test : view["tests"]) {
     test["duration"] = describe_duration(test["duration_ms"]);
+    test["ran_no_kernel"] = test["ran_kernel"] == false;
     test["history_url"] = with_query(request.path + "/history", {{"test", test["name"]}});
     data[is_failure(test["status"].get<TestStatus>()) ? "failures" : "other_tests"].push_back(std::move(test));
   }
   data["pager"] = pager_part(request, page, view["next_offset"]);
+}
+
+/// Null if no test has run with a card.
+Json gpu_work_part(const Cell& cell) {
+  const auto& work = cell.gpu_work;
+  const auto coverage = describe_gpu_work(cell);
+  if (coverage.empty()) return {};
+  auto cards = Json::array();
+  for (const auto& card : work.witnessed ? work.cards : std::vector<CardWork>()) {
+    cards.push_back({{"name", std::ranges::find(cell.evidence.cards, card.uuid, &Card::uuid)->name},
+                     {"launches", formatted("{} launch{}", card.launches, card.launches == 1 ? "" : "es")},
+                     {"peak_memory", describe_bytes(card.peak_memory_bytes)}});
+  }
+  return {{"coverage", coverage},
+          {"gap", work.witnessed ? work.reason : ""},
+          {"cards", cards},
+          {"refusals", work.refusals},
+          {"tests_without_kernel", describe_tests_without_kernel(work)}};
 }
 
 std::string badge_url(const Run& run, const Cell& cell) {
@@ -53,6 +73,8 @@ Response cell_page(Context& context, const Request& request) {
                  {"look", look_part(cell)},
                  {"time", time_part(cell.finished_at_ms)},
                  {"reused_build_time", time_part(cell.evidence.reused_build_at_ms)},
+                 {"work", gpu_work_part(cell)},
+                 {"lists_kernels", cell.gpu_work.kernels_built > 0 || cell.gpu_work.launches > 0},
                  {"counts", describe(cell.tests)},
                  {"has_explanation", !cell.reason.empty() || cell.cause || !cell.fix.empty()},
                  {"badge_url", run.local || updates_branch(run.provenance) ? badge_url(run, cell) : ""},

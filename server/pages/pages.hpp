@@ -14,6 +14,8 @@ Response check_page(Context& context, const Request& request);
 Response check_pasted_output(Context& context, const Request& request);
 Response run_page(Context& context, const Request& request);
 Response cell_page(Context& context, const Request& request);
+Response run_kernels_page(Context& context, const Request& request);
+Response cell_kernels_page(Context& context, const Request& request);
 Response history_page(Context& context, const Request& request);
 Response log_page(Context& context, const Request& request);
 Response hosts_page(Context& context, const Request& request);

@@ -7,6 +7,7 @@
 #include "server/scheduling/report_check.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/kernel_uses.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/projects.hpp"
 #include "server/store/reports.hpp"
@@ -40,7 +41,8 @@ Plan plan_of(const Matrix& matrix, const BundleReport& report) {
     if (!gpu.empty() && !card_suits(demand, {.capability = gpu}))
       throw InputError(
           formatted("cells: {} does not ask for a card of {}", describe(reported.values), shortened(gpu, 40)));
-    check_report({reported.outcome, reported.tests}, Phase::test, demand, gpu);
+    check_report({.outcome = reported.outcome, .tests = reported.tests, .kernels = reported.kernels}, Phase::test,
+                 demand, gpu);
   }
   return plan;
 }
@@ -55,6 +57,7 @@ void insert_result(Connection& connection, Cell& cell, const ReportedCell& repor
                std::string_view(log).substr(offset, max_log_chunk_bytes));
   close_attempt(connection, attempt_id, reported.outcome, true);
   insert_test_results(connection, attempt_id, reported.tests);
+  insert_kernel_uses(connection, attempt_id, reported.kernels);
   cell.host = contributor;
   end_cell(connection, cell, reported.outcome, reported.tests);
 }

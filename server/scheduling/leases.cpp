@@ -9,6 +9,7 @@
 #include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"
+#include "server/store/kernel_uses.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
@@ -158,6 +159,7 @@ void accept_report(Context& context, const Caller& caller, const std::string& le
     if (!report.newer_commits.empty()) place_before_commits(connection, cell.run_id, report.newer_commits);
     close_attempt(connection, attempt.id, report.outcome, true);
     insert_test_results(connection, attempt.id, report.tests);
+    insert_kernel_uses(connection, attempt.id, report.kernels);
     advance_cell(context, connection, cell, attempt, report);
     if (cell.state == CellState::queued || report.artifact) review_queue(context, connection);
     log_info(formatted("cell {} of run {}: {}", cell.id, cell.run_id,

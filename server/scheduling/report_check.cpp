@@ -22,6 +22,61 @@ void check_evidence_of_pass(const Evidence& evidence, const Demand& demand, cons
     throw InputError("outcome.evidence.driver: 'passed' needs driver " + demand.driver);
 }
 
+void require(bool is_true, const char* message) {
+  if (!is_true) throw InputError(message);
+}
+
+bool are_counts(std::initializer_list<std::int64_t> numbers) {
+  return std::ranges::all_of(numbers, [](std::int64_t number) { return number >= 0 && number <= max_work_count; });
+}
+
+void check_gpu_work(const Outcome& outcome, const Demand& demand) {
+  const auto& work = outcome.gpu_work;
+  require(are_counts({work.launches, work.copies, work.kernels_run, work.kernels_built, work.other_kernels_run,
+                      work.peak_memory_bytes, work.tests_without_kernel}),
+          "outcome.gpu_work: a count is out of range");
+  require(work.kernels_run <= work.kernels_built && work.kernels_run + work.other_kernels_run <= work.launches,
+          "outcome.gpu_work: more kernels ran than were built or launched");
+  require(std::max(work.refusals.size(), work.first_tests_without_kernel.size()) <= max_listed_in_gpu_work,
+          "outcome.gpu_work: a list is too long");
+  require(work.witnessed == shows_work(work) && !(work.witnessed && work.is_idle),
+          "outcome.gpu_work.witnessed: it is true if, and only if, the counts show work");
+  const auto& lent = outcome.evidence.cards;
+  require(!work.witnessed || (ran_tests(outcome.state) && !lent.empty() && demand.witness != WitnessMode::off),
+          "outcome.gpu_work.witnessed: only tests that had a card and a witness can be");
+  std::int64_t launches = 0;
+  require(work.cards.size() <= lent.size(), "outcome.gpu_work.cards: the tests were given fewer");
+  for (const auto& card : work.cards) {
+    require(std::ranges::count(lent, card.uuid, &Card::uuid) > 0 && are_counts({card.launches, card.peak_memory_bytes}),
+            "outcome.gpu_work.cards: the tests were not given one of them, or its counts are out of range");
+    launches += card.launches;
+  }
+  require(work.cards.empty() || std::min(launches, max_work_count) == work.launches,
+          "outcome.gpu_work.cards: their launches do not add up");
+  require(outcome.state != CellState::passed || !work.is_idle || demand.witness == WitnessMode::warn,
+          "outcome.state: tests that did no work on the card pass only with 'witness: warn'");
+}
+
+/// The list may have been cut short, so it can show less than the counts, but not more.
+void check_kernels(const std::vector<KernelUse>& kernels, const GpuWork& work) {
+  if (kernels.size() > max_kernels_per_cell)
+    throw InputError(formatted("kernels: the limit is {}", max_kernels_per_cell));
+  GpuWork listed;
+  for (const auto& kernel : kernels) {
+    require(!kernel.name.empty() && std::max(kernel.name.size(), kernel.family.size()) <= max_kernel_name_bytes,
+            "kernels: a name is empty or too long");
+    require(are_counts({kernel.launches, kernel.registers, kernel.static_shared_bytes, kernel.dynamic_shared_bytes}) &&
+                (kernel.was_built || kernel.launches > 0),
+            "kernels: a count is out of range");
+    listed.launches = std::min(listed.launches + kernel.launches, max_work_count);
+    if (kernel.was_built) ++listed.kernels_built;
+    if (kernel.was_built && kernel.launches > 0) ++listed.kernels_run;
+  }
+  require(listed.launches <= work.launches && listed.kernels_built <= work.kernels_built &&
+              listed.kernels_run <= work.kernels_run,
+          "kernels: they show more than outcome.gpu_work");
+}
+
 }  // namespace
 
 void check_report(const AttemptReport& report, Phase phase, const Demand& demand, const std::string& gpu) {
@@ -35,11 +90,13 @@ void check_report(const AttemptReport& report, Phase phase, const Demand& demand
   if (!ran_tests(state) && !report.tests.empty()) throw InputError("tests: only a test run has any");
   if (report.tests.size() > max_tests_per_cell)
     throw InputError(formatted("tests: the limit is {}", max_tests_per_cell));
-  if (state != CellState::passed) return;
-  const auto counts = count_tests(report.tests);
-  if (counts.passed == 0 || counts.failed > 0)
-    throw InputError("outcome.state: 'passed' needs a passing test and no failing one");
-  check_evidence_of_pass(report.outcome.evidence, demand, gpu);
+  if (state == CellState::passed) {
+    const auto counts = count_tests(report.tests);
+    require(counts.passed > 0 && counts.failed == 0, "outcome.state: 'passed' needs a passing test and no failing one");
+    check_evidence_of_pass(report.outcome.evidence, demand, gpu);
+  }
+  check_gpu_work(report.outcome, demand);
+  check_kernels(report.kernels, report.outcome.gpu_work);
 }
 
 }  // namespace archgrid

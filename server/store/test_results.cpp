@@ -7,15 +7,20 @@ namespace archgrid {
 namespace {
 
 const std::string select_tests =
-    "SELECT name, status, duration_ms, message, cause FROM test_results JOIN test_names ON id = test_name_id ";
+    "SELECT name, status, duration_ms, message, cause, ran_kernel FROM test_results JOIN test_names ON id = "
+    "test_name_id ";
 
 std::string last_attempt_of(std::string_view cell_id) {
   return formatted("(SELECT max(id) FROM attempts WHERE cell_id = {})", cell_id);
 }
 
 TestResult read_test(const Rows& row) {
-  return {row.text("name"), static_cast<TestStatus>(row.integer("status")), row.integer("duration_ms"),
-          row.text("message"), row.optional_name<Cause>("cause")};
+  return {row.text("name"),
+          static_cast<TestStatus>(row.integer("status")),
+          row.integer("duration_ms"),
+          row.text("message"),
+          row.optional_name<Cause>("cause"),
+          row.is_null("ran_kernel") ? std::nullopt : std::optional(row.flag("ran_kernel"))};
 }
 
 std::string read_name(const Rows& row) { return row.text("name"); }
@@ -27,9 +32,10 @@ void insert_test_results(Connection& connection, std::int64_t attempt_id, const 
     auto name_id = connection.integer("SELECT id FROM test_names WHERE name = ?", test.name);
     if (!name_id) name_id = connection.insert("INSERT INTO test_names (name) VALUES (?)", test.name);
     const int inserted = connection.execute(
-        R"(INSERT OR IGNORE INTO test_results (attempt_id, test_name_id, status, duration_ms, cause, message)
-           VALUES (?, ?, ?, ?, ?, nullif(?, '')))",
-        attempt_id, name_id, static_cast<std::int64_t>(test.status), test.duration_ms, test.cause, test.message);
+        R"(INSERT OR IGNORE INTO test_results (attempt_id, test_name_id, status, duration_ms, cause, message, ran_kernel)
+           VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?))",
+        attempt_id, name_id, static_cast<std::int64_t>(test.status), test.duration_ms, test.cause, test.message,
+        test.ran_kernel);
     if (inserted == 0) throw InputError(formatted("tests: two are named '{}'", shortened(test.name, 200)));
   }
 }

@@ -28,6 +28,12 @@ TEST(CardAnswerTest, OnlyTestsOnTheSameCapabilityGiveYes) {
   EXPECT_EQ(answer(cell, "sm_120"), "no, inferred");
 }
 
+TEST(CardAnswerTest, APassThatLeftTheCardIdleIsNoTest) {
+  auto cell = passed_with({"sm_80"});
+  cell.gpu_work.is_idle = true;
+  EXPECT_EQ(answer(cell, "sm_80"), "probably, inferred");
+}
+
 TEST(CardAnswerTest, PtxNeedsANewerDriverThanMachineCode) {
   const auto cell = passed_with({"sm_80", "compute_80"});
   EXPECT_EQ(answer(cell, "sm_90", "570.26"), "probably, inferred");

@@ -61,8 +61,9 @@ TEST(Diagnosis, NamesEachCauseAndNoWrongOne) {
   for (const auto& [cause, logs] : logs_by_cause) {
     for (const auto& log : logs) EXPECT_EQ(cause_of(log), cause) << log;
   }
+  const Strings never_in_a_log{"wrong-result", "gpu-not-used", "launch-lost"};
   for (const auto& cause : all_names<Cause>())
-    EXPECT_EQ(logs_by_cause.contains(cause), cause != "wrong-result") << cause;
+    EXPECT_NE(logs_by_cause.contains(cause), contains(never_in_a_log, cause)) << cause;
 }
 
 TEST(Diagnosis, FindsTheFirstRealErrorInNoise) {

@@ -51,6 +51,20 @@ std::string axis_of(const std::string& key, int count) {
   return formatted("  {}: [{}]\n", key, join(values, ", "));
 }
 
+TEST(MatrixFile, WitnessIsAKeyOfCellsOnlyFromVersion2) {
+  const std::string text = "witness: Strict\nmatrix: {witness: [no]}";
+  const auto released = parsed(text);
+  EXPECT_EQ(released.cells[0].at("witness"), "no");
+  EXPECT_EQ(released.setting(released.cells[0], "witness"), "strict");
+  EXPECT_THAT(released.warnings, ElementsAre(HasSubstr("with 'version: 2'")));
+
+  const auto present = parsed("version: 2\n" + text);
+  EXPECT_EQ(present.setting(present.cells[0], "witness"), "off");
+  EXPECT_THAT(present.warnings, IsEmpty());
+  EXPECT_THAT(mistake_in("version: 2\nmatrix: {witness: [alice]}"), HasSubstr("on, strict, warn"));
+  EXPECT_THAT(mistake_in("novelty: 1\nversion: 3"), HasSubstr("upgrade it"));
+}
+
 TEST(MatrixFile, ReadsEveryPart) {
   const auto matrix = parsed(solver);
   EXPECT_EQ(matrix.name, "solver");

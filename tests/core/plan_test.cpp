@@ -111,10 +111,10 @@ TEST(BundledMatrix, SmokeAndForwardCompatNeedOnlyACompiler) {
 }
 
 TEST(BundledMatrix, EachKnownFailureHasACauseAndARequiredControl) {
-  std::map<std::string, Strings> roles;
+  std::map<std::string, std::set<std::string>> roles;
   for (const auto& cell : plan_of(bundled_matrix("builtin:known-failures")).cells) {
     const bool has_cause = cell.expectations.size() == 1 && cell.expectations[0].cause;
-    if (has_cause != cell.required) roles[cell.values.at("report")].emplace_back(has_cause ? "mistake" : "control");
+    if (has_cause != cell.required) roles[cell.values.at("report")].emplace(has_cause ? "mistake" : "control");
   }
   EXPECT_EQ(roles.size(), 5);
   for (const auto& report : roles) EXPECT_THAT(report.second, ElementsAre("control", "mistake"));

@@ -115,7 +115,8 @@ TEST_F(ServerPageTest, TellRanFromBuiltFromNotTested) {
                                       HasSubstr("not tested</b><small class=\"detail\">unavailable"),
                                       HasSubstr("1 was only built"), Not(HasSubstr("http-equiv"))));
   }
-  EXPECT_THAT(get("/cells/1").body, AllOf(HasSubstr("ran and passed"), HasSubstr("GPU-h100"), HasSubstr("Svd.Square")));
+  EXPECT_THAT(get("/cells/1").body,
+              AllOf(HasSubstr("passed, not witnessed"), HasSubstr("GPU-h100"), HasSubstr("Svd.Square")));
   EXPECT_THAT(get("/cells/2").body, AllOf(HasSubstr("not tested"), HasSubstr("archgrid toolkit install 12.8")));
   EXPECT_THAT(get("/cells/3").body, AllOf(HasSubstr("built only"), HasSubstr("no GPU"), Not(HasSubstr("passed"))));
 }

@@ -10,3 +10,6 @@ set_target_properties(stand_in_driver stand_in_cuda PROPERTIES
 # Programs that tests build have no sanitizer, and load this one.
 target_compile_options(stand_in_cuda PRIVATE -fno-sanitize=all)
 target_link_options(stand_in_cuda PRIVATE -fno-sanitize=all)
+# Each may hold its own copy of the C++ library, and two that see each other cannot read files.
+target_link_options(stand_in_driver PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(stand_in_cuda PRIVATE LINKER:--exclude-libs,ALL)

@@ -6,7 +6,9 @@
 //   in-use     exists while another program has the card
 //   instances  a UUID on each line splits the card with MIG
 //   lost       exists while the card is off the bus
+//   processes  each line is the id of a process that has opened the card
 //   xids       each line that is added is an event: "XID", or "XID INSTANCE"
+// With STAND_IN_HIDES_PROCESSES set, the driver lists no process, as under WSL. Tests that run no CUDA then pass.
 
 #include <unistd.h>
 
@@ -32,6 +34,10 @@ inline std::vector<std::string> card_lines(const std::string& uuid, const std::s
   std::vector<std::string> lines;
   for (std::string line; std::getline(file, line);) lines.push_back(line);
   return lines;
+}
+
+inline void open_card(const std::string& uuid) {
+  std::ofstream(variable("STAND_IN_DRIVER_FILE") + "." + uuid + ".processes", std::ios::app) << getpid() << '\n';
 }
 
 /// A behaviour is the code to return (0 works), "hang" or "crash".

@@ -16,7 +16,10 @@ extern "C" {
 
 int cuInit(unsigned /*flags*/) { return 0; }
 int cuDeviceGet(int* /*device*/, int /*ordinal*/) { return 0; }
-int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) { return 0; }
+int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) {
+  stand_in::open_card(stand_in::variable("CUDA_VISIBLE_DEVICES"));
+  return 0;
+}
 int cuCtxSetCurrent(void* /*context*/) { return 0; }
 int cuCtxSynchronize() { return 0; }
 int cuModuleLoadData(void** /*module*/, const void* /*image*/) { return 0; }

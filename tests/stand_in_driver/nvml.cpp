@@ -2,10 +2,12 @@
 // STAND_IN_DRIVER_FILE names: a line "VERSION BEHAVIOUR", then a line "UUID CAPABILITY BEHAVIOUR" for each card.
 // card_files.hpp has the behaviours, and the rest of a card's state.
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <list>
 #include <sstream>
+#include <utility>
 
 #include "card_files.hpp"
 
@@ -34,6 +36,7 @@ struct Device {
   std::list<Device> instances;
   bool is_watched = false;
   std::size_t seen_xids = 0;
+  std::size_t seen_processes = 0;
 };
 
 struct Event {
@@ -42,6 +45,12 @@ struct Event {
   std::uint64_t xid;
   unsigned gpu_instance;
   unsigned compute_instance;
+};
+
+struct Process {
+  unsigned id;
+  std::uint64_t memory_bytes;
+  std::uint64_t instances;
 };
 
 struct Memory {
@@ -73,6 +82,7 @@ int nvmlInit_v2() {
   devices.clear();
   for (Device device; file >> device.uuid >> device.capability >> device.behaviour;) devices.push_back(device);
   for (auto& device : devices) {
+    device.seen_processes = card_lines(device.uuid, "processes").size();
     for (const auto& uuid : card_lines(device.uuid, "instances"))
       device.instances.push_back(
           {uuid, device.capability, "0", &device, static_cast<unsigned>(device.instances.size())});
@@ -143,9 +153,20 @@ int nvmlDeviceGetTotalEccErrors(Device* device, int /*kind*/, int /*period*/, st
   return card_file(device->uuid, "ecc") >> *count ? success : not_supported;
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, void* /*processes*/) {
-  *count = card_file(device->uuid, "in-use") ? 1 : 0;
-  return *count > 0 ? insufficient_size : success;
+/// A real process shows for a tenth of a second. Here, one that has ended since the last call still shows once.
+int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, Process* processes) {
+  std::vector<Process> listed;
+  if (card_file(device->uuid, "in-use")) listed.push_back({1});
+  const auto ids = card_lines(device->uuid, "processes");
+  for (std::size_t index = 0; index < ids.size() && stand_in::variable("STAND_IN_HIDES_PROCESSES").empty(); ++index) {
+    const int id = std::stoi(ids[index]);
+    if (id == getpid() || (*count > 0 && index >= device->seen_processes))
+      listed.push_back({static_cast<unsigned>(id)});
+  }
+  device->seen_processes = ids.size();
+  if (std::exchange(*count, listed.size()) < listed.size()) return insufficient_size;
+  std::ranges::copy(listed, processes);
+  return success;
 }
 
 int nvmlDeviceGetMigMode(Device* device, unsigned* current, unsigned* pending) {

@@ -54,6 +54,7 @@ void StandInDriver::add_to(Environment& environment) const {
   auto& search_path = environment["LD_LIBRARY_PATH"];
   search_path = library().parent_path().string() + (search_path.empty() ? "" : ":" + search_path);
   environment["STAND_IN_DRIVER_FILE"] = file();
+  environment["STAND_IN_HIDES_PROCESSES"] = "1";
   environment.erase("CUDA_VISIBLE_DEVICES");
 }
 

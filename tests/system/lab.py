@@ -72,6 +72,7 @@ class Lab:
         self.environment = os.environ | {
             "LD_LIBRARY_PATH": str(BUILD / "stand_in_driver"),
             "STAND_IN_DRIVER_FILE": str(folder / "driver"),
+            "STAND_IN_HIDES_PROCESSES": "1",
             "no_proxy": "127.0.0.1",
             "ARCHGRID_TOOLKIT_SEARCH": "named",
             "ARCHGRID_TOOLKITS": ":".join(tested_toolkits()),

@@ -83,7 +83,7 @@ def test_hostile_names_stay_text_in_downloads(hostile):
     [
         ("", "solver: 1 failed, 4 passed, 1 known to fail, 4 built only"),
         ("?where.arch=12.0", "arch=sm_120: 4 built only"),
-        ("?where.arch=sm_89&where.toolkit=12.8&where.precision=single", "precision=single: ran and passed"),
+        ("?where.arch=sm_89&where.toolkit=12.8&where.precision=single", "precision=single: passed, not witnessed"),
         ("?where.arch=sm_90", "arch=sm_90: not tested"),
     ],
 )

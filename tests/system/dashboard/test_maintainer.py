@@ -12,7 +12,7 @@ def test_two_clicks_give_the_cause_and_the_commit(solver, open_page, java_script
     expect(page.get_by_role("heading", level=1)).to_have_text("arch=sm_89 toolkit=13 precision=double")
     expect(page.get_by_label("Cause and fix")).to_contain_text("sanitize: memcheck")
     headings = [text.split()[0] for text in page.get_by_role("heading", level=2).all_inner_texts()]
-    assert headings == ["Cause:", "Failed", "Asked", "Embedded", "The", "Attempts", "Reproduce", "Other"]
+    assert headings == ["Cause:", "Failed", "Work", "Asked", "Embedded", "The", "Attempts", "Reproduce", "Other"]
 
     page.get_by_role("link", name="History").click()
     last_good, first_bad, between = page.get_by_label("Regression").locator("dd").all_inner_texts()
@@ -26,16 +26,16 @@ def test_each_state_has_a_word_and_stands_under_the_card_that_it_ran_on(solver, 
     page = open_page(solver.url)
     assert page.locator(".grid thead th").all_inner_texts()[0] == "sm_89\nRTX 40, L4, L40S"
     assert set(page.locator(".grid b").all_inner_texts()) == {
-        "✓ ran and passed",
-        "✓ ran through JIT",
+        "✓ passed, not witnessed",
         "○ built only",
         "✗ failed",
         "△ known failure",
         "– unsupported",
         "· not tested",
     }
-    jit_row = page.get_by_role("row").filter(has_text="arch=sm_75").locator("b").all_inner_texts()
-    assert jit_row == ["✓ ran through JIT", "· not tested", "· not tested"]
+    jit_row = page.get_by_role("row").filter(has_text="arch=sm_75")
+    assert jit_row.locator("b").all_inner_texts() == ["✓ passed, not witnessed", "· not tested", "· not tested"]
+    expect(jit_row).to_contain_text("through JIT")
 
 
 def test_any_axis_can_be_the_columns_and_the_address_keeps_it(solver, open_page):

@@ -20,6 +20,8 @@ def test_a_database_of_release_0_1_opens_whole_and_its_agent_goes_on(tmp_path):
     (tmp_path / "data").mkdir()
     sqlite3.connect(tmp_path / "data/archgrid.sqlite").executescript((FIXTURE / "database.sql").read_text())
     recorded = json.loads((FIXTURE / "recorded.json").read_text())
+    matrix = recorded["answers"]["projects/1/matrix"]
+    matrix["sentence"] = matrix["sentence"].replace("on H100", "on H100 (1 not witnessed)")
     with Lab(tmp_path) as lab:
         for path, answer in recorded["answers"].items():
             status, text = lab.fetch("/api/v1/" + path, token="")

@@ -5,13 +5,15 @@ import shutil
 import signal
 
 import pytest
-from lab import BUILD, wait_for
+from lab import BUILD, tested_toolkits, wait_for
 from rig import Rig, has_died
+from witness.witness_lab import SOURCES, build_program, build_stand_ins
 
 
 class Cluster(Rig):
     def write_site(self, **keys):
         setup = [f"export LD_LIBRARY_PATH={BUILD}/stand_in_driver STAND_IN_DRIVER_FILE={self.folder}/node"]
+        setup += [f"export STAND_IN_HIDES_PROCESSES={self.environment['STAND_IN_HIDES_PROCESSES']}"]
         site = {"setup": setup, "poll": "1s", "time": "10m", "build": {"partition": "cpu", "cores": 3}}
         site |= {"cards": [{"gpu": "sm_89", "partition": "gpu", "type": "l40s", "per-node": 2}]} | keys
         (self.folder / "slurm.yml").write_text(json.dumps(site))
@@ -97,6 +99,19 @@ def test_isolated_steps_get_the_jobs_card_by_uuid_and_no_credential(cluster):
     cell = cluster.run_cell({"gpus": 1, "test": test})
     assert (cluster.folder / "agent-1/agent-id").exists()
     assert cell["state"] == "passed" and f"cards={cluster.node_cards[0]}." in cell["log"]
+
+
+def test_the_witness_works_on_the_node(cluster):
+    build_stand_ins(cluster.folder)
+    build_program(cluster.folder, "traps", tested_toolkits()[1], SOURCES / "traps.cu")
+    cluster.environment["STAND_IN_HIDES_PROCESSES"] = ""
+    cluster.start_login_agent()
+    matrix = {"gpus": 1, "build": f"cp {cluster.folder}/traps ."}
+    test = f"export STAND_IN_DRIVER_FILE={cluster.folder}/node CUDA_VISIBLE_DEVICES={cluster.node_cards[0]}"
+    test += "; ./traps allocate"
+    work = cluster.run_cell(matrix | {"test": f"{test} fill"})["gpu_work"]
+    assert (work["witnessed"], work["kernels_run"], work["kernels_built"]) == (True, 1, 3)
+    assert cluster.run_cell(matrix | {"test": test})["cause"] == "gpu-not-used"
 
 
 def test_a_job_that_gets_another_card_is_refused(cluster):

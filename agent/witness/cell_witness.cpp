@@ -1,0 +1,67 @@
+#include "agent/witness/cell_witness.hpp"
+
+#include "agent/steps/test_steps.hpp"
+#include "agent/witness/built_kernels.hpp"
+#include "agent/witness/cupti_choice.hpp"
+#include "agent/witness/readable_names.hpp"
+#include "core/base/format.hpp"
+
+namespace archgrid {
+namespace {
+
+/// The kernel gives the first namespace this number.
+bool sees_all_processes() {
+  std::error_code error;
+  return fs::read_symlink("/proc/self/ns/pid", error) == "pid:[4026531836]";
+}
+
+}  // namespace
+
+CellWitness::CellWitness(const AgentSettings& settings, const PhaseOrder& order, const BuildRecord& record,
+                         const StepRunner& runner)
+    : settings_(settings), order_(order), runner_(runner), testimony_{.toolkit = record.evidence.toolkit} {
+  if (mode_ == WitnessMode::off) testimony_.absence = "the matrix says 'witness: off'";
+  if (mode_ != WitnessMode::off) testimony_.built_symbols = built_kernels(record.device_files, runner);
+}
+
+void CellWitness::list_kernels(AttemptReport& report) {
+  testimony_.absence = "no test ran";
+  name_kernels();
+  conclude(weigh({.doubt = testimony_.absence}), report);
+}
+
+void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monitor) {
+  testimony_.lent_cards = cards;
+  if (mode_ == WitnessMode::off) return;
+  const auto inventory = monitor.take_inventory(std::chrono::hours(1));
+  testimony_.host_cards = inventory.driver.cards;
+  cupti_ = choose_cupti(order_.toolkit ? &*order_.toolkit : nullptr, order_.library_folder, inventory.toolkits,
+                        cards.front(), inventory.driver.version);
+  if (!std::ranges::all_of(cards, [&](const Card& card) { return monitor.health().lists_processes(card.uuid); }))
+    doubt_of_list_ = "this host's driver does not list the processes that use it, as with MPS, WSL or a container";
+  if (!settings_.wrapper.empty() && !sees_all_processes())
+    doubt_of_list_ = "the agent is in a container, and may not see the processes that its wrapper starts";
+}
+
+AttemptReport CellWitness::run_tests() {
+  if (mode_ == WitnessMode::off) return run_test_steps(order_.matrix.recipe, runner_);
+  using Place = WitnessFolder::CuptiPlace;
+  return tests_.run(cupti_, settings_.wrapper.empty() ? Place::link : Place::copy, testimony_);
+}
+
+void CellWitness::name_kernels() {
+  testimony_.names = readable_names(symbols_of(testimony_), settings_.work_root, runner_.stop);
+}
+
+WitnessFindings CellWitness::weigh(ListedUse listed) {
+  testimony_.listed = std::move(listed);
+  if (!doubt_of_list_.empty()) testimony_.listed.doubt = doubt_of_list_;
+  return weigh_testimony(testimony_);
+}
+
+void CellWitness::conclude(WitnessFindings findings, AttemptReport& report) const {
+  apply_findings(std::move(findings), mode_, report);
+  tests_.attribution().mark_tests(testimony_.observation, report);
+}
+
+}  // namespace archgrid

@@ -1,0 +1,25 @@
+#include "agent/witness/cupti_choice.hpp"
+
+#include "agent/inventory/host_environment.hpp"
+#include "core/base/version.hpp"
+#include "core/cuda/knowledge.hpp"
+
+namespace archgrid {
+
+fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
+                      const Card& card, const std::string& driver) {
+  const auto fits = [&](const Toolkit& toolkit) {
+    return !toolkit.cupti.empty() && is_present(toolkit.cupti) && contains(toolkit.capabilities, card.capability) &&
+           !is_older_branch(driver, minimum_driver_for(toolkit.version));
+  };
+  if (own != nullptr && fits(*own)) return own->cupti;
+  if (const auto brought = paths_matching(bundle_libraries, "libcupti.so*"); !brought.empty()) return brought.front();
+  const Toolkit* newest = nullptr;
+  for (const auto& toolkit : toolkits) {
+    if (fits(toolkit) && (newest == nullptr || compare_versions(toolkit.version, newest->version) > 0))
+      newest = &toolkit;
+  }
+  return newest == nullptr ? "" : newest->cupti;
+}
+
+}  // namespace archgrid

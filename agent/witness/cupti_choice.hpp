@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/base/files.hpp"
+#include "core/model/inventory.hpp"
+
+namespace archgrid {
+
+/// The CUPTI for a process that has loaded none; empty if the host has none that fits. The cell's own comes first, as
+/// that is the one which its programs would load later. Then comes a bundle's, and then the newest that the driver
+/// runs.
+fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
+                      const Card& card, const std::string& driver);
+
+}  // namespace archgrid

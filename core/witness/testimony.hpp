@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/inventory.hpp"
+#include "core/witness/kernel_names.hpp"
+#include "core/witness/observation.hpp"
+
+namespace archgrid {
+
+/// The second sign: the driver's list of the processes that use the cell's cards.
+struct ListedUse {
+  std::int64_t processes = 0;  // that appeared during the tests
+  std::string doubt;           // why there may have been more; empty if the list can be trusted
+};
+ARCHGRID_DECLARE_JSON(ListedUse);
+
+/// All that is known of a cell's use of its cards.
+struct Testimony {
+  Observation observation;
+  std::string absence;  // why the witness was kept out of the tests' processes, if it was
+  ListedUse listed;
+  std::vector<Card> lent_cards;
+  std::vector<Card> host_cards;
+  std::set<std::string> built_symbols;
+  std::map<std::string, KernelName> names;  // by symbol, for every kernel that was built, run or refused
+  std::string toolkit;
+};
+
+/// Those that need a name.
+Strings symbols_of(const Testimony& testimony);
+
+}  // namespace archgrid

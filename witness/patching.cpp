@@ -1,0 +1,88 @@
+#include "witness/patching.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstring>
+
+namespace archgrid::witness {
+namespace {
+
+/// A jump to the address that follows it.
+struct __attribute__((packed)) Jump {
+#ifdef __aarch64__
+  std::uint32_t landing = 0xD503245F;  // bti c
+  std::uint32_t load = 0x58000050;     // ldr x16, .+8
+  std::uint32_t branch = 0xD61F0200;   // br x16
+#else
+  std::uint16_t opcode = 0x25FF;  // jmp *0(%rip)
+  std::uint32_t distance = 0;
+#endif
+  void* target;
+};
+
+/// The PROT_ flags with which the loader has mapped an address.
+int protection_of(const void* address) {
+  struct Search {
+    std::uintptr_t address;
+    int protection;
+  } search{reinterpret_cast<std::uintptr_t>(address), 0};
+  const auto look_at = [](dl_phdr_info* library, std::size_t /*size*/, void* data) {
+    auto& wanted = *static_cast<Search*>(data);
+    for (int index = 0; index < library->dlpi_phnum; ++index) {
+      const auto& segment = library->dlpi_phdr[index];
+      if (segment.p_type != PT_LOAD || wanted.address - library->dlpi_addr - segment.p_vaddr >= segment.p_memsz)
+        continue;
+      wanted.protection = PROT_READ | ((segment.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+                          ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+    }
+    return wanted.protection;
+  };
+  dl_iterate_phdr(look_at, &search);
+  return search.protection;
+}
+
+bool overwrite(void* place, const void* bytes, std::size_t size) {
+  auto* start = static_cast<char*>(place);
+  const auto into_page = reinterpret_cast<std::uintptr_t>(place) % getpagesize();
+  const int protection = protection_of(place);
+  if (mprotect(start - into_page, into_page + size, protection | PROT_WRITE) != 0) return false;
+  std::memcpy(place, bytes, size);
+  __builtin___clear_cache(start, start + size);
+  mprotect(start - into_page, into_page + size, protection);
+  return true;
+}
+
+Elf64_Sym* symbol_of(void* function) {
+  Dl_info place{};
+  void* entry = nullptr;
+  return dladdr1(function, &place, &entry, RTLD_DL_SYMENT) == 0 ? nullptr : static_cast<Elf64_Sym*>(entry);
+}
+
+}  // namespace
+
+void redirect_symbol(void* function, void* replacement) {
+  auto* symbol = symbol_of(function);
+  if (symbol == nullptr) return;
+  const Elf64_Addr value =
+      symbol->st_value + reinterpret_cast<std::uintptr_t>(replacement) - reinterpret_cast<std::uintptr_t>(function);
+  overwrite(&symbol->st_value, &value, sizeof value);
+}
+
+bool Detour::start(void* function, void* replacement) {
+  const auto* symbol = symbol_of(function);
+  if (symbol == nullptr || symbol->st_size < sizeof(Jump)) return false;
+  std::memcpy(original_code_.data(), function, sizeof(Jump));
+  function_ = function;
+  const Jump jump{.target = replacement};
+  return overwrite(function, &jump, sizeof jump);
+}
+
+void Detour::undo() {
+  if (function_ != nullptr) overwrite(function_, original_code_.data(), sizeof(Jump));
+}
+
+}  // namespace archgrid::witness
