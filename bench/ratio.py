@@ -23,6 +23,7 @@ class Row:
     unit: str
     most_ratio: float | None = None
     most_value: float | None = None
+    most_added: float | None = None
     own: list[float] = field(default_factory=list)
     baseline: list[float] = field(default_factory=list)
 
@@ -33,11 +34,16 @@ class Row:
     def __str__(self) -> str:
         """Medians, with the least and the greatest. Each ratio is of two measurements from one round."""
         ratios = [own / baseline for own, baseline in zip(self.own, self.baseline, strict=True)]
+        added = [own - baseline for own, baseline in zip(self.own, self.baseline, strict=True)]
+        limits = [(self.most_ratio, ratios, "x"), (self.most_value, self.own, self.unit)]
+        limits += [(self.most_added, added, f"{self.unit} added")]
         goals = [
             f"; goal {most:g}{unit}: {'met' if statistics.median(samples) <= most else 'MISSED'}"
-            for most, samples, unit in ((self.most_ratio, ratios, "x"), (self.most_value, self.own, self.unit))
+            for most, samples, unit in limits
             if most is not None
         ]
+        if self.most_added is not None:
+            goals.insert(0, f"; added {with_spread(added, self.unit)}")
         return (
             f"{self.title}, {len(ratios)} rounds\n"
             f"  archgrid {with_spread(self.own, self.unit)}; "

@@ -8,12 +8,14 @@ from pathlib import Path
 from service import ROOT, new_bench
 
 WITHOUT_GPU = ["builds", "dispatch", "inspection", "history", "fleet", "pages"]
-NAMES = [*WITHOUT_GPU, "gpu_time"]
+NAMES = [*WITHOUT_GPU, "gpu_time", "witness"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; by default all but the last")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"of {', '.join(NAMES)}; by default those that need no GPU"
+    )
     parser.add_argument("--rounds", type=int, help="by default each benchmark has its own number")
     parser.add_argument("--program", type=Path, default=ROOT / "build/archgrid")
     arguments = parser.parse_args()
