@@ -43,17 +43,19 @@ void ArtifactFiles::remove(const std::string& sha256) { fs::remove(folder_ / sha
 void ArtifactFiles::expire(const std::set<std::string>& wanted, Milliseconds age) {
   const std::lock_guard lock(mutex_);
   if (!fs::exists(folder_)) return;
+  // Uploads go first, as each is a second link to its artifact.
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    const auto name = entry.path().filename().string();
+    if (!is_sha256(name) && !wanted.contains(name)) fs::remove(entry);
+  }
   std::multimap<fs::file_time_type, fs::path> unwanted;
   std::int64_t bytes = 0;
   for (const auto& entry : fs::directory_iterator(folder_)) {
     const auto name = entry.path().filename().string();
-    if (is_sha256(name)) bytes += size_of_file(entry);
-    if (wanted.contains(name)) continue;
-    if (!is_sha256(name)) {
-      fs::remove(entry);
-    } else if (fs::hard_link_count(entry) == 1) {  // or else its report is on the way
-      unwanted.emplace(entry.last_write_time(), entry);
-    }
+    if (!is_sha256(name)) continue;
+    bytes += size_of_file(entry);
+    const bool awaits_report = fs::hard_link_count(entry) > 1;
+    if (!wanted.contains(name) && !awaits_report) unwanted.emplace(entry.last_write_time(), entry);
   }
   for (const auto& [written, file] : unwanted) {
     if (bytes < limit_bytes_ && written > fs::file_time_type::clock::now() - age) break;
