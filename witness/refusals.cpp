@@ -27,8 +27,7 @@ std::string_view symbol_of(const Call& call) {
 /// Null if it is not worth keeping, or the journal is full.
 journal::Refusal* count_refusal(const Call& call, const RefusedLaunch& launch) {
   if (*call.result == cuda_is_unloading) return nullptr;
-  const bool is_empty_grid = launch.shape.grid[0] == 0 || launch.shape.grid[1] == 0 || launch.shape.grid[2] == 0;
-  const auto kind = 2 * static_cast<std::uint64_t>(*call.result) + (is_empty_grid ? 1 : 0);
+  const auto kind = 2 * static_cast<std::uint64_t>(*call.result) + (has_empty_grid(launch.shape) ? 1 : 0);
   // The look-up may have failed only at the first launch of this function.
   auto* known =
       refusals.find_or_add(call.symbol == nullptr ? key_of(launch.function) ^ kind << 48U : key_of(call.symbol, kind));

@@ -6,7 +6,6 @@
 #include "agent/inventory/host_environment.hpp"
 #include "agent/inventory/toolkit_places.hpp"
 #include "core/base/format.hpp"
-#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {

@@ -27,10 +27,6 @@ std::int64_t sum(std::int64_t total, std::uint64_t more) {
   return std::min(total + static_cast<std::int64_t>(more), max_work_count);
 }
 
-LaunchShape shape_of(const journal::Shape& seen) {
-  return {{seen.grid[0], seen.grid[1], seen.grid[2]}, {seen.block[0], seen.block[1], seen.block[2]}};
-}
-
 class Weighing {
  public:
   explicit Weighing(const Testimony& testimony) : testimony_(testimony), observation_(testimony.observation) {}

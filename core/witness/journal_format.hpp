@@ -44,6 +44,10 @@ struct Shape {
   std::array<std::uint32_t, 3> block;
 };
 
+inline bool has_empty_grid(const Shape& shape) {
+  return shape.grid[0] == 0 || shape.grid[1] == 0 || shape.grid[2] == 0;
+}
+
 inline double thread_count(const Shape& shape) {
   double threads = 1;
   for (const auto size : shape.grid) threads *= size;

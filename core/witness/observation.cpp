@@ -2,7 +2,6 @@
 
 #include "core/base/format.hpp"
 #include "core/binaries/bytes.hpp"
-#include "core/model/gpu_work.hpp"
 
 namespace archgrid {
 namespace {
@@ -130,6 +129,10 @@ void merge_kernel(journal::Kernel& kernel, const journal::Kernel& other) {
   kernel.registers = std::max(kernel.registers, other.registers);
   kernel.static_shared_bytes = std::max(kernel.static_shared_bytes, other.static_shared_bytes);
   kernel.dynamic_shared_bytes = std::max(kernel.dynamic_shared_bytes, bounded(other.dynamic_shared_bytes));
+}
+
+LaunchShape shape_of(const journal::Shape& seen) {
+  return {{seen.grid[0], seen.grid[1], seen.grid[2]}, {seen.block[0], seen.block[1], seen.block[2]}};
 }
 
 std::string tidy_symbol(std::string_view symbol) {

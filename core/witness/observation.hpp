@@ -6,13 +6,10 @@
 #include <string_view>
 #include <tuple>
 
+#include "core/model/gpu_work.hpp"
 #include "core/witness/journal_format.hpp"
 
 namespace archgrid {
-
-inline bool has_empty_grid(const journal::Shape& shape) {
-  return shape.grid[0] == 0 || shape.grid[1] == 0 || shape.grid[2] == 0;
-}
 
 /// What the journals of a cell's processes say together. Kernels are known by their symbols.
 struct Observation {
@@ -38,6 +35,8 @@ struct Observation {
 
 /// Adds the launches of `other`, which may be of another process or card.
 void merge_kernel(journal::Kernel& kernel, const journal::Kernel& other);
+
+LaunchShape shape_of(const journal::Shape& seen);
 
 /// Printable ASCII, cut as the witness cuts it, so that a binary's symbol equals a journal's.
 std::string tidy_symbol(std::string_view symbol);

@@ -43,11 +43,8 @@ std::string words_for(int error) {
 
 std::string reason_of(const journal::Refusal& refusal) {
   if (lacks_code(refusal.error)) return words_for(refusal.error);
-  LaunchShape shape;
-  std::ranges::copy(refusal.shape.grid, shape.grid.begin());
-  std::ranges::copy(refusal.shape.block, shape.block.begin());
   auto reason = formatted("{}, for {}", has_empty_grid(refusal.shape) ? "an empty grid" : words_for(refusal.error),
-                          describe(shape));
+                          describe(shape_of(refusal.shape)));
   if (refusal.dynamic_shared_bytes > 0)
     reason += formatted(" with {} bytes of shared memory", refusal.dynamic_shared_bytes);
   return reason;

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -25,7 +24,6 @@ def build_stand_ins(folder):
     for name, file in (("cuda", "libcuda.so.1"), ("cupti", "libcupti.so.0")):
         real = f'-DREAL_CUPTI="{wheel}/lib/libcupti.so.13"'
         nvcc(toolkit, folder, *common, real, f"-Xlinker=-soname={file}", SOURCES / f"stand_in_{name}.cu", "-o", file)
-    shutil.copy(folder / "libcupti.so.0", folder / "second-cupti.so")
 
 
 def build_program(folder, name, toolkit, *arguments):
