@@ -11,30 +11,41 @@
 namespace archgrid::test {
 namespace {
 
+/// A toolkit that `--if-missing` accepts, and that has no CUPTI, whatever the host's own has.
+fs::path make_toolkit_without_cupti(const fs::path& root) {
+  copy_compiler(root);
+  for (const auto* header : {"cublas_v2.h", "cusolverDn.h", "cusparse.h", "cufft.h", "curand.h", "nvrtc.h"})
+    write_file(root / "include" / header, "");
+  for (const auto& library : math_libraries()) write_file(root / formatted("lib/lib{}.so", library), "");
+  return root;
+}
+
 /// The real micromamba, with a channel on disk in conda-forge's place. Its packages are empty, except that the
-/// compiler's install script mirrors the host's real toolkit into the prefix.
+/// compiler's install script mirrors the host's real toolkit into the prefix, and CUPTI's makes an empty library.
 class ToolkitInstallTest : public ::testing::Test, protected HostSandbox {
  protected:
   void SetUp() override {
     if (find_program("micromamba", environment_value("PATH")).empty()) GTEST_SKIP() << "micromamba is not on PATH";
     write_file(home / ".condarc", formatted("channel_alias: file://{}/channels\n", home.string()));
-    Strings records{make_package("cuda-version")};
+    Strings records{make_package("cuda-version"),
+                    make_package("cuda-cupti", R"(mkdir "$PREFIX/lib"; touch "$PREFIX/lib/libcupti.so.0")")};
     for (const auto& name : ToolkitRequest::for_version(release).packages) {
-      if (!name.starts_with("cuda-version")) records.push_back(make_package(name));
+      if (!name.starts_with("cuda-version"))
+        records.push_back(make_package(name, name == "cuda-nvcc-impl" ? mirror_script() : ""));
     }
     write_file(channel / "repodata.json",
                formatted(R"({{"info": {{"subdir": "noarch"}}, "packages": {{{}}}}})", join(records, ",")));
   }
 
   /// Returns its entry in the channel's index.
-  std::string make_package(const std::string& name) const {
+  std::string make_package(const std::string& name, const std::string& install_script = "") const {
     const auto content = home / "packages" / name;
     const auto fields =
         formatted(R"("name": "{}", "version": "{}", "build": "0", "build_number": 0, "depends": [])", name, release);
     write_file(content / "info/index.json", "{" + fields + "}");
     const auto script = formatted("bin/.{}-post-link.sh", name);
     write_file(content / "info/files", script + "\n");
-    write_script(content / script, name != "cuda-nvcc-impl" ? "" : mirror_script());
+    write_script(content / script, install_script);
     const auto archive = channel / formatted("{}-{}-0.tar.bz2", name, release);
     fs::create_directories(channel);
     // CMake brings its own bzip2.
@@ -99,6 +110,19 @@ TEST_F(ToolkitInstallTest, AToolkitThatCannotCompileStaysHidden) {
   EXPECT_THAT(toolkits_in_home(), IsEmpty());
 }
 
+TEST_F(ToolkitInstallTest, TheCommandThatDoctorGivesAddsCuptiToAToolkitThatLacksIt) {
+  environment["ARCHGRID_TOOLKIT_SEARCH"] = "named";
+  environment["ARCHGRID_TOOLKITS"] = make_toolkit_without_cupti(home / "cuda");
+  driver.set_cards({"sm_90"}, "580.65.06");
+  EXPECT_THAT(archgrid({"doctor"}).output, AllOf(HasSubstr("no toolkit has a CUPTI for Stand-in GPU 90"),
+                                                 HasSubstr("run: archgrid toolkit install 13 --if-missing")));
+
+  const auto result = archgrid({"toolkit", "install", "13", "--if-missing"});
+  EXPECT_EQ(result.outcome.code, 0) << result.errors;
+  EXPECT_EQ(toolkits_in_home().at(0).cupti, own_toolkits / ("cupti-" + release) / "lib/libcupti.so.0");
+  EXPECT_THAT(archgrid({"doctor"}).output, Not(HasSubstr("CUPTI")));
+}
+
 TEST_F(ToolkitInstallTest, AReleaseThatTheChannelLacksFails) {
   const auto result = archgrid({"toolkit", "install", "99.1"});
   EXPECT_EQ(result.outcome.code, 3);
@@ -107,10 +131,12 @@ TEST_F(ToolkitInstallTest, AReleaseThatTheChannelLacksFails) {
 
 TEST(ToolkitRequestTest, IfMissingLeavesAHostWithThatToolkitAlone) {
   HostSandbox host;
-  host.environment["ARCHGRID_TOOLKITS"] = real_toolkit().root;
+  const auto root = make_toolkit_without_cupti(host.home / "cuda");
+  write_file(root / "lib/libcupti.so", "");
+  host.environment["ARCHGRID_TOOLKITS"] = root;
   const auto result =
       host.archgrid({"toolkit", "install", std::string(major_minor(real_toolkit().version)), "--if-missing"});
-  EXPECT_EQ(result.output, formatted("CUDA {} is already in {}\n", real_toolkit().version, real_toolkit().root));
+  EXPECT_EQ(result.output, formatted("CUDA {} is already in {}\n", real_toolkit().version, root.string()));
   EXPECT_FALSE(fs::exists(host.own_toolkits));
 }
 
