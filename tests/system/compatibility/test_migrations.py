@@ -5,15 +5,9 @@ import sqlite3
 from pathlib import Path
 
 from lab import Lab
+from released import part_like
 
 FIXTURE = Path(__file__).parent / "release-0.1"
-
-
-def part_like(new, old):
-    """`new` without the fields that `old` lacks."""
-    if isinstance(old, dict):
-        return {key: part_like(new[key], value) for key, value in old.items()}
-    return [part_like(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
 
 
 def test_a_database_of_release_0_1_opens_whole_and_its_agent_goes_on(tmp_path):
@@ -37,7 +31,7 @@ def test_matrix_files_that_shared_a_project_in_release_0_2_get_one_each(tmp_path
     """Two files of `shared` ran on one commit, the file of `renamed` was moved, and `single` has only one."""
     (tmp_path / "data").mkdir()
     database = sqlite3.connect(tmp_path / "data/archgrid.sqlite")
-    database.executescript((FIXTURE.with_name("release-0.2") / "database.sql").read_text())
+    database.executescript((FIXTURE.with_name("shared-projects-0.2.sql")).read_text())
     with Lab(tmp_path) as lab:
         projects = {project["id"]: project for project in lab.api("projects")["projects"]}
         assert {number: (each["matrix_path"], each["is_private"]) for number, each in projects.items()} == {
