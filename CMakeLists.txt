@@ -16,12 +16,17 @@ add_subdirectory(witness)
 archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
   FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data server/store/migrations)
 
-archgrid_layer(core LINKS archgrid_embedded archgrid_core_dependencies)
+archgrid_layer(core
+  PARTS base cuda model matrix results diagnosis witness binaries carry placement verdict lifecycle display starter
+  LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl)
 archgrid_layer(process USES core)
 archgrid_layer(agent USES core client process LINKS ${CMAKE_DL_LIBS})
 archgrid_layer(server USES core client process LINKS archgrid_server_dependencies)
 archgrid_layer(cli USES core client process agent server)
+# These compile a large library, or set it up with macros.
+set_property(SOURCE core/base/format.cpp core/base/log.cpp server/http/transport.cpp cli/command_line.cpp
+  PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_VERSION="${PROJECT_VERSION}")
 
 add_executable(archgrid cli/main.cpp)

@@ -5,6 +5,7 @@
 #include "agent/work/cell_job.hpp"
 #include "agent/work/work_folder.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/linked_stop.hpp"
 #include "core/base/log.hpp"
 #include "core/base/release.hpp"

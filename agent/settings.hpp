@@ -5,13 +5,13 @@
 
 #include "agent/source/snapshot.hpp"
 #include "client/api_client.hpp"
+#include "core/base/names.hpp"
 #include "core/model/inventory.hpp"
 
 namespace archgrid {
 
 /// Which isolated steps reach the network.
-enum class Network : std::uint8_t { trusted, on, off };
-constexpr const char* names_of(Network) { return "trusted on off"; }
+ARCHGRID_ENUM(Network, trusted, on, off);
 
 struct AgentSettings {
   ServerAccess server;

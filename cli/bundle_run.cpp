@@ -11,7 +11,7 @@
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 #include "core/base/release.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 #include "server/server.hpp"
 
 namespace archgrid {

@@ -7,6 +7,7 @@
 #include "cli/output/progress.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {

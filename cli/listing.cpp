@@ -5,7 +5,7 @@
 
 #include "cli/output/table.hpp"
 #include "core/base/json.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 

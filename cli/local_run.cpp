@@ -9,6 +9,7 @@
 #include "agent/work/work_folder.hpp"
 #include "cli/interruption.hpp"
 #include "core/base/console.hpp"
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "server/server.hpp"
 #include "server/store/database.hpp"

@@ -1,5 +1,6 @@
 # Warnings, sanitizers, and the optional tools that make builds quicker.
 option(ARCHGRID_WERROR "Treat warnings as errors" OFF)
+option(ARCHGRID_UNITY "Compile each subfolder as one unit" ON)
 set(ARCHGRID_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)

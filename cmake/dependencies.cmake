@@ -12,9 +12,9 @@ function(archgrid_static_libraries target)
 endfunction()
 
 add_library(archgrid_core_dependencies INTERFACE)
-archgrid_static_libraries(archgrid_core_dependencies yaml-cpp pugixml re2 archive nettle lzma bz2 z zstd lz4)
-target_link_libraries(archgrid_core_dependencies INTERFACE OpenSSL::Crypto Threads::Threads)
+archgrid_static_libraries(archgrid_core_dependencies boost_url yaml-cpp pugixml re2 archive nettle lzma bz2 z zstd lz4)
+target_link_libraries(archgrid_core_dependencies INTERFACE Boost::headers OpenSSL::Crypto Threads::Threads)
 
 add_library(archgrid_server_dependencies INTERFACE)
 archgrid_static_libraries(archgrid_server_dependencies SQLiteCpp sqlite3)
-target_link_libraries(archgrid_server_dependencies INTERFACE Boost::headers OpenSSL::SSL)
+target_link_libraries(archgrid_server_dependencies INTERFACE OpenSSL::SSL)

@@ -1,6 +1,7 @@
 #include "server/server.hpp"
 
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "server/github/outbox.hpp"
 #include "server/github/watcher.hpp"

@@ -9,8 +9,7 @@ namespace archgrid {
 
 /// `busy`: another program has all of the card's memory, or has it exclusively. `impossible`: the driver lacks its
 /// compiler for PTX, which says nothing of the card.
-enum class CanaryState : std::uint8_t { failed, busy, impossible, passed };
-constexpr const char* names_of(CanaryState) { return "failed busy impossible passed"; }
+ARCHGRID_ENUM(CanaryState, failed, busy, impossible, passed);
 
 struct CanaryResult {
   CanaryState state = CanaryState::failed;

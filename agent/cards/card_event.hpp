@@ -7,14 +7,13 @@
 
 namespace archgrid {
 
-enum class Blame : std::uint8_t {
-  nobody,       // worth a warning
-  application,  // a kernel faulted, and the card is well
-  contained,    // the hardware spoilt this run, and the card is usable
-  hardware,     // the card must leave service
-  unwatched     // no fault: the driver does not tell of any
-};
-constexpr const char* names_of(Blame) { return "nobody application contained hardware unwatched"; }
+ARCHGRID_ENUM(Blame,
+              nobody,       // worth a warning
+              application,  // a kernel faulted, and the card is well
+              contained,    // the hardware spoilt this run, and the card is usable
+              hardware,     // the card must leave service
+              unwatched     // no fault: the driver does not tell of any
+);
 
 /// Something that the driver reported of a card during tests.
 struct CardEvent {

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "core/model/source.hpp"
 
 namespace archgrid {

@@ -3,6 +3,7 @@
 #include "agent/source/commit_checkout.hpp"
 #include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/matrix/bundled.hpp"
 #include "core/matrix/document.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "agent/source/checkout.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
 
 namespace archgrid {

@@ -34,13 +34,16 @@ std::jthread keep_sending(const std::shared_ptr<SpoolEntry>& entry, std::functio
 
 }  // namespace
 
+// Weak, so that the chaos test can link an archgrid without it.
+[[gnu::weak]] bool is_spool_entry(const fs::path& folder) { return fs::exists(folder / "assignment.json"); }
+
 Spool::Spool(const AgentSettings& settings, bool resumes) : settings_(settings), folder_(spool_folder(settings)) {
   const AttemptReport interruption{
       Outcome{CellState::error, formatted("the agent on {} died, or its host restarted", settings.name)}};
   for (const auto& folder : paths_matching(folder_, "[0-9]*")) {
     last_number_ = std::max(last_number_, parse_integer(folder.filename().string()).value_or(0));
     try {
-      if (fs::exists(folder / "assignment.json")) {
+      if (is_spool_entry(folder)) {
         start(SpoolEntry::recover(folder, interruption, resumes));
       } else {
         remove_folder(folder);

@@ -9,6 +9,9 @@ namespace archgrid {
 
 inline fs::path spool_folder(const AgentSettings& settings) { return fs::absolute(settings.data) / "spool"; }
 
+/// False of what a kill has left of an entry that was being made or discarded.
+bool is_spool_entry(const fs::path& folder);
+
 /// The entries in an agent's data folder, each with a thread that keeps its lease and one that delivers it.
 /// For one thread.
 class Spool {

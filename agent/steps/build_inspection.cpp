@@ -5,6 +5,7 @@
 
 #include "agent/carry/linkage.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "core/base/format.hpp"
 #include "core/base/names.hpp"
 #include "core/binaries/binary_reader.hpp"
 

@@ -1,6 +1,7 @@
 #include "agent/steps/result_files.hpp"
 
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
 #include "core/results/junit.hpp"
 

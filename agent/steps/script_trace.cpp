@@ -7,7 +7,7 @@
 #include "core/base/embedded.hpp"
 #include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

@@ -5,6 +5,7 @@
 #include <array>
 #include <csignal>
 
+#include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
 #include "core/base/names.hpp"
 

@@ -5,8 +5,8 @@
 #include "core/base/secret_masker.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/matrix/matrix.hpp"
+#include "core/model/test_result.hpp"
 #include "core/results/output_check.hpp"
-#include "core/results/test_result.hpp"
 #include "process/process.hpp"
 
 namespace archgrid {

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "agent/inventory/host_tools.hpp"
+#include "core/base/names.hpp"
 #include "core/model/inventory.hpp"
 
 namespace archgrid {
 
-enum class FindingKind : std::uint8_t { broken, missing, warning };
-constexpr std::string_view names_of(FindingKind /*kind*/) { return "broken missing warning"; }
+ARCHGRID_ENUM(FindingKind, broken, missing, warning);
 
 struct Finding {
   FindingKind kind = FindingKind::warning;

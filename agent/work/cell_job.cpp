@@ -6,6 +6,7 @@
 #include "agent/work/disk_budget.hpp"
 #include "agent/work/phase_runner.hpp"
 #include "agent/work/refused_work.hpp"
+#include "core/base/format.hpp"
 #include "core/base/linked_stop.hpp"
 #include "core/base/log.hpp"
 #include "core/carry/archive.hpp"

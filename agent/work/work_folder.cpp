@@ -8,6 +8,7 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/waiting.hpp"
 
 namespace archgrid {

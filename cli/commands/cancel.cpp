@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
+#include "core/base/format.hpp"
 #include "core/model/run.hpp"
 
 namespace archgrid {

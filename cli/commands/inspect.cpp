@@ -2,15 +2,14 @@
 
 #include <iostream>
 
-#include "cli/options.hpp"
 #include "cli/output/table.hpp"
 #include "core/base/json.hpp"
+#include "core/base/terminal_text.hpp"
 #include "core/base/version.hpp"
 #include "core/binaries/binary_reader.hpp"
 #include "core/binaries/loading.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/matrix/cell_keys.hpp"
-#include "core/report/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

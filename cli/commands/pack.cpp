@@ -9,8 +9,9 @@
 #include "cli/local_run.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
+#include "core/base/format.hpp"
 #include "core/base/release.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

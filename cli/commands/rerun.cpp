@@ -4,6 +4,7 @@
 #include "cli/follow_run.hpp"
 #include "cli/options.hpp"
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {

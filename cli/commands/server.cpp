@@ -6,6 +6,7 @@
 #include "cli/interruption.hpp"
 #include "cli/options.hpp"
 #include "cli/service_manager.hpp"
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/base/quantities.hpp"
 #include "server/http/router.hpp"

@@ -5,6 +5,7 @@
 #include "cli/follow_run.hpp"
 #include "cli/github/job.hpp"
 #include "cli/options.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {

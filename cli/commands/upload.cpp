@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
 #include "core/base/console.hpp"
+#include "core/base/format.hpp"
 #include "core/carry/bundle_report.hpp"
 #include "core/model/run.hpp"
 

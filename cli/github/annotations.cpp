@@ -4,8 +4,8 @@
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
 #include "core/base/json.hpp"
+#include "core/base/terminal_text.hpp"
 #include "core/diagnosis/source_place.hpp"
-#include "core/report/terminal_text.hpp"
 #include "process/git.hpp"
 
 namespace archgrid {

@@ -8,6 +8,7 @@
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
 #include "server/http/message.hpp"
 
 namespace archgrid {

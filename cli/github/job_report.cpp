@@ -8,7 +8,7 @@
 #include "core/base/console.hpp"
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
-#include "core/report/run_markdown.hpp"
+#include "core/display/run_markdown.hpp"
 
 namespace archgrid {
 namespace {

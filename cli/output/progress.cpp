@@ -7,7 +7,8 @@
 #include "agent/inventory/host_environment.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/format.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

@@ -3,9 +3,10 @@
 #include <map>
 
 #include "cli/output/table.hpp"
-#include "core/report/gpu_work_text.hpp"
-#include "core/report/grid.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/format.hpp"
+#include "core/base/terminal_text.hpp"
+#include "core/display/gpu_work_text.hpp"
+#include "core/display/grid.hpp"
 
 namespace archgrid {
 namespace {

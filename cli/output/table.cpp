@@ -1,6 +1,6 @@
 #include "cli/output/table.hpp"
 
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

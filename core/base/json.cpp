@@ -1,4 +1,5 @@
 #include "core/base/json.hpp"
+#include "core/base/strings.hpp"
 
 namespace archgrid {
 namespace {

@@ -3,7 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include <boost/describe/class.hpp>
+#include <boost/describe/members.hpp>
 #include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
 
@@ -52,20 +55,43 @@ Value required_field(const Json& object, const char* name) {
   return value;
 }
 
+template <typename Value>
+void write_field(Json& object, const char* name, const Value& value) {
+  object[name] = value;
+}
+
+template <typename Struct>
+using FieldsOf = boost::describe::describe_members<Struct, boost::describe::mod_public>;
+
+/// These add to what is there, so that the fields of several structs can stand side by side.
+template <typename Struct>
+void write_fields(Json& object, const Struct& value) {
+  [&]<template <typename...> typename List, typename... Field>(List<Field...>) {
+    (write_field(object, Field::name, value.*Field::pointer), ...);
+  }(FieldsOf<Struct>());
+}
+
+template <typename Struct>
+void read_fields(const Json& object, Struct& value) {
+  [&]<template <typename...> typename List, typename... Field>(List<Field...>) {
+    (read_field(object, Field::name, value.*Field::pointer), ...);
+  }(FieldsOf<Struct>());
+}
+
 }  // namespace archgrid
 
-#define ARCHGRID_WRITE_FIELD(field) json[#field] = value.field;
-#define ARCHGRID_READ_FIELD(field) read_field(json, #field, value.field);
-
-// clang-format off
-/// Defines a struct's JSON form, with the members' own names.
-#define ARCHGRID_JSON(Type, ...)                                                 \
-  void to_json(Json& json, const Type& value) {                                  \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(ARCHGRID_WRITE_FIELD, __VA_ARGS__)) \
-  }                                                                              \
-  void from_json(const Json& json, Type(&value)) {                               \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(ARCHGRID_READ_FIELD, __VA_ARGS__))  \
-  }                                                                              \
-  std::string encode(const Type& value) { return dump_json(Json(value)); }       \
+/// Defines `encode` and `decode` for a type whose `to_json` and `from_json` are written out.
+#define ARCHGRID_JSON_TEXT(Type)                                           \
+  std::string encode(const Type& value) { return dump_json(Json(value)); } \
   void decode_into(std::string_view text, Type(&value)) { from_json(parse_json(text), value); }
-// clang-format on
+
+/// Defines the JSON form of a struct that is only ever written, with the members' own names.
+#define ARCHGRID_OUTPUT_JSON(Type, ...)          \
+  BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__)) \
+  void to_json(Json& json, const Type& value) { write_fields(json, value); }
+
+/// The same for one that is also read.
+#define ARCHGRID_JSON(Type, ...)                                               \
+  ARCHGRID_OUTPUT_JSON(Type, __VA_ARGS__)                                      \
+  void from_json(const Json& json, Type(&value)) { read_fields(json, value); } \
+  ARCHGRID_JSON_TEXT(Type)

@@ -1,21 +1,28 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "core/base/errors.hpp"
-#include "core/base/format.hpp"
+#include <boost/describe/enum.hpp>
+#include <boost/describe/enumerators.hpp>
 #include "core/base/strings.hpp"
 
 namespace archgrid {
 
-/// An enum whose values have one name in JSON, SQL and pages: `names_of` lists them, in order, between spaces.
+/// Defines an enum whose values have one name in JSON, SQL and pages: the enumerator's, with '-' for '_'.
+#define ARCHGRID_ENUM(Name, ...) BOOST_DEFINE_FIXED_ENUM_CLASS(Name, std::uint8_t, __VA_ARGS__) static_assert(true)
+
 template <typename Enum>
-concept NamedEnum = requires(Enum value) { std::string_view(names_of(value)); };
+concept NamedEnum = boost::describe::has_describe_enumerators<Enum>::value;
+
+/// "build-failed" for build_failed, and "default" for default_.
+std::string name_of_enumerator(const char* identifier);
+
+/// Throws InputError, with the nearest valid name.
+std::size_t index_of_name(std::string_view name, const Strings& names);
 
 template <NamedEnum Enum>
 const Strings& all_names() {
-  static const Strings names = split(names_of(Enum{}), " ");
+  static const Strings names = []<template <typename...> typename List, typename... Each>(List<Each...>) {
+    return Strings{name_of_enumerator(Each::name)...};
+  }(boost::describe::describe_enumerators<Enum>());
   return names;
 }
 
@@ -27,12 +34,7 @@ const std::string& name_of(Enum value) {
 /// Throws InputError, with the nearest valid name.
 template <NamedEnum Enum>
 Enum from_name(std::string_view name) {
-  const auto& names = all_names<Enum>();
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) {
-    throw InputError(formatted("'{}' is not valid; {}", shortened(name, 80), suggest_word(name, names)));
-  }
-  return static_cast<Enum>(found - names.begin());
+  return static_cast<Enum>(index_of_name(name, all_names<Enum>()));
 }
 
 }  // namespace archgrid

@@ -21,14 +21,23 @@ std::int64_t parse_size(std::string_view option, const std::string& text) {
       number * static_cast<double>(std::int64_t{1024} << (10 * std::string_view("kmgt").find(unit))));
 }
 
+std::optional<Milliseconds> as_duration(const std::string& text) {
+  static const RE2 duration(
+      R"((?:(\d{1,5}) ?d(?:ays?)?)? ?(?:(\d{1,5}) ?h)? ?(?:(\d{1,5}) ?m(?:in)?)? ?(?:(\d{1,6}) ?s)?)");
+  std::string days;
+  std::string hours;
+  std::string minutes;
+  std::string seconds;
+  RE2::FullMatch(text, duration, &days, &hours, &minutes, &seconds);
+  const auto count = [](const std::string& digits) { return parse_integer(digits).value_or(0); };
+  const std::chrono::seconds total(86'400 * count(days) + 3600 * count(hours) + 60 * count(minutes) + count(seconds));
+  if (total.count() == 0) return std::nullopt;
+  return total;
+}
+
 Milliseconds parse_duration(std::string_view option, const std::string& text) {
-  static const RE2 duration(R"(([1-9]\d{0,4}) ?(s|m|min|h|d|days?))");
-  static const std::map<char, std::int64_t> seconds_in{{'s', 1}, {'m', 60}, {'h', 3600}, {'d', 86'400}};
-  std::int64_t number = 0;
-  std::string unit;
-  if (!RE2::FullMatch(text, duration, &number, &unit))
-    throw InputError(formatted("{} {}: expected a time such as 30m, 12h or 90d", option, shortened(text, 40)));
-  return std::chrono::seconds(number * seconds_in.at(unit[0]));
+  if (const auto duration = as_duration(text)) return *duration;
+  throw InputError(formatted("{} {}: expected a time such as 30m, 12h or 90d", option, shortened(text, 40)));
 }
 
 }  // namespace archgrid

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
 #include "core/binaries/archive_reader.hpp"
-#include "core/binaries/bytes.hpp"
 #include "core/binaries/fatbin.hpp"
 #include "core/binaries/image_content.hpp"
 

@@ -10,7 +10,7 @@ struct BuildRequest {
   std::optional<Arch> arch;
   std::string toolkit;  // the exact version; empty if the cell names none
   LoadTarget target;
-  Strictness strictness = Strictness::normal;
+  Strictness strictness = Strictness::default_;
   bool names_binaries = false;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/binaries/bytes.hpp"
+#include "core/base/bytes.hpp"
 
 namespace archgrid {
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
-#include "core/binaries/bytes.hpp"
 #include "core/binaries/image_content.hpp"
 #include "core/cuda/knowledge.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
-#include "core/binaries/bytes.hpp"
 #include "core/model/gpu_work.hpp"
 #include "core/witness/journal_format.hpp"
 

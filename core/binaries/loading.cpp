@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include <map>
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 
@@ -11,7 +12,6 @@ namespace archgrid {
 namespace {
 
 using Kind = Image::Kind;
-using Role = Module::Role;
 
 struct Loading {
   LoadVerdict verdict = LoadVerdict::no_code;
@@ -54,10 +54,10 @@ class RelocatableLoader {
  public:
   RelocatableLoader(const Binary& binary, const LoadTarget& target) : target_(target), is_linked_(binary.is_linked) {
     for (const auto& module : binary.modules) {
-      if (module.role == Role::device_link) note_link(module);
+      if (module.role == Module::Role::device_link) note_link(module);
     }
     for (const auto& module : binary.modules) {
-      if (module.role == Role::relocatable) note_obstacle(module);
+      if (module.role == Module::Role::relocatable) note_obstacle(module);
     }
   }
 
@@ -112,10 +112,10 @@ void describe_modules(const std::vector<const Module*>& modules, InspectedBinary
 std::vector<const Module*> counted_modules(const Binary& binary) {
   // A device link only repeats the relocatable modules, unless the linker has dropped those.
   const bool counts_links =
-      binary.is_linked && std::ranges::count(binary.modules, Role::relocatable, &Module::role) == 0;
+      binary.is_linked && std::ranges::count(binary.modules, Module::Role::relocatable, &Module::role) == 0;
   std::vector<const Module*> modules;
   for (const auto& module : binary.modules) {
-    if (!module.is_empty && (module.role != Role::device_link || counts_links)) modules.push_back(&module);
+    if (!module.is_empty && (module.role != Module::Role::device_link || counts_links)) modules.push_back(&module);
   }
   return modules;
 }
@@ -129,7 +129,8 @@ InspectedBinary inspect_binary(const Binary& binary, const LoadTarget& target) {
   const RelocatableLoader relocatable(binary, target);
   auto& counts = inspected.modules;
   for (const Module* module : modules) {
-    const auto loading = module->role == Role::relocatable ? relocatable.load(*module) : load_alone(*module, target);
+    const auto loading =
+        module->role == Module::Role::relocatable ? relocatable.load(*module) : load_alone(*module, target);
     if (loading.verdict == LoadVerdict::native) ++counts.native;
     if (loading.verdict == LoadVerdict::jit) ++counts.jit;
     if (loading.verdict == LoadVerdict::driver_too_old) ++counts.driver_too_old;

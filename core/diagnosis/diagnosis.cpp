@@ -6,10 +6,10 @@
 
 #include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
+#include "core/base/terminal_text.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/model/values.hpp"
-#include "core/report/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

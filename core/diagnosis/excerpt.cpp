@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {

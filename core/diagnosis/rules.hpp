@@ -4,22 +4,21 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 #include "core/model/states.hpp"
 
 namespace archgrid {
 
 /// How far a matching line is to be believed, from least to most.
-enum class Rank : std::uint8_t {
-  notice,   // programs also print it and go on, so it counts only where no other error is reported
-  symptom,  // true, but a later line may tell why
-  error,    // the first of these is the cause
-  root      // explains the errors before it too
-};
-constexpr const char* names_of(Rank) { return "notice symptom error root"; }
+ARCHGRID_ENUM(Rank,
+              notice,   // programs also print it and go on, so it counts only where no other error is reported
+              symptom,  // true, but a later line may tell why
+              error,    // the first of these is the cause
+              root      // explains the errors before it too
+);
 
-enum class RuleCondition : std::uint8_t { always, driver_predates_toolkit, code_may_be_missing };
-constexpr const char* names_of(RuleCondition) { return "always driver-predates-toolkit code-may-be-missing"; }
+ARCHGRID_ENUM(RuleCondition, always, driver_predates_toolkit, code_may_be_missing);
 
 struct Rule {
   Cause cause = Cause::wrong_result;

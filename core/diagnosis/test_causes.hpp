@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/diagnosis/diagnosis.hpp"
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 namespace archgrid {
 

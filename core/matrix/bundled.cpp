@@ -1,7 +1,9 @@
 #include "core/matrix/bundled.hpp"
 
 #include "core/base/digest.hpp"
+#include "core/base/errors.hpp"
 #include "core/base/files.hpp"
+#include "core/base/format.hpp"
 #include "core/model/source.hpp"
 
 namespace archgrid {

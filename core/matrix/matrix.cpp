@@ -1,5 +1,6 @@
 #include "core/matrix/matrix.hpp"
 
+#include "core/base/format.hpp"
 #include "core/matrix/bundled.hpp"
 #include "core/matrix/expansion.hpp"
 #include "core/matrix/recipe_reader.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/names.hpp"
 #include "core/base/waiting.hpp"
 #include "core/matrix/cell_keys.hpp"
 #include "core/model/expectation.hpp"
@@ -22,8 +23,7 @@ struct Step {
   int retries = 0;
 };
 
-enum class SanitizerTool : std::uint8_t { memcheck, racecheck, initcheck, synccheck };
-constexpr const char* names_of(SanitizerTool) { return "memcheck racecheck initcheck synccheck"; }
+ARCHGRID_ENUM(SanitizerTool, memcheck, racecheck, initcheck, synccheck);
 
 /// The cells matching `where` run their tests under this tool of compute-sanitizer.
 struct SanitizeRule {

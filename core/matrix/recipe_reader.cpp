@@ -3,21 +3,17 @@
 #include <re2/re2.h>
 
 #include "core/base/files.hpp"
+#include "core/base/format.hpp"
+#include "core/base/quantities.hpp"
 
 namespace archgrid {
 
 namespace {
 
 Milliseconds read_duration(const Node& node) {
-  static const RE2 duration(R"((?:(\d{1,3}) ?h)? ?(?:(\d{1,5}) ?m(?:in)?)? ?(?:(\d{1,6}) ?s)?)");
-  std::string hours;
-  std::string minutes;
-  std::string seconds;
-  RE2::FullMatch(node.text(), duration, &hours, &minutes, &seconds);
-  const std::chrono::seconds total(3600 * parse_integer(hours).value_or(0) + 60 * parse_integer(minutes).value_or(0) +
-                                   parse_integer(seconds).value_or(0));
-  if (total.count() == 0) node.fail(formatted("'{}' is not a time limit; write it like 90s, 30m or 6h", node.text()));
-  return total;
+  const auto limit = as_duration(node.text());
+  if (!limit) node.fail(formatted("'{}' is not a time limit; write it like 90s, 30m or 6h", node.text()));
+  return *limit;
 }
 
 std::string read_path(const Node& node) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json_fwd.hpp"
+#include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 
 namespace archgrid {
@@ -16,8 +17,7 @@ inline constexpr std::size_t max_listed_in_gpu_work = 20;              // refusa
 inline constexpr std::int64_t max_work_count = std::int64_t{1} << 46;  // so that sums cannot overflow
 
 /// How much of what the witness finds fails a cell.
-enum class WitnessMode : std::uint8_t { on, strict, warn, off };
-constexpr const char* names_of(WitnessMode) { return "on strict warn off"; }
+ARCHGRID_ENUM(WitnessMode, on, strict, warn, off);
 
 struct LaunchShape {
   std::array<std::int64_t, 3> grid{};

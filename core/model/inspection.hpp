@@ -5,21 +5,19 @@
 #include <string>
 
 #include "core/base/json_fwd.hpp"
+#include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 
 namespace archgrid {
 
 /// Whether the driver may compile PTX for the card.
-enum class PtxJit : std::uint8_t { allow, force, forbid };
-constexpr const char* names_of(PtxJit) { return "allow force forbid"; }
+ARCHGRID_ENUM(PtxJit, allow, force, forbid);
 
 /// How much of what inspection finds fails a cell.
-enum class Strictness : std::uint8_t { normal, warn, strict };
-constexpr const char* names_of(Strictness) { return "default warn strict"; }
+ARCHGRID_ENUM(Strictness, default_, warn, strict);  // NOLINT(readability-identifier-naming): a keyword
 
 /// How device code loads on a card, from best to worst.
-enum class LoadVerdict : std::uint8_t { native, jit, partial, driver_too_old, no_code };
-constexpr const char* names_of(LoadVerdict) { return "native jit partial driver-too-old no-code"; }
+ARCHGRID_ENUM(LoadVerdict, native, jit, partial, driver_too_old, no_code);
 
 constexpr bool loads_nothing(LoadVerdict verdict) { return verdict > LoadVerdict::partial; }
 

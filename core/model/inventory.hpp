@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json_fwd.hpp"
+#include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 
 namespace archgrid {
@@ -63,8 +64,7 @@ struct Toolkit {
 inline Strings math_libraries() { return {"cublas", "cusolver", "cusparse", "cufft", "curand", "nvrtc"}; }
 
 /// Whose binaries a host tests without having built them. The server could send any in their place.
-enum class CarriedBuilds : std::uint8_t { off, projects, all };
-constexpr const char* names_of(CarriedBuilds) { return "off projects all"; }
+ARCHGRID_ENUM(CarriedBuilds, off, projects, all);
 
 /// What a host has, and what its owner allows.
 struct Inventory {

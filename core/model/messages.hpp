@@ -9,8 +9,8 @@
 #include "core/model/gpu_work.hpp"
 #include "core/model/selection.hpp"
 #include "core/model/source.hpp"
+#include "core/model/test_result.hpp"
 #include "core/model/values.hpp"
-#include "core/results/test_result.hpp"
 
 namespace archgrid {
 

@@ -8,8 +8,7 @@
 
 namespace archgrid {
 
-enum class SourceKind : std::uint8_t { commit, bundled, snapshot };
-constexpr const char* names_of(SourceKind) { return "commit bundled snapshot"; }
+ARCHGRID_ENUM(SourceKind, commit, bundled, snapshot);
 
 struct Source {
   SourceKind kind = SourceKind::commit;

@@ -1,5 +1,6 @@
 #include "core/placement/fit.hpp"
 
+#include "core/base/format.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 

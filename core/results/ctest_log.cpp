@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 namespace archgrid {
 

@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include <pugixml.hpp>
 #include <unordered_map>
-#include "core/report/terminal_text.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
+#include "core/base/terminal_text.hpp"
 #include "core/results/runner_summaries.hpp"
 #include "core/results/xml_encoding.hpp"
-#include "pugixml.hpp"
 
 namespace archgrid {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 namespace archgrid {
 

@@ -5,7 +5,7 @@
 #include <list>
 
 #include "core/base/format.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/base/line_splitter.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 namespace archgrid {
 

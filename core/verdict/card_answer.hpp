@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/names.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/model/run.hpp"
 
@@ -12,12 +13,10 @@ struct CardQuestion {
   std::string driver;
 };
 
-enum class Answer : std::uint8_t { yes, probably, partly, no, unknown };
-constexpr const char* names_of(Answer) { return "yes probably partly no unknown"; }
+ARCHGRID_ENUM(Answer, yes, probably, partly, no, unknown);
 
 /// From the surest down.
-enum class Basis : std::uint8_t { tested, inferred, unknown };
-constexpr const char* names_of(Basis) { return "tested inferred unknown"; }
+ARCHGRID_ENUM(Basis, tested, inferred, unknown);
 
 /// What one cell says.
 struct CardFinding {

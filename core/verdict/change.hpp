@@ -2,13 +2,13 @@
 
 #include <optional>
 
+#include "core/base/names.hpp"
 #include "core/model/run.hpp"
 
 namespace archgrid {
 
 /// How a combination's result differs from an earlier one, from the most urgent down.
-enum class ChangeKind : std::uint8_t { broken, fixed, still_failing, changed, added, removed, same };
-constexpr const char* names_of(ChangeKind) { return "broken fixed still-failing changed added removed same"; }
+ARCHGRID_ENUM(ChangeKind, broken, fixed, still_failing, changed, added, removed, same);
 
 /// Whether `other` came through the phase in which `failure` failed. A build alone says nothing of tests.
 bool came_through(CellState other, CellState failure);

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "core/report/bug_report.hpp"
+#include "core/base/format.hpp"
 #include "core/verdict/guilty_axis.hpp"
+#include "core/verdict/reproduction.hpp"
 
 namespace archgrid {
 

@@ -1,7 +1,7 @@
 #include "core/witness/observation.hpp"
 
+#include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
-#include "core/binaries/bytes.hpp"
 
 namespace archgrid {
 namespace {

@@ -1,3 +1,4 @@
+#include "core/base/format.hpp"
 #include "core/base/names.hpp"
 #include "core/base/release.hpp"
 #include "server/api/api.hpp"

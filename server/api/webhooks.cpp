@@ -18,8 +18,8 @@ Response post_github_webhook(Context& context, const Request& request) {
     throw Refusal(401, "the signature does not match the server's webhook secret");
   if (request.header("x-github-event") != "push") return {204};
 
-  const auto payload = parse_json(
-      request.body.starts_with("payload=") ? parse_target("?" + request.body).text("payload") : request.body);
+  const auto payload =
+      parse_json(request.body.starts_with("payload=") ? parse_query(request.body).at("payload") : request.body);
   const auto repository =
       normalise_repository(required_field<std::string>(required_field<Json>(payload, "repository"), "clone_url"));
   const auto is_wanted = [&](const RepositoryRule& rule) { return rule.webhook && rule.repository == repository; };

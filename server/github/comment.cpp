@@ -2,7 +2,7 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
-#include "core/report/run_markdown.hpp"
+#include "core/display/run_markdown.hpp"
 #include "server/store/github.hpp"
 #include "server/store/notes.hpp"
 #include "server/store/runs.hpp"

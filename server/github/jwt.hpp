@@ -1,15 +1,24 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/base/json_fwd.hpp"
 
 namespace archgrid {
 
-/// Throws InputError.
-std::string decode_base64url(std::string text);
+// Each throws InputError with the reason.
 
-/// RSA with SHA-256 and PKCS #1 padding. The key's numbers are big-endian bytes.
-bool is_rs256_signature(std::string_view signature, std::string_view message, std::string_view modulus,
-                        std::string_view exponent);
+/// A signed token whose parts have been read, but not checked.
+struct UncheckedJwt {
+  explicit UncheckedJwt(std::string token);
+
+  /// Only RS256 counts, and only within the token's time, give or take a minute. Returns the claims.
+  Json verify(const std::string& public_key_pem) const;
+
+  std::string text;
+  std::string key_id;
+  std::string issuer;
+};
+
+/// From the `n` and `e` of a JSON Web Key.
+std::string public_key_pem(const Json& web_key);
 
 }  // namespace archgrid

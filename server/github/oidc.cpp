@@ -8,8 +8,6 @@
 namespace archgrid {
 namespace {
 
-constexpr std::int64_t clock_allowance_s = 60;
-
 std::string text_of(const Json& object, const char* name) {
   std::string text;
   read_field(object, name, text);
@@ -18,24 +16,11 @@ std::string text_of(const Json& object, const char* name) {
 
 std::string in_quotes(const std::string& text) { return "'" + shortened(text, 100) + "'"; }
 
-Json read_part(const std::string& text) {
-  try {
-    return parse_json(decode_base64url(text));
-  } catch (const InputError&) {
-    throw InputError("it is not JSON in base64url");
-  }
-}
-
-void check_audience_and_time(const Json& claims, const std::string& audience) {
+void check_audience(const Json& claims, const std::string& audience) {
   const auto named = required_field<Json>(claims, "aud");
   if (named != audience && !(named.is_array() && contains(named, Json(audience))))
     throw InputError(
         formatted("its audience is {}, and this server is '{}'", shortened(dump_json(named), 100), audience));
-  const auto now_s = unix_time_ms() / 1000;
-  if (required_field<std::int64_t>(claims, "exp") < now_s - clock_allowance_s) throw InputError("it has expired");
-  std::int64_t not_before = 0;
-  read_field(claims, "nbf", not_before);
-  if (not_before > now_s + clock_allowance_s) throw InputError("it is not valid yet; check the server's clock");
 }
 
 }  // namespace
@@ -43,20 +28,12 @@ void check_audience_and_time(const Json& claims, const std::string& audience) {
 JobClaims OidcVerifier::verify(const GithubSettings& github, const std::string& audience, const std::string& jwt) {
   if (std::ranges::all_of(github.rules, &std::string::empty, &RepositoryRule::repository_id))
     throw InputError("this server lists no repository-id in --repositories");
-  const auto header_end = jwt.find('.');
-  const auto claims_end = jwt.rfind('.');
-  const auto header = read_part(jwt.substr(0, header_end));
-  if (const auto algorithm = text_of(header, "alg"); algorithm != "RS256")
-    throw InputError(formatted("its algorithm is {}, and only RS256 counts", in_quotes(algorithm)));
-  const auto claims = read_part(jwt.substr(header_end + 1, claims_end - header_end - 1));
-  if (const auto issuer = text_of(claims, "iss"); issuer != github.issuer())
-    throw InputError(formatted("its issuer is {}, and this server expects '{}'", in_quotes(issuer), github.issuer()));
-  const auto key = key_for(github, text_of(header, "kid"));
-  if (!is_rs256_signature(decode_base64url(jwt.substr(claims_end + 1)), std::string_view(jwt).substr(0, claims_end),
-                          key.modulus, key.exponent))
-    throw InputError("its signature is wrong");
-
-  check_audience_and_time(claims, audience);
+  const UncheckedJwt token(jwt);
+  if (token.issuer != github.issuer())
+    throw InputError(
+        formatted("its issuer is {}, and this server expects '{}'", in_quotes(token.issuer), github.issuer()));
+  const auto claims = token.verify(key_for(github, token.key_id));
+  check_audience(claims, audience);
   const auto id = text_of(claims, "repository_id");
   const auto rule = std::ranges::find(github.rules, id, &RepositoryRule::repository_id);
   if (id.empty() || rule == github.rules.end())
@@ -71,7 +48,7 @@ JobClaims OidcVerifier::verify(const GithubSettings& github, const std::string& 
           parse_integer(text_of(claims, "run_id")).value_or(0)};
 }
 
-OidcVerifier::RsaKey OidcVerifier::key_for(const GithubSettings& github, const std::string& key_id) {
+std::string OidcVerifier::key_for(const GithubSettings& github, const std::string& key_id) {
   const std::lock_guard lock(mutex_);
   // An unknown key may be a new one, and a known one may have been withdrawn.
   const Milliseconds max_age = keys_.contains(key_id) ? std::chrono::minutes(10) : std::chrono::seconds(2);
@@ -99,10 +76,9 @@ void OidcVerifier::fetch_keys(const GithubSettings& github) {
   };
   const auto keys_url = text_of(get(github.issuer() + "/.well-known/openid-configuration"), "jwks_uri");
   if (!keys_url.starts_with("https://")) throw NetworkError("its keys are not served over https");
-  std::map<std::string, RsaKey> keys;
+  std::map<std::string, std::string> keys;
   for (const auto& key : required_field<Json>(get(keys_url), "keys")) {
-    if (text_of(key, "kty") == "RSA")
-      keys[text_of(key, "kid")] = {decode_base64url(text_of(key, "n")), decode_base64url(text_of(key, "e"))};
+    if (text_of(key, "kty") == "RSA") keys[text_of(key, "kid")] = public_key_pem(key);
   }
   keys_ = std::move(keys);
 }

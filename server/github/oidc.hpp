@@ -28,16 +28,11 @@ class OidcVerifier {
   JobClaims verify(const GithubSettings& github, const std::string& audience, const std::string& jwt);
 
  private:
-  struct RsaKey {
-    std::string modulus;
-    std::string exponent;
-  };
-
-  RsaKey key_for(const GithubSettings& github, const std::string& key_id);
+  std::string key_for(const GithubSettings& github, const std::string& key_id);
   void fetch_keys(const GithubSettings& github);
 
   std::mutex mutex_;
-  std::map<std::string, RsaKey> keys_;
+  std::map<std::string, std::string> keys_;  // in PEM, by id
   std::optional<SteadyClock::time_point> last_asked_;
   std::string fetch_problem_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/strings.hpp"
+#include "core/base/url.hpp"
 #include "server/refusal.hpp"
 
 namespace archgrid {
@@ -39,50 +40,10 @@ std::int64_t Request::id() const {
   throw Refusal(404, formatted("'{}' is not an id; ids are numbers", shortened(text("id"), 40)));
 }
 
-std::string percent_decode(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned char byte = text[i];
-    const auto digits = text.substr(i + 1, 2);
-    if (text[i] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
-      i += 2;
-    } else {
-      byte = text[i];
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
-}
-
-std::string percent_encode(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char byte : text) {
-    const bool is_plain = std::isalnum(byte) != 0 || contains(std::string_view("-_.~"), byte);
-    encoded += is_plain ? std::string(1, static_cast<char>(byte)) : formatted("%{:02X}", unsigned{byte});
-  }
-  return encoded;
-}
-
 Request parse_target(std::string_view target) {
   const auto question = std::min(target.find('?'), target.size());
-  Request request{.path = std::string(target.substr(0, question))};
-  for (auto& pair : split(target.substr(std::min(question + 1, target.size())), "&")) {
-    std::ranges::replace(pair, '+', ' ');
-    const auto equals = std::min(pair.find('='), pair.size());
-    request.parameters[percent_decode(pair.substr(0, equals))] =
-        percent_decode(pair.substr(std::min(equals + 1, pair.size())));
-  }
-  return request;
-}
-
-std::string with_query(const std::string& path, const std::vector<std::pair<std::string, std::string>>& parameters) {
-  auto target = path;
-  for (const auto& [name, value] : parameters) {
-    if (!value.empty())
-      target += formatted("{}{}={}", contains(target, '?') ? '&' : '?', percent_encode(name), percent_encode(value));
-  }
-  return target;
+  return {.path = std::string(target.substr(0, question)),
+          .parameters = parse_query(target.substr(std::min(question + 1, target.size())))};
 }
 
 Response json_response(std::string encoded, unsigned status) {

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/json_fwd.hpp"
 #include "server/access/caller.hpp"
 #include "server/views/paging.hpp"
 
@@ -61,12 +60,6 @@ struct Response {
 
 /// Splits "/path?name=value".
 Request parse_target(std::string_view target);
-std::string percent_decode(std::string_view text);
-std::string percent_encode(std::string_view text);
-
-/// Leaves out the parameters that are empty.
-std::string with_query(const std::string& path, const std::vector<std::pair<std::string, std::string>>& parameters);
-
 Response json_response(std::string encoded, unsigned status = 200);
 
 }  // namespace archgrid

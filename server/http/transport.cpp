@@ -13,6 +13,7 @@
 #include <boost/beast/http.hpp>
 #include <thread>
 
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "server/http/certificate.hpp"
 #include "server/http/headers.hpp"

@@ -42,7 +42,7 @@ Response account_page(Context& /*context*/, const Request& request) { return ren
 Response sign_in_or_out(Context& context, const Request& request) {
   if (request.is_from_other_site) throw Refusal(403, "the form came from another site");
   auto form = request;
-  form.parameters = parse_target("?" + request.body).parameters;
+  form.parameters = parse_query(request.body);
   if (!form.parameters.contains("token")) {
     if (request.caller.token)
       context.database.write([&](Connection& connection) { delete_session(connection, sha256_hex(request.session)); });

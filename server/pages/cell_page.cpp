@@ -1,6 +1,6 @@
 #include "core/base/json.hpp"
-#include "core/report/bug_report.hpp"
-#include "core/report/gpu_work_text.hpp"
+#include "core/display/gpu_work_text.hpp"
+#include "core/verdict/reproduction.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"

@@ -89,7 +89,7 @@ Response check_page(Context& context, const Request& request) { return render_ch
 
 Response check_pasted_output(Context& context, const Request& request) {
   auto form = request;
-  form.parameters.merge(parse_target("?" + request.body).parameters);
+  form.parameters.merge(parse_query(request.body));
   const auto report = read_nvidia_smi(form.text("output"));
   if (report.card.empty())
     return render_check(context, form, "that text names no card; paste all that 'nvidia-smi' prints");

@@ -1,6 +1,5 @@
 #include "core/base/json.hpp"
-#include "core/report/cell_look.hpp"
-#include "server/api/requested.hpp"
+#include "core/display/cell_look.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"

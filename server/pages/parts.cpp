@@ -3,9 +3,10 @@
 #include <array>
 
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
 #include "core/base/waiting.hpp"
-#include "core/report/card_grid.hpp"
-#include "core/report/cell_look.hpp"
+#include "core/display/card_grid.hpp"
+#include "core/display/cell_look.hpp"
 
 namespace archgrid {
 namespace {

@@ -1,5 +1,5 @@
 #include "core/base/json.hpp"
-#include "core/report/cell_look.hpp"
+#include "core/display/cell_look.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"

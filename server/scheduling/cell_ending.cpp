@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/format.hpp"
 #include "core/verdict/expectations.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"

@@ -18,10 +18,6 @@ namespace archgrid {
 
 namespace {
 
-void refuse_if_withdrawn(const LeasedAttempt& attempt) {
-  if (!attempt.is_open() && !attempt.reported) throw Refusal(410, "the lease has ended: " + attempt.outcome->reason);
-}
-
 LeasedAttempt held_attempt(Connection& connection, const Caller& caller, const std::string& lease) {
   auto attempt = find_attempt(connection, lease);
   if (!attempt) throw Refusal(410, "the lease is unknown or was withdrawn");
@@ -62,6 +58,11 @@ void advance_cell(Context& context, Connection& connection, Cell& cell, const Le
 }
 
 }  // namespace
+
+// Weak, so that the chaos test can link an archgrid without it.
+[[gnu::weak]] void refuse_if_withdrawn(const LeasedAttempt& attempt) {
+  if (!attempt.is_open() && !attempt.reported) throw Refusal(410, "the lease has ended: " + attempt.outcome->reason);
+}
 
 bool holds(const Caller& caller, const LeasedAttempt& attempt) {
   if (caller.has_role(Role::admin) && caller.has_full_scope()) return true;

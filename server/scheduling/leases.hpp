@@ -11,6 +11,9 @@
 
 namespace archgrid {
 
+/// Refuses with 410 an attempt that the server has ended, as by giving its cell to another host.
+void refuse_if_withdrawn(const LeasedAttempt& attempt);
+
 /// Whether the caller has the token that claimed the attempt, or is an admin of every project.
 bool holds(const Caller& caller, const LeasedAttempt& attempt);
 

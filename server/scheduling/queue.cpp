@@ -1,5 +1,6 @@
 #include "server/scheduling/queue.hpp"
 
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/placement/placement.hpp"
 #include "server/scheduling/cell_ending.hpp"

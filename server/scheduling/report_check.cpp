@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "core/base/version.hpp"
 
 namespace archgrid {

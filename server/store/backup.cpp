@@ -1,5 +1,7 @@
 #include "server/store/backup.hpp"
 
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 #include "server/store/database.hpp"
 

@@ -1,5 +1,6 @@
 #include "server/store/carried_builds.hpp"
 
+#include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

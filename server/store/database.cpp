@@ -3,6 +3,8 @@
 #include <SQLiteCpp/Exception.h>
 
 #include "core/base/embedded.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

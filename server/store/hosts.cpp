@@ -1,5 +1,7 @@
 #include "server/store/hosts.hpp"
 
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

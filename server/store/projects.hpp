@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/names.hpp"
 #include "core/model/run.hpp"
 
 namespace archgrid {
@@ -18,8 +19,7 @@ std::vector<Project> projects_named(Connection& connection, const std::string& r
 
 std::vector<Project> list_projects(Connection& connection);
 
-enum class Subject : std::uint8_t { project, run, cell, attempt };
-constexpr const char* names_of(Subject) { return "project run cell attempt"; }
+ARCHGRID_ENUM(Subject, project, run, cell, attempt);
 
 /// The project that something belongs to.
 std::optional<Project> find_project_of(Connection& connection, Subject subject, std::int64_t id);

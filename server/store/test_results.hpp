@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/strings.hpp"
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 namespace archgrid {
 

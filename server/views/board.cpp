@@ -1,7 +1,7 @@
 #include "server/views/board.hpp"
 
 #include "core/base/json.hpp"
-#include "core/report/cell_look.hpp"
+#include "core/display/cell_look.hpp"
 #include "core/verdict/guilty_axis.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/refusal.hpp"

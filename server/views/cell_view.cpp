@@ -1,7 +1,8 @@
 #include "server/views/cell_view.hpp"
 
 #include "core/base/json.hpp"
-#include "core/report/bug_report.hpp"
+#include "core/display/bug_report.hpp"
+#include "core/verdict/reproduction.hpp"
 #include "server/refusal.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "core/base/json.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 #include "server/refusal.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/logs.hpp"

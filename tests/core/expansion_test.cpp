@@ -1,5 +1,6 @@
 #include <random>
 
+#include "core/base/format.hpp"
 #include "core/matrix/matrix.hpp"
 #include "tests/support/assertions.hpp"
 

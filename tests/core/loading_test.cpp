@@ -8,15 +8,14 @@
 namespace archgrid::test {
 namespace {
 
-using Kind = Image::Kind;
 using Role = Module::Role;
 
 /// "s90" is machine code for sm_90, "p90" is PTX, and "b90" is both.
 Module module_of(const std::string& word, Role role) {
   const auto target = require_arch(word.substr(1));
   Module module{.role = role};
-  if (word[0] != 'p') module.images.push_back({Kind::sass, target});
-  if (word[0] != 's') module.images.push_back({Kind::ptx, target, "9.0"});
+  if (word[0] != 'p') module.images.push_back({Image::Kind::sass, target});
+  if (word[0] != 's') module.images.push_back({Image::Kind::ptx, target, "9.0"});
   return module;
 }
 
@@ -45,8 +44,8 @@ TEST(Loading, RelocatableModulesLoadAsOnARealCard) {
 }
 
 TEST(Loading, AnOlderDriverTakesNewMachineCodeButNotNewPtx) {
-  const Binary binary{
-      .modules = {{.images = {{Kind::sass, Arch{80}}, {Kind::ptx, Arch{80}, "9.2"}}, .toolkits = {"13.2"}}}};
+  const Binary binary{.modules = {{.images = {{Image::Kind::sass, Arch{80}}, {Image::Kind::ptx, Arch{80}, "9.2"}},
+                                   .toolkits = {"13.2"}}}};
   EXPECT_EQ(inspect_binary(binary, {Arch{86}, "580.178.04"}).verdict, LoadVerdict::native);
   EXPECT_EQ(inspect_binary(binary, {Arch{90}, "580.178.04"}).verdict, LoadVerdict::driver_too_old);
   EXPECT_EQ(inspect_binary(binary, {Arch{90}, "595.45"}).verdict, LoadVerdict::jit);

@@ -1,3 +1,4 @@
+#include "core/base/format.hpp"
 #include "core/matrix/matrix.hpp"
 #include "tests/support/assertions.hpp"
 

@@ -1,5 +1,6 @@
 #include "core/placement/placement.hpp"
 
+#include "core/base/format.hpp"
 #include "core/placement/fit.hpp"
 #include "tests/support/assertions.hpp"
 

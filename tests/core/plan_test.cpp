@@ -1,8 +1,10 @@
 #include "core/matrix/plan.hpp"
 
+#include <set>
+#include "core/base/format.hpp"
+#include "core/display/grid.hpp"
 #include "core/matrix/bundled.hpp"
 #include "core/model/inventory.hpp"
-#include "core/report/grid.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {

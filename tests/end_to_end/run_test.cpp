@@ -2,6 +2,7 @@
 
 #include "agent/cards/card_locks.hpp"
 #include "client/http_client.hpp"
+#include "core/base/format.hpp"
 #include "tests/support/background_archgrid.hpp"
 #include "tests/support/project_fixture.hpp"
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/base/format.hpp"
 #include "tests/server/server_fixture.hpp"
 
 namespace archgrid::test {

@@ -1,5 +1,5 @@
 #include "core/base/json.hpp"
-#include "core/report/run_markdown.hpp"
+#include "core/display/run_markdown.hpp"
 #include "tests/server/server_fixture.hpp"
 
 namespace archgrid::test {

@@ -1,5 +1,6 @@
 #include <future>
 
+#include "core/base/format.hpp"
 #include "tests/server/server_fixture.hpp"
 
 namespace archgrid::test {

@@ -1,3 +1,4 @@
+#include "core/base/format.hpp"
 #include "tests/server/server_fixture.hpp"
 
 namespace archgrid::test {

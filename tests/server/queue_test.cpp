@@ -1,6 +1,7 @@
 #include <future>
 #include <numeric>
 
+#include "core/base/format.hpp"
 #include "tests/server/server_fixture.hpp"
 
 namespace archgrid::test {

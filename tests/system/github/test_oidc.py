@@ -48,6 +48,11 @@ def bad_tokens(lab):
         "wrong repository": sign(claims_of(lab, repository_id="4712")),
         "no repository": sign(claims_of(lab, repository_id="")),
         "garbage": "a.b.c",
+        "empty": "..",
+        "not ASCII": f"{header}.{claims}.{signature}\u00ff",
+        "short": f"{header}.{claims}.AAAA",
+        "unknown algorithm": f"{encoded({'alg': 'RS1', 'kid': 'first'})}.{claims}.{signature}",
+        "odd type": f"{encoded({'alg': 'RS256', 'kid': 'first', 'typ': 5})}.{claims}.{signature}",
     }
 
 
@@ -60,8 +65,10 @@ def bad_tokens(lab):
         {"expired": "it has expired", "endless": "exp: it is missing", "early": "not valid yet"}
         | {"wrong audience": "its audience is", "wrong issuer": "its issuer is", "no repository": "no entry with"}
         | {"wrong repository": "no entry with 'repository-id: 4712'"},
+        dict.fromkeys(("empty", "not ASCII"), "base64url")
+        | {"short": "its signature is wrong", "unknown algorithm": "its algorithm is 'RS1'", "odd type": "typ: "},
     ],
-    ids=["signatures", "claims"],
+    ids=["signatures", "claims", "forms"],
 )
 def test_a_bad_token_is_refused_with_its_reason(lab, reasons):
     tokens = bad_tokens(lab)

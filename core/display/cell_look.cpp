@@ -1,10 +1,11 @@
-#include "core/report/cell_look.hpp"
+#include "core/display/cell_look.hpp"
 
 #include <map>
 #include <set>
 
+#include "core/base/format.hpp"
 #include "core/cuda/card_names.hpp"
-#include "core/report/gpu_work_text.hpp"
+#include "core/display/gpu_work_text.hpp"
 
 namespace archgrid {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/json_fwd.hpp"
+#include "core/base/names.hpp"
 #include "core/model/states.hpp"
 
 namespace archgrid {
@@ -15,8 +16,7 @@ inline constexpr std::size_t max_test_name_bytes = 1024;
 inline constexpr std::size_t max_test_message_bytes = 8192;
 
 /// The database stores these numbers. `flaky` passed on a retry.
-enum class TestStatus : std::uint8_t { crashed, timed_out, failed, flaky, skipped, passed };
-constexpr const char* names_of(TestStatus) { return "crashed timed-out failed flaky skipped passed"; }
+ARCHGRID_ENUM(TestStatus, crashed, timed_out, failed, flaky, skipped, passed);
 
 constexpr bool is_failure(TestStatus status) { return status <= TestStatus::failed; }
 

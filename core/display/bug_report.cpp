@@ -1,11 +1,13 @@
-#include "core/report/bug_report.hpp"
+#include "core/display/bug_report.hpp"
 
 #include <algorithm>
 
+#include "core/base/format.hpp"
 #include "core/base/names.hpp"
-#include "core/report/gpu_work_text.hpp"
-#include "core/report/markdown.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
+#include "core/display/gpu_work_text.hpp"
+#include "core/display/markdown.hpp"
+#include "core/verdict/reproduction.hpp"
 
 namespace archgrid {
 namespace {
@@ -28,27 +30,7 @@ std::string list_evidence(const Evidence& evidence) {
   return list;
 }
 
-std::string command_for_cell(const char* subcommand, const Run& run, const Cell& cell) {
-  const auto& source = run.source;
-  const auto file = source.matrix_path.empty() ? source.repository : source.matrix_path;
-  auto command = formatted("archgrid {} {}", subcommand, shell_word(file.starts_with('-') ? "./" + file : file));
-  if (!run.selection.arch.empty()) command += " --arch " + shell_word(run.selection.arch);
-  for (const auto& key : run.keys) {
-    if (key != "needs" && cell.values.contains(key))
-      command += " --only " + shell_word(key + "=" + cell.values.at(key));
-  }
-  return source.kind == SourceKind::commit
-             ? formatted("git checkout --recurse-submodules {} && {}", source.digest, command)
-             : command;
-}
-
 }  // namespace
-
-std::string reproduce_command(const Run& run, const Cell& cell) { return command_for_cell("run", run, cell); }
-
-std::string pack_command(const Run& run, const Cell& cell) {
-  return command_for_cell("pack", run, cell) + " --out tests.bundle";
-}
 
 std::string bug_report(const Run& run, const Cell& cell) {
   const auto label = describe(combination_of(cell.values), run.keys);

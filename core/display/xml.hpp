@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 

@@ -1,9 +1,9 @@
-#include "core/results/test_result.hpp"
+#include "core/model/test_result.hpp"
 
 #include <unordered_map>
 
 #include "core/base/json.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 

@@ -1,4 +1,4 @@
-#include "core/report/gpu_work_text.hpp"
+#include "core/display/gpu_work_text.hpp"
 
 #include "core/base/format.hpp"
 

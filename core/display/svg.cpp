@@ -1,9 +1,10 @@
-#include "core/report/svg.hpp"
+#include "core/display/svg.hpp"
 
 #include <map>
 
-#include "core/report/cell_look.hpp"
-#include "core/report/xml.hpp"
+#include "core/base/format.hpp"
+#include "core/display/cell_look.hpp"
+#include "core/display/xml.hpp"
 #include "core/verdict/verdict.hpp"
 
 namespace archgrid {

@@ -1,7 +1,9 @@
-#include "core/report/card_grid.hpp"
+#include "core/display/card_grid.hpp"
 
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 #include "core/cuda/knowledge.hpp"
-#include "core/report/grid.hpp"
+#include "core/display/grid.hpp"
 
 namespace archgrid {
 

@@ -1,13 +1,12 @@
-#include "core/report/run_markdown.hpp"
+#include "core/display/run_markdown.hpp"
 
 #include <map>
 
 #include "core/base/format.hpp"
 #include "core/base/names.hpp"
-#include "core/report/cell_look.hpp"
-#include "core/report/gpu_work_text.hpp"
-#include "core/report/markdown.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
+#include "core/display/gpu_work_text.hpp"
+#include "core/display/markdown.hpp"
 
 namespace archgrid {
 namespace {

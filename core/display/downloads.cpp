@@ -1,8 +1,9 @@
-#include "core/report/downloads.hpp"
+#include "core/display/downloads.hpp"
 
 #include <re2/re2.h>
 
-#include "core/report/xml.hpp"
+#include "core/base/format.hpp"
+#include "core/display/xml.hpp"
 
 namespace archgrid {
 

@@ -1,4 +1,4 @@
-#include "core/report/grid.hpp"
+#include "core/display/grid.hpp"
 
 namespace archgrid {
 

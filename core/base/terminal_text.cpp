@@ -1,4 +1,4 @@
-#include "core/report/terminal_text.hpp"
+#include "core/base/terminal_text.hpp"
 
 #include <re2/re2.h>
 

@@ -1,9 +1,10 @@
-#include "core/report/markdown.hpp"
+#include "core/display/markdown.hpp"
 
 #include <re2/re2.h>
 
-#include "core/report/cell_look.hpp"
-#include "core/report/terminal_text.hpp"
+#include "core/base/format.hpp"
+#include "core/base/terminal_text.hpp"
+#include "core/display/cell_look.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/report/card_grid.hpp"
+#include "core/display/card_grid.hpp"
 
 namespace archgrid {
 

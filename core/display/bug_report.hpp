@@ -4,12 +4,6 @@
 
 namespace archgrid {
 
-/// The shell command that runs this cell alone, from the root of a checkout.
-std::string reproduce_command(const Run& run, const Cell& cell);
-
-/// The same for a bundle of it.
-std::string pack_command(const Run& run, const Cell& cell);
-
 /// Markdown to paste into a bug tracker. It names neither the host nor its cards' UUIDs.
 std::string bug_report(const Run& run, const Cell& cell);
 

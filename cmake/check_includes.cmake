@@ -1,0 +1,27 @@
+# Fails if a file of the folder LAYER under ROOT includes what it may not; see archgrid_layer in layers.cmake.
+cmake_minimum_required(VERSION 3.25)
+
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${LAYER}/*.cpp ${ROOT}/${LAYER}/*.hpp)
+foreach(file IN LISTS files)
+  # A file at the top of its layer stands above all parts.
+  set(allowed ${LAYER})
+  if(PARTS AND file MATCHES "^${LAYER}/([^/]+)/")
+    list(FIND PARTS ${CMAKE_MATCH_1} level)
+    if(level EQUAL -1)
+      message(SEND_ERROR "${file}: add ${CMAKE_MATCH_1} to the PARTS of ${LAYER} in CMakeLists.txt")
+      continue()
+    endif()
+    math(EXPR count "${level} + 1")
+    list(SUBLIST PARTS 0 ${count} allowed)
+    list(TRANSFORM allowed PREPEND ${LAYER}/)
+  endif()
+  list(APPEND allowed ${USES})
+  list(JOIN allowed "|" allowed)
+
+  file(STRINGS ${ROOT}/${file} includes REGEX "^ *# *include *(\"|<(core|client|process|agent|server|cli|tests)/)")
+  foreach(include IN LISTS includes)
+    if(NOT include MATCHES "^#include \"(${allowed})/" OR include MATCHES "\\.\\./")
+      message(SEND_ERROR "${file} may not ${include}")
+    endif()
+  endforeach()
+endforeach()

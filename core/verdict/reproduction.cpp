@@ -1,0 +1,29 @@
+#include "core/verdict/reproduction.hpp"
+#include "core/base/format.hpp"
+
+namespace archgrid {
+namespace {
+
+std::string command_for_cell(const char* subcommand, const Run& run, const Cell& cell) {
+  const auto& source = run.source;
+  const auto file = source.matrix_path.empty() ? source.repository : source.matrix_path;
+  auto command = formatted("archgrid {} {}", subcommand, shell_word(file.starts_with('-') ? "./" + file : file));
+  if (!run.selection.arch.empty()) command += " --arch " + shell_word(run.selection.arch);
+  for (const auto& key : run.keys) {
+    if (key != "needs" && cell.values.contains(key))
+      command += " --only " + shell_word(key + "=" + cell.values.at(key));
+  }
+  return source.kind == SourceKind::commit
+             ? formatted("git checkout --recurse-submodules {} && {}", source.digest, command)
+             : command;
+}
+
+}  // namespace
+
+std::string reproduce_command(const Run& run, const Cell& cell) { return command_for_cell("run", run, cell); }
+
+std::string pack_command(const Run& run, const Cell& cell) {
+  return command_for_cell("pack", run, cell) + " --out tests.bundle";
+}
+
+}  // namespace archgrid

@@ -1,0 +1,3 @@
+#include "server/scheduling/leases.hpp"
+
+void archgrid::refuse_if_withdrawn(const LeasedAttempt& /*attempt*/) {}
