@@ -21,11 +21,15 @@ archgrid_layer(core
   LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl)
 archgrid_layer(process USES core)
-archgrid_layer(agent USES core client process LINKS ${CMAKE_DL_LIBS})
-archgrid_layer(server USES core client process LINKS archgrid_server_dependencies)
+archgrid_layer(agent USES core client process
+  PARTS base inventory folders cards source surroundings steps reuse witness carry phases spool launchers jobs toolkits
+  LINKS ${CMAKE_DL_LIBS})
+archgrid_layer(server USES core client process
+  PARTS base store access scheduling views github http api pages routes export transport
+  LINKS archgrid_server_dependencies)
 archgrid_layer(cli USES core client process agent server)
 # These compile a large library, or set it up with macros.
-set_property(SOURCE core/base/format.cpp core/base/log.cpp server/http/transport.cpp cli/command_line.cpp
+set_property(SOURCE core/base/format.cpp core/base/log.cpp server/transport/transport.cpp cli/command_line.cpp
   PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_VERSION="${PROJECT_VERSION}")
 

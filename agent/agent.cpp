@@ -1,9 +1,10 @@
 #include "agent/agent.hpp"
 
+#include "agent/folders/work_folder.hpp"
+#include "agent/jobs/checkpoint.hpp"
+#include "agent/jobs/jobs.hpp"
 #include "agent/launchers/local_launcher.hpp"
 #include "agent/launchers/slurm_launcher.hpp"
-#include "agent/work/cell_job.hpp"
-#include "agent/work/work_folder.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/linked_stop.hpp"
@@ -28,27 +29,31 @@ std::string load_agent_id(const fs::path& data) {
   return read_file(file);
 }
 
-std::unique_ptr<Launcher> make_launcher(const AgentSettings& settings, const std::string& agent_id) {
-  if (settings.slurm_file.empty()) return std::make_unique<LocalLauncher>(settings);
-  return make_slurm_launcher(settings, agent_id);
+std::unique_ptr<Launcher> make_launcher(const AgentSettings& settings, const AgentMode& mode,
+                                        const std::string& agent_id) {
+  if (const auto* cluster = std::get_if<Cluster>(&mode))
+    return make_slurm_launcher(settings, cluster->site_file, agent_id);
+  const bool is_service = std::holds_alternative<Service>(mode);
+  return std::make_unique<LocalLauncher>(settings, is_service ? ProvenCards::all_idle : ProvenCards::only_taken);
 }
 
 }  // namespace
 
-Agent::Agent(AgentSettings settings)
+Agent::Agent(AgentSettings settings, AgentMode mode)
     : settings_(std::move(settings)),
+      mode_(std::move(mode)),
       folder_lock_(lock_data_folder(settings_.data)),
       agent_id_(load_agent_id(settings_.data)),
-      launcher_(make_launcher(settings_, agent_id_)),
-      spool_(settings_, launcher_->is_remote()),
+      launcher_(make_launcher(settings_, mode_, agent_id_)),
+      spool_(settings_, launcher_->traits().outlasts_agent),
       api_(settings_.server, ApiClient::forever),
       claim_id_(random_hex(16)) {
   Paths in_use;
   for (const auto& entry : spool_.unfinished()) {
     try {
-      in_use.push_back(decode<PhaseOrder>(read_file(entry->order_file())).folder);
+      in_use.push_back(decode<Checkpoint>(read_file(entry->checkpoint_file())).cell.folders.work);
     } catch (const InputError& error) {
-      log_warning(formatted("{} is damaged: {}", entry->order_file().string(), error.what()));
+      log_warning(formatted("{} is damaged: {}", entry->checkpoint_file().string(), error.what()));
     }
   }
   remove_abandoned_work_folders(settings_.work_root, in_use);
@@ -85,9 +90,9 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
   report_inventory(inventory, drain);
   const bool is_unwell = !inventory.problem.empty() || !inventory.quarantines.empty();
   const Milliseconds patience =
-      std::min<Milliseconds>(std::chrono::seconds(is_unwell ? 5 : 20), settings_.canary_interval);
-  const auto limit = launcher_->cell_limit();
-  const auto busy = limit ? Strings() : workload.busy_capabilities(inventory);
+      std::min<Milliseconds>(std::chrono::seconds(is_unwell ? 5 : 20), settings_.cards.canary_interval);
+  const auto limit = launcher_->traits().cell_limit;
+  const auto busy = limit ? std::vector<Arch>() : workload.busy_capabilities(inventory);
   if (!busy || (limit && workload.size() >= *limit)) {
     sleep_for(patience, change);
     return std::nullopt;
@@ -103,13 +108,14 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
 }
 
 void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
-  Workshop workshop{settings_, *launcher_, drain};
+  const auto* local_run = std::get_if<LocalRun>(&mode_);
+  JobContext context{settings_, *launcher_, local_run != nullptr ? *local_run : LocalRun(), drain};
   Workload workload;
   const std::stop_callback on_drain(drain, [&] { workload.wake(); });
   const auto start = [&](const std::shared_ptr<SpoolEntry>& entry) {
-    workload.start(entry->assignment().gpu,
+    workload.start(gpu_of(entry->assignment().job),
                    [&, entry](const std::stop_token& own_stop, const Workload::OnCards& on_cards) {
-                     work_on_cell(workshop, *entry, on_cards, LinkedStop{own_stop, stop}.token());
+                     do_job(context, *entry, on_cards, LinkedStop{own_stop, stop}.token());
                    });
   };
   for (const auto& entry : spool_.unfinished()) start(entry);
@@ -118,7 +124,8 @@ void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
       const auto assignment = claim(workload, change, drain);
       if (!assignment) continue;
       start(spool_.add(*assignment));
-      if (!launcher_->cell_limit()) sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
+      if (!launcher_->traits().cell_limit)
+        sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
     } catch (const ApiRefusal& refusal) {
       if (refusal.status() != conflict) throw;
       registered_.reset();

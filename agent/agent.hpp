@@ -1,15 +1,28 @@
 #pragma once
 
+#include "agent/jobs/job_context.hpp"
+#include "agent/jobs/workload.hpp"
+#include "agent/launchers/launcher.hpp"
 #include "agent/spool/spool.hpp"
-#include "agent/work/cell_job.hpp"
 
 namespace archgrid {
+
+/// Works on its own machine, for a server elsewhere.
+struct Service {};
+
+/// Hands each phase to the Slurm cluster that a file describes.
+struct Cluster {
+  fs::path site_file;
+};
+
+/// What an agent is started for.
+using AgentMode = std::variant<Service, Cluster, LocalRun>;
 
 /// Claims cells from one server and works on them.
 class Agent {
  public:
   /// Throws InputError if another agent has the data folder.
-  explicit Agent(AgentSettings settings);
+  Agent(AgentSettings settings, AgentMode mode);
 
   /// Tells the server what this host has. Throws ApiRefusal if the server refuses it for good, as for a bad token.
   void register_host(const std::stop_token& stop);
@@ -23,6 +36,7 @@ class Agent {
   std::optional<Assignment> claim(Workload& workload, const std::stop_token& change, const std::stop_token& drain);
 
   const AgentSettings settings_;
+  const AgentMode mode_;
   Descriptor folder_lock_;
   std::string agent_id_;
   std::unique_ptr<Launcher> launcher_;

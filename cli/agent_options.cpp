@@ -54,25 +54,29 @@ AgentSettings AgentOptions::settings() const {
   if (!name.empty()) settings.name = name;
 
   for (const auto& pattern : allowed_repositories)
-    settings.allowed_repositories.push_back(normalise_repository_pattern(pattern));
+    settings.sources.allowed_repositories.push_back(normalise_repository_pattern(pattern));
   for (const auto& transport : allowed_transports) {
-    if (!contains(settings.allowed_transports, transport))
-      throw InputError(
-          formatted("--allow-transport {}: {}", transport, suggest_word(transport, settings.allowed_transports)));
+    if (!contains(settings.sources.allowed_transports, transport))
+      throw InputError(formatted("--allow-transport {}: {}", transport,
+                                 suggest_word(transport, settings.sources.allowed_transports)));
   }
-  if (!allowed_transports.empty()) settings.allowed_transports = allowed_transports;
+  if (!allowed_transports.empty()) settings.sources.allowed_transports = allowed_transports;
   if (allow_forks && !host.isolation) throw InputError("--allow-forks needs --isolation");
-  settings.allows_forks = allow_forks;
-  settings.canary_interval = parse_duration("--canary-interval", canary_interval);
+  settings.sources.allows_forks = allow_forks;
+  settings.cards.canary_interval = parse_duration("--canary-interval", canary_interval);
   if (!contains(all_names<CarriedBuilds>(), carried_builds))
     throw InputError(formatted("--carried-builds {}: {}", shortened(carried_builds, 40),
                                suggest_word(carried_builds, all_names<CarriedBuilds>())));
-  settings.carried_builds = from_name<CarriedBuilds>(carried_builds);
-  settings.slurm_file = slurm_file;
+  settings.sources.carried_builds = from_name<CarriedBuilds>(carried_builds);
   if (!slurm_file.empty()) load_slurm_site(slurm_file);  // so that `doctor` finds its mistakes too
-  settings.hidden_paths = {config, server.token_file};
-  std::erase(settings.hidden_paths, "");
+  settings.steps.hidden_paths = {config, server.token_file};
+  std::erase(settings.steps.hidden_paths, "");
   return settings;
+}
+
+AgentMode AgentOptions::mode() const {
+  if (slurm_file.empty()) return Service();
+  return Cluster{slurm_file};
 }
 
 fs::path agent_data_folder(const std::string& named) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/agent.hpp"
 #include "cli/options.hpp"
 
 namespace archgrid {
@@ -25,6 +26,7 @@ struct AgentOptions {
 
   /// Unless the options name another server or token, those of the last join count. With neither, there is no URL.
   AgentSettings settings() const;
+  AgentMode mode() const;
 };
 
 /// The folder that was named; else under sudo that of the packaged service, and else one of the user's.

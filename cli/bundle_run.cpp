@@ -2,13 +2,14 @@
 
 #include <iostream>
 
-#include "agent/carry/bundle_runner.hpp"
-#include "agent/work/work_folder.hpp"
+#include "agent/carry/own_names.hpp"
+#include "agent/folders/work_folder.hpp"
+#include "agent/jobs/bundle_runner.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
-#include "core/base/json.hpp"
+#include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/base/release.hpp"
 #include "core/base/terminal_text.hpp"
@@ -16,6 +17,8 @@
 
 namespace archgrid {
 namespace {
+
+constexpr auto own_name = "this machine";
 
 void say(const std::string& text) { std::cerr << for_console(plain_text(text)); }
 
@@ -30,10 +33,13 @@ std::string preview_of(const Bundle& bundle, const Matrix& matrix, const std::ve
       formatted("This bundle says that it holds the tests of '{}', from {} ({} {:.12}).\nIts SHA-256 is {}.\n\n",
                 matrix.name, source.repository, name_of(source.kind), source.digest, bundle.sha256());
   for (const auto& choice : choices) {
-    const auto& lack = choice.lack;
-    text += lack.empty() ? formatted("will run:  {}, on {}\n", label_of(choice, matrix),
-                                     choice.gpu.empty() ? "the CPU" : "a card of " + choice.gpu)
-                         : formatted("left out:  {}, as this machine {}\n", label_of(choice, matrix), lack);
+    const auto label = label_of(choice, matrix);
+    if (choice.obstacle) {
+      text += formatted("left out:  {}, as {}\n", label, describe(*choice.obstacle, own_name));
+    } else {
+      const auto& gpu = choice.tools.gpu;
+      text += formatted("will run:  {}, on {}\n", label, gpu ? "a card of " + gpu->name() : "the CPU");
+    }
   }
   text += "\nEach runs these commands, with programs from the bundle:\n";
   for (const auto& step : matrix.recipe.test) {
@@ -91,14 +97,14 @@ int run_bundle(const BundleRunOptions& options) {
   check_output_file("--report", report_file, local.matrix.file);
   log_only_warnings();
   auto settings = local.host.agent_settings();
-  settings.name = "this machine";
+  settings.name = own_name;
   settings.data = settings.work_root;
   remove_abandoned_work_folders(settings.work_root);
   BundleRunner runner(settings, bundle);
   const auto choices = runner.choose(local.matrix.selection);
-  const bool has_fitting = std::ranges::any_of(choices, [](const BundleChoice& choice) { return choice.lack.empty(); });
+  const bool has_fitting = std::ranges::any_of(choices, [](const BundleChoice& choice) { return !choice.obstacle; });
   say(preview_of(bundle, runner.matrix(), choices));
-  if (has_fitting && !options.yes) ask_for_consent(settings.isolation);
+  if (has_fitting && !options.yes) ask_for_consent(settings.steps.isolation);
 
   const auto stop = interruption();
   const auto anonymiser = anonymiser_of_own_names();
@@ -107,9 +113,10 @@ int run_bundle(const BundleRunOptions& options) {
                       .bundle_sha256 = bundle.sha256(),
                       .origin = bundle.manifest().origin};
   for (const auto& choice : choices) {
-    if (choice.lack.empty()) anonymiser.apply(report.cells.emplace_back(run_choice(runner, choice, stop)));
+    if (!choice.obstacle) anonymiser.apply(report.cells.emplace_back(run_choice(runner, choice, stop)));
     if (!has_fitting)
-      report.cells.push_back({choice.cell.values, Outcome{CellState::unavailable, "this machine " + choice.lack}});
+      report.cells.push_back(
+          {choice.cell.values, Outcome{CellState::unavailable, describe(*choice.obstacle, own_name)}});
   }
   if (has_fitting) write_file(report_file, fit_report(report));
 

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "agent/agent.hpp"
+#include "agent/folders/work_folder.hpp"
 #include "agent/toolkits/plan_toolkits.hpp"
-#include "agent/work/work_folder.hpp"
 #include "cli/interruption.hpp"
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
@@ -68,9 +68,9 @@ void LocalRunOptions::add_to(const CommandLine& command) {
 int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& pack_folder) {
   log_only_warnings();
   auto agent_settings = options.host.agent_settings();
-  if (!agent_settings.isolation) agent_settings.passed_variables = {"*"};  // the user's own code, in their own shell
-  agent_settings.carried_builds = CarriedBuilds::all;
-  agent_settings.pack_folder = pack_folder;
+  if (!agent_settings.steps.isolation)
+    agent_settings.steps.passed_variables = {"*"};  // the user's own code, in their own shell
+  agent_settings.sources.carried_builds = CarriedBuilds::all;
   if (!pack_folder.empty()) agent_settings.name += ", packing";  // or the cards that it has had would be missed
   if (options.install_toolkits)
     install_toolkits_for(make_plan(matrix, options.matrix.selection), agent_settings,
@@ -81,7 +81,7 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
       .card_wait = Milliseconds(0),
       .local_host = agent_settings.name,
       .artifact_age = Milliseconds(0),
-      .builds_only = !pack_folder.empty()};
+      .packs = !pack_folder.empty()};
   options.follow.has_pages = options.serve || !options.listen.empty();
   if (!options.listen.empty()) server_settings.listen = options.listen;
   if (!options.follow.has_pages) server_settings.listen = "127.0.0.1:0";
@@ -90,8 +90,7 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   auto request = options.matrix.request(matrix);
   std::optional<Snapshot> snapshot;
   if (!matrix.source.starts_with(builtin_prefix)) {
-    agent_settings.snapshot =
-        &snapshot.emplace(options.matrix.path(), matrix, server_settings.data, agent_settings.work_root);
+    snapshot.emplace(options.matrix.path(), matrix, server_settings.data, agent_settings.work_root);
     for (const auto& warning : snapshot->warnings) std::cerr << "warning: " << for_console(warning) << '\n';
     request.source = snapshot->source;
     request.provenance = snapshot->provenance;
@@ -104,9 +103,8 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   agent_settings.server = {server->url(), server->process_token()};
   agent_settings.data = scratch.path() / "agent";
   agent_settings.cache_folder = fs::absolute(server_settings.data) / "cache";
-  agent_settings.hidden_paths.push_back(agent_settings.cache_folder);
-  agent_settings.proves_idle_cards = false;
-  Agent agent(agent_settings);
+  agent_settings.steps.hidden_paths.push_back(agent_settings.cache_folder);
+  Agent agent(agent_settings, LocalRun{snapshot ? &*snapshot : nullptr, pack_folder});
   agent.register_host(stop);  // before the run, which would otherwise be placed by what this host had last time
   const std::jthread worker(work_or_end_process, std::ref(agent));
 

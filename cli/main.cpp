@@ -7,7 +7,7 @@
 #include "client/api_client.hpp"
 #include "core/base/console.hpp"
 #include "core/base/errors.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 
 namespace {
 

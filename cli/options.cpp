@@ -5,8 +5,9 @@
 #include <unistd.h>
 #include <iostream>
 
+#include "agent/cards/lending.hpp"
+#include "agent/carry/own_names.hpp"
 #include "agent/inventory/host_environment.hpp"
-#include "agent/lending.hpp"
 #include "cli/github/job.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
@@ -14,7 +15,7 @@
 #include "core/base/quantities.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/matrix/bundled.hpp"
-#include "server/http/router.hpp"
+#include "server/routes/router.hpp"
 
 namespace archgrid {
 
@@ -138,22 +139,22 @@ AgentSettings HostOptions::agent_settings() const {
         formatted("--network {}: {}", shortened(network, 40), suggest_word(network, all_names<Network>())));
   AgentSettings settings{.name = machine_name(),
                          .work_root = fs::absolute(work_root),
-                         .labels = labels,
-                         .toolkit_paths = toolkit_paths,
                          .disk_bytes = disk.empty() ? 0 : parse_size("--disk", disk),
-                         .isolation = isolation,
-                         .network = from_name<Network>(network),
-                         .wrapper = wrapper,
-                         .passed_variables = passed_variables,
-                         .shares_cards = share_cards};
+                         .labels = labels,
+                         .toolkit_paths = toolkit_paths};
+  settings.steps = {.isolation = isolation,
+                    .network = from_name<Network>(network),
+                    .wrapper = wrapper,
+                    .passed_variables = passed_variables};
+  settings.cards.shares_cards = share_cards;
   for (const auto& path : shared_paths) {
     if (!is_present(path)) throw InputError("--share: there is nothing at " + path);
-    settings.shared_paths.push_back(fs::absolute(path));
+    settings.steps.shared_paths.push_back(fs::absolute(path));
   }
   for (const auto& name : secrets) {
     if (name.find('=') != std::string::npos)
       throw InputError("--secret takes only the name of a variable, which holds the value");
-    const auto& value = settings.secrets[name] = environment_value(name.c_str());
+    const auto& value = settings.steps.secrets[name] = environment_value(name.c_str());
     if (value.empty() || SecretMasker({value}).mask(value) == value)
       throw InputError(
           formatted("--secret {}: set this variable, to at least {} characters", name, SecretMasker::min_bytes));

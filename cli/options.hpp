@@ -1,9 +1,8 @@
 #pragma once
 
-#include "agent/carry/own_names.hpp"
-#include "agent/settings.hpp"
+#include "agent/base/settings.hpp"
 #include "cli/command_line.hpp"
-#include "core/matrix/plan.hpp"
+#include "core/matrix/matrix.hpp"
 #include "core/model/messages.hpp"
 
 namespace archgrid {

@@ -1,16 +1,14 @@
 #include "server/server.hpp"
 
-#include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "server/github/outbox.hpp"
 #include "server/github/watcher.hpp"
-#include "server/http/transport.hpp"
-#include "server/scheduling/carrying.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
 #include "server/store/retention.hpp"
 #include "server/store/runs.hpp"
+#include "server/transport/transport.hpp"
 
 namespace archgrid {
 
@@ -51,21 +49,21 @@ std::jthread repeat(const char* name, Milliseconds pause, std::function<void(con
 
 Server::Server(const ServerSettings& settings)
     : folder_lock_(take_data_folder(settings.data)), context_(std::make_unique<Context>(settings)) {
-  if (settings.is_local()) context_->process_token = random_hex(24);
   // A local run cannot outlive its process.
-  for (const auto run_id : context_->database.read(unfinished_local_runs)) cancel_run(*context_, run_id);
+  for (const auto run_id : context_->database.read(unfinished_local_runs)) cancel_run(context_->scheduler, run_id);
   transport_ = std::make_unique<Transport>(*context_);
   chores_.push_back(repeat("review the queue", std::min<Milliseconds>(settings.lease / 4, std::chrono::seconds(1)),
-                           [this](const std::stop_token& /*stop*/) { sweep(*context_); }));
+                           [this](const std::stop_token& /*stop*/) { sweep(context_->scheduler); }));
   if (!settings.github.rules.empty()) {
-    chores_.push_back(repeat("report to GitHub", Milliseconds(250),
-                             [this](const std::stop_token& stop) { send_due_reports(*context_, stop); }));
+    chores_.push_back(repeat("report to GitHub", Milliseconds(250), [this](const std::stop_token& stop) {
+      send_due_statuses({context_->settings, context_->database}, stop);
+    }));
     chores_.push_back(
         repeat("follow repositories", Milliseconds(500),
-               [watcher = Watcher(*context_)](const std::stop_token& stop) mutable { watcher.look(stop); }));
+               [watcher = Watcher(context_->scheduler)](const std::stop_token& stop) mutable { watcher.look(stop); }));
   }
   chores_.push_back(repeat("remove old builds", settings.lease / 4,
-                           [this](const std::stop_token& /*stop*/) { expire_artifacts(*context_); }));
+                           [this](const std::stop_token& /*stop*/) { expire_artifacts(context_->scheduler); }));
   chores_.push_back(repeat("remove old results", std::chrono::hours(1),
                            [this](const std::stop_token& stop) { apply_retention(stop, *context_); }));
 }
@@ -73,6 +71,6 @@ Server::Server(const ServerSettings& settings)
 Server::~Server() = default;
 
 std::string Server::url() const { return transport_->url(); }
-const std::string& Server::process_token() const { return context_->process_token; }
+const std::string& Server::process_token() const { return context_->authenticator.process_token(); }
 
 }  // namespace archgrid

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/errors.hpp"
-#include "server/settings.hpp"
+#include "server/base/settings.hpp"
 
 namespace archgrid {
 

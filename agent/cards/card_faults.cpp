@@ -4,10 +4,10 @@
 
 namespace archgrid {
 
-void add_card_events(AttemptReport& report, const std::vector<CardEvent>& events, bool fails_on_fault) {
-  auto& outcome = report.outcome;
+void add_card_events(AttemptResult& result, const std::vector<CardEvent>& events, bool fails_on_fault) {
+  auto& outcome = result.outcome;
   // A flaky test has noticed its fault.
-  const bool is_unnoticed = outcome.state == CellState::passed && count_tests(report.tests).flaky == 0;
+  const bool is_unnoticed = outcome.state == CellState::passed && count_tests(result.tests).flaky == 0;
   Strings faults;
   for (const auto& event : events) {
     if (event.blame == Blame::unwatched) continue;
@@ -23,7 +23,7 @@ void add_card_events(AttemptReport& report, const std::vector<CardEvent>& events
   outcome.fix =
       "Check the result of every CUDA call, and find the kernel with 'sanitize: memcheck'. If a test faults on "
       "purpose, set 'card_faults: allow'.";
-  report.tests.push_back({.name = "(card)", .message = outcome.reason});
+  result.tests.push_back({.name = "(card)", .message = outcome.reason});
 }
 
 }  // namespace archgrid

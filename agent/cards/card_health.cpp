@@ -14,7 +14,7 @@ constexpr auto at_once = SteadyClock::time_point::min();
 
 void CardHealth::take_in(const DriverReading& reading) {
   const std::lock_guard lock(mutex_);
-  const bool has_new_driver = std::exchange(driver_version_, reading.report.version) != reading.report.version;
+  const bool has_new_driver = std::exchange(driver_version_, reading.info.version) != reading.info.version;
   for (auto& [uuid, record] : cards_) {
     if (has_new_driver || !reading.conditions.contains(uuid)) record.canary_due = at_once;
   }

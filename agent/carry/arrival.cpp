@@ -1,27 +1,23 @@
 #include "agent/carry/arrival.hpp"
 
+#include "core/base/errors.hpp"
 #include "core/base/file_slice.hpp"
 #include "core/base/format.hpp"
 
 namespace archgrid {
 
-void take_folder_of(const Artifact& artifact, const AgentSettings& settings, const PhaseChannel& channel,
-                    std::optional<WorkFolder>& folder, PhaseOrder& order) {
+std::unique_ptr<WorkFolder> take_folder_of(const Artifact& artifact, const AgentSettings& settings,
+                                           const WorkFolder::Tell& tell, const std::stop_token& stop) {
   const fs::path path = artifact.folder;
   if (!is_work_folder(path)) throw InputError(formatted("'{}' is not a work folder", shortened(artifact.folder, 200)));
   fs::create_directories(settings.work_root);
-  if (settings.isolation && settings.wrapper.empty()) {
-    folder.emplace(settings.work_root, path.filename().string().substr(0, std::string_view("archgrid-").size() + 16));
-  } else if (path.parent_path() == fs::canonical(settings.work_root)) {
-    folder.emplace(path, channel.tell, channel.stop);
-  } else {
-    throw InputError(formatted("the tests must run where they were built: add --work-root {}, or --isolation",
-                               shell_word(path.parent_path().string())));
+  if (settings.steps.isolation && settings.steps.wrapper.empty()) {
+    const auto name_without_number = path.filename().string().substr(0, std::string_view("archgrid-").size() + 16);
+    return std::make_unique<WorkFolder>(settings.work_root, name_without_number);
   }
-  order.folder = folder->path();
-  if (order.folder != path) order.alias = path;
-  order.record = artifact.record;
-  order.tests_elsewhere = true;
+  if (path.parent_path() == fs::canonical(settings.work_root)) return std::make_unique<WorkFolder>(path, tell, stop);
+  throw InputError(formatted("the tests must run where they were built: add --work-root {}, or --isolation",
+                             shell_word(path.parent_path().string())));
 }
 
 bool download_artifact(const ServerAccess& server, const std::string& lease, const Archive& archive,

@@ -1,8 +1,9 @@
 #include "agent/carry/bundle_packer.hpp"
 
-#include "agent/carry/linkage.hpp"
 #include "agent/carry/own_names.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/steps/linkage.hpp"
+#include "core/carry/archive.hpp"
 
 namespace archgrid {
 namespace {

@@ -1,9 +1,8 @@
 #include "agent/carry/handover.hpp"
 
-#include <gnu/libc-version.h>
-
 #include "agent/carry/carried_files.hpp"
-#include "agent/carry/linkage.hpp"
+#include "agent/inventory/platform.hpp"
+#include "agent/steps/linkage.hpp"
 #include "core/base/format.hpp"
 
 namespace archgrid {
@@ -63,35 +62,35 @@ Artifact make_artifact(const fs::path& target, BuildRecord record, const Recipe&
   return {archive, runner.scratch, std::move(record)};
 }
 
-std::string lack_for_loading(BuildRecord& record, const StepRunner& runner) {
+std::optional<Obstacle> obstacle_to_loading(BuildRecord& record, const StepRunner& runner) {
   const auto linkage = read_linkage(record.linked_files, runner);
-  Strings lacks;
+  Strings missing;
   for (const auto& name : linkage.unresolved) {
     // Such as the driver's, or one that Python has loaded before it needs this file.
-    if (!contains(record.unresolved, name)) lacks.push_back(name);
+    if (!contains(record.unresolved, name)) missing.push_back(name);
   }
-  if (!lacks.empty()) {
-    const auto list = shortened(join(lacks, ", "), 500);
+  if (!missing.empty()) {
+    const auto list = shortened(join(missing, ", "), 500);
     if (list.find("GLIBC_") != std::string::npos)
-      return formatted("lacks {}: its glibc is {}; build on a system no newer than that", list, gnu_get_libc_version());
-    return formatted("lacks {}, which the build needs; install that there, or add it to LD_LIBRARY_PATH", list);
+      return Obstacle{.kind = Obstacle::Kind::old_glibc, .subject = list, .found = own_platform().glibc};
+    return Obstacle{Obstacle::Kind::shared_library, list};
   }
   const auto built_with = file_names_of(std::exchange(record.evidence.libraries, cuda_libraries_of(linkage)));
   for (const auto& name : file_names_of(record.evidence.libraries)) {
     if (!contains(built_with, name))
       record.warnings.push_back(formatted("the tests load {}, which is not what they were built with", name));
   }
-  return {};
+  return std::nullopt;
 }
 
-std::string lack_behind_failure(const BuildRecord& record, const Outcome& failure) {
+std::optional<Obstacle> obstacle_behind_failure(const BuildRecord& record, const Outcome& failure) {
   for (const auto& line : failure.excerpt) {
     for (const auto& program : record.programs) {
       if (line.ends_with(formatted(": {}: command not found", program)))
-        return formatted("lacks the program {}, which the tests need", program);
+        return Obstacle{Obstacle::Kind::program, program};
     }
   }
-  return {};
+  return std::nullopt;
 }
 
 }  // namespace archgrid

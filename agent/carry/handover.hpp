@@ -2,7 +2,8 @@
 
 #include "agent/steps/step_runner.hpp"
 #include "core/model/artifact.hpp"
-#include "core/model/messages.hpp"
+#include "core/model/obstacle.hpp"
+#include "core/model/outcome.hpp"
 
 namespace archgrid {
 
@@ -15,11 +16,10 @@ void record_needs(BuildRecord& record, const Recipe& recipe, const StepRunner& r
 Artifact make_artifact(const fs::path& target, BuildRecord record, const Recipe& recipe, const StepRunner& runner,
                        bool is_for_bundle);
 
-/// What this machine's loader lacks and the builder's had, as in "lacks libfoo.so.1"; empty if nothing. Puts the
-/// libraries that it finds in the record's evidence.
-std::string lack_for_loading(BuildRecord& record, const StepRunner& runner);
+/// What this machine's loader lacks and the builder's had. Puts the libraries that it finds in the record's evidence.
+std::optional<Obstacle> obstacle_to_loading(BuildRecord& record, const StepRunner& runner);
 
-/// The same for a program that the failed tests could not find.
-std::string lack_behind_failure(const BuildRecord& record, const Outcome& failure);
+/// A program of the builder's that the failed tests could not find.
+std::optional<Obstacle> obstacle_behind_failure(const BuildRecord& record, const Outcome& failure);
 
 }  // namespace archgrid

@@ -13,9 +13,9 @@ Command driver_child(const Strings& arguments);
 /// Completes "the child …", for one that gave no answer.
 std::string describe_failure(const CapturedProcess& child);
 
-/// A hang, a crash or an NVML error becomes the report's `problem`. Cards that CUDA_VISIBLE_DEVICES hides are left out.
+/// A hang, a crash or an NVML error becomes its `problem`. Cards that CUDA_VISIBLE_DEVICES hides are left out.
 DriverReading read_driver();
 
-inline DriverReport probe_driver() { return read_driver().report; }
+inline DriverInfo probe_driver() { return read_driver().info; }
 
 }  // namespace archgrid

@@ -42,7 +42,7 @@ void read_card(const Nvml& nvml, NvmlDevice device, CardReading& reading) {
   int major = 0;
   int minor = 0;
   nvml.require("nvmlDeviceGetCudaComputeCapability", device, &major, &minor);
-  reading.card.capability = Arch{major * 10 + minor}.name();
+  reading.card.capability = Arch{major * 10 + minor};
   if (unsigned number = 0; nvml.answers("nvmlDeviceGetMinorNumber", device, &number))
     reading.card.device_file = formatted("/dev/nvidia{}", number);
   constexpr int uncorrected = 1;
@@ -117,7 +117,7 @@ DriverReading without_library(const char* why) {
 }
 
 DriverReading read_started_driver(const Nvml& nvml) {
-  DriverReading driver{DriverReport{.version = nvml.text("nvmlSystemGetDriverVersion")}};
+  DriverReading driver{DriverInfo{.version = nvml.text("nvmlSystemGetDriverVersion")}};
   VisibleCards visible{read_cards(nvml)};
   if (const char* selection = std::getenv("CUDA_VISIBLE_DEVICES")) visible = visible_cards(visible.cards, selection);
   driver.names_unknown_card = visible.is_cut_short;
@@ -125,14 +125,14 @@ DriverReading read_started_driver(const Nvml& nvml) {
   Strings problems;
   for (const auto& reading : visible.cards) {
     if (reading.problem.empty()) {
-      driver.report.cards.push_back(reading.card);
+      driver.info.cards.push_back(reading.card);
       driver.conditions[reading.card.uuid] = reading.condition;
     } else {
       problems.push_back(reading.problem);
     }
   }
-  driver.report.problem = join(problems, "; ");
-  driver.report.has_unread_card = !problems.empty();
+  driver.info.problem = join(problems, "; ");
+  driver.info.has_unread_card = !problems.empty();
   nvml.call("nvmlShutdown");
   return driver;
 }
@@ -140,7 +140,7 @@ DriverReading read_started_driver(const Nvml& nvml) {
 }  // namespace
 
 ARCHGRID_JSON(CardCondition, is_in_use, uncorrected_ecc_errors)
-ARCHGRID_JSON(DriverReading, report, conditions, names_unknown_card)
+ARCHGRID_JSON(DriverReading, info, conditions, names_unknown_card)
 
 DriverReading read_driver_in_this_process() {
   bool has_reached_kernel = false;
@@ -161,7 +161,7 @@ DriverReading read_driver_in_this_process() {
 DriverReading failed_reading(const std::string& problem, bool has_card) {
   const char* selection = std::getenv("CUDA_VISIBLE_DEVICES");
   const bool lends_cards = selection == nullptr || !(trim(selection).empty() || trim(selection).starts_with('-'));
-  return {DriverReport{.problem = problem, .has_unread_card = has_card && lends_cards}};
+  return {DriverInfo{.problem = problem, .has_unread_card = has_card && lends_cards}};
 }
 
 }  // namespace archgrid

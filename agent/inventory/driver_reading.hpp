@@ -13,7 +13,7 @@ struct CardCondition {
 };
 
 struct DriverReading {
-  DriverReport report;
+  DriverInfo info;
   std::map<std::string, CardCondition> conditions;  // by UUID
   bool names_unknown_card = false;                  // CUDA_VISIBLE_DEVICES does
 };

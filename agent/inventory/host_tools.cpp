@@ -20,6 +20,14 @@ std::string install_command(const char* debian_package, const char* fedora_packa
   return formatted("sudo apt-get install {}", debian_package);
 }
 
+std::string version_in(const std::string& output) {
+  // GCC puts its packager's version first, in brackets.
+  static const RE2 pattern(R"(^(?:[^\n(]*\([^\n)]*\) |[^\n]*version )?(\d+(?:\.\d+)+))");
+  std::string version;
+  RE2::PartialMatch(output, pattern, &version);
+  return version;
+}
+
 HostTool find_tool(const std::string& program, const char* debian_package, const char* fedora_package) {
   HostTool tool{.name = program,
                 .path = find_program(program, environment_value("PATH")),
@@ -27,9 +35,7 @@ HostTool find_tool(const std::string& program, const char* debian_package, const
   if (tool.path.empty()) return tool;
   const auto answer = capture_process({.argv = {tool.path, "--version"}});
   if (!answer.outcome.succeeded()) tool.problem = formatted("'{} --version' {}", tool.path, answer.outcome.describe());
-  // GCC puts its packager's version first, in brackets.
-  static const RE2 version(R"(^(?:[^\n(]*\([^\n)]*\) |[^\n]*version )?(\d+(?:\.\d+)+))");
-  RE2::PartialMatch(answer.output, version, &tool.version);
+  tool.version = version_in(answer.output);
   return tool;
 }
 
@@ -40,7 +46,7 @@ std::string host_compiler_program() {
 }
 
 /// Remembered, as every build asks and the answer takes a start of the whole compiler.
-bool is_gcc(const HostTool& compiler) {
+std::string macros_of(const HostTool& compiler) {
   static std::mutex mutex;
   static std::string asked;
   static std::string macros;
@@ -48,8 +54,12 @@ bool is_gcc(const HostTool& compiler) {
   if (const auto stamp = stamp_of(compiler.path) + compiler.version;
       std::exchange(asked, stamp) != stamp || macros.empty())
     macros = capture_process({.argv = {compiler.path, "-dM", "-E", "-x", "c++", "/dev/null"}}).output;
+  return macros;
+}
+
+const char* name_of_compiler(const std::string& macros) {
   const auto defines = [&](const char* name) { return macros.find(name) != std::string::npos; };
-  return defines("__GNUC__") && !defines("__clang__") && !defines("__NVCOMPILER");
+  return defines("__GNUC__") && !defines("__clang__") && !defines("__NVCOMPILER") ? "gcc" : "host compiler";
 }
 
 /// Asks the compiler, which knows the include path.
@@ -69,7 +79,24 @@ ARCHGRID_JSON(HostTool, name, path, version, problem, install_command)
 
 HostTool find_host_compiler() {
   auto compiler = find_tool(host_compiler_program(), "g++", "gcc-c++");
-  compiler.name = !compiler.path.empty() && is_gcc(compiler) ? "gcc" : "host compiler";
+  compiler.name = name_of_compiler(compiler.path.empty() ? "" : macros_of(compiler));
+  return compiler;
+}
+
+Strings compiler_probe() {
+  constexpr auto script = R"sh(
+      found=$(command -v "$1") && echo "compiler: $found" && "$found" --version && "$found" -dM -E -x c++ /dev/null)sh";
+  return {"/bin/sh", "-c", script, "probe", host_compiler_program()};
+}
+
+HostTool read_compiler_probe(const std::string& output) {
+  // A wrapper may print lines of its own first.
+  static const RE2 answer(R"((?ms)^compiler: ([^\n]+)\n(.*))", RE2::Latin1);
+  HostTool compiler;
+  std::string rest;
+  RE2::PartialMatch(output, answer, &compiler.path, &rest);
+  compiler.name = name_of_compiler(rest);
+  compiler.version = version_in(rest);
   return compiler;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/base/json_fwd.hpp"
+#include "core/base/strings.hpp"
 
 namespace archgrid {
 
@@ -20,6 +21,10 @@ ARCHGRID_DECLARE_JSON(HostTool);
 
 /// The compiler that nvcc calls: NVCC_CCBIN, or else g++. Its name is "gcc", or "host compiler" for any other.
 HostTool find_host_compiler();
+
+/// The same where only a command can look: its arguments, and what its output tells.
+Strings compiler_probe();
+HostTool read_compiler_probe(const std::string& output);
 
 HostTool find_ccache();
 bool is_usable_ccache(const HostTool& ccache);

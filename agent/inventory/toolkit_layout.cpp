@@ -4,6 +4,7 @@
 
 #include "agent/inventory/cuquantum_search.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_places.hpp"
 #include "core/base/format.hpp"
 
@@ -30,19 +31,19 @@ constexpr std::array<Library, 10> known_libraries{{
     {"cudnn", "cudnn.h", "cudnn", true},
 }};
 
-#ifdef __aarch64__
-constexpr const char* host_targets = "targets/{sbsa,aarch64}-linux";
-constexpr const char* system_library_folders = "{lib/aarch64-linux-gnu,lib64,lib}";
-#else
-constexpr const char* host_targets = "targets/x86_64-linux";
-constexpr const char* system_library_folders = "{lib/x86_64-linux-gnu,lib64,lib}";
-#endif
+std::string host_targets() {
+  return own_platform().cpu == Cpu::aarch64 ? "targets/{sbsa,aarch64}-linux" : "targets/x86_64-linux";
+}
+
+std::string system_library_folders() {
+  return formatted("{{lib/{}-linux-gnu,lib64,lib}}", own_platform().cpu == Cpu::aarch64 ? "aarch64" : "x86_64");
+}
 
 bool is_system_prefix(const fs::path& prefix) { return prefix == "/usr"; }
 
 /// Folders with `include` and `lib` below them that belong to the toolkit, its own first.
 Paths prefixes_of(const fs::path& root) {
-  auto prefixes = paths_matching(root, host_targets);
+  auto prefixes = paths_matching(root, host_targets());
   prefixes.push_back(root);
   const auto parent = root.parent_path();
   Paths companions;
@@ -58,7 +59,7 @@ Paths prefixes_of(const fs::path& root) {
 
 /// Empty if the prefix lacks the shared library. Wheels have only versioned names.
 fs::path folder_with(const fs::path& prefix, const char* file_stem) {
-  const char* folders = is_system_prefix(prefix) ? system_library_folders : "{lib64,lib}";
+  const auto folders = is_system_prefix(prefix) ? system_library_folders() : "{lib64,lib}";
   const auto files = paths_matching(prefix, formatted("{}/lib{}.so{{,.[0-9]*}}", folders, file_stem));
   return files.empty() ? fs::path() : resolved(files.front().parent_path());
 }
@@ -84,7 +85,7 @@ Strings libraries_in(const fs::path& root) {
 
 Strings library_folders_in(const fs::path& root) {
   // A conda prefix's lib/ would put its libstdc++ and libcurl before the host's, for cmake and git too.
-  const bool avoid_root = is_present(root / "conda-meta") && !paths_matching(root, host_targets).empty();
+  const bool avoid_root = is_present(root / "conda-meta") && !paths_matching(root, host_targets()).empty();
   Strings folders;
   for (const auto& prefix : prefixes_of(root)) {
     if (is_system_prefix(prefix) || (prefix == root && avoid_root)) continue;

@@ -1,8 +1,16 @@
 #pragma once
 
-#include "agent/work/phase_order.hpp"
+#include "agent/phases/phase_order.hpp"
 
 namespace archgrid {
+
+struct LauncherTraits {
+  std::optional<std::size_t> cell_limit;  // none where the machine's own cores and cards decide
+  bool tests_where_it_builds = true;
+  bool has_cache = true;  // builds see the agent's
+  /// A phase goes on when the agent dies, and `run` with the same order and spool folder finds it again.
+  bool outlasts_agent = false;
+};
 
 /// Where an agent's builds and tests run. Safe for many threads.
 class Launcher {
@@ -16,13 +24,7 @@ class Launcher {
 
   virtual void lift_quarantines(const Strings& /*ids*/) {}
 
-  /// How many cells may be under way. Nothing where the machine's own cores and cards decide.
-  virtual std::optional<std::size_t> cell_limit() const { return std::nullopt; }
-
-  /// Whether each phase runs on a machine of its own. It then outlasts the agent, and `run` with the same order and
-  /// spool folder finds it again.
-  virtual bool is_remote() const { return false; }
-
+  virtual LauncherTraits traits() const = 0;
   /// Returns once nothing of the phase is left running.
   virtual PhaseResult run(const PhaseOrder& order, const PhaseChannel& channel) = 0;
 };

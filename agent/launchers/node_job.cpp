@@ -3,49 +3,74 @@
 #include <cstdlib>
 
 #include "agent/inventory/driver_probe.hpp"
+#include "agent/phases/run_phase.hpp"
 #include "agent/spool/spooled_log.hpp"
-#include "agent/work/phase_runner.hpp"
 #include "core/base/json.hpp"
 
 namespace archgrid {
 
-ARCHGRID_JSON(AgentSettings, data, name, work_root, isolation, network, shared_paths, hidden_paths, wrapper, secrets,
-              shares_cards)
+// Together, these are the fields of settings.json.
+BOOST_DESCRIBE_STRUCT(AgentSettings, (), (data, name, work_root))
+BOOST_DESCRIBE_STRUCT(StepPolicy, (), (isolation, network, shared_paths, hidden_paths, wrapper, secrets))
+BOOST_DESCRIBE_STRUCT(CardPolicy, (), (shares_cards))
 
 namespace {
 
+std::string text_for_node(const AgentSettings& settings) {
+  Json json;
+  write_fields(json, settings);
+  write_fields(json, settings.steps);
+  write_fields(json, settings.cards);
+  return dump_json(json);
+}
+
+AgentSettings settings_of_node(const std::string& text) {
+  const auto json = parse_json(text);
+  AgentSettings settings;
+  read_fields(json, settings);
+  read_fields(json, settings.steps);
+  read_fields(json, settings.cards);
+  return settings;
+}
+
 /// Empty if the job has got what its order asks for.
-std::string mismatch_of(const DriverReport& driver, const PhaseOrder& order, const std::string& node) {
+std::string mismatch_of(const DriverInfo& driver, const PhaseOrder& order, const std::string& node) {
   if (environment_value("CUDA_VISIBLE_DEVICES").empty())
     return formatted("Slurm has not set CUDA_VISIBLE_DEVICES on {}, so the job's card is unknown", node);
   Strings names;
-  for (const auto& card : driver.cards) names.push_back(formatted("{} ({})", card.name, card.capability));
-  const auto fitting = std::ranges::count(driver.cards, order.gpu, &Card::capability);
-  if (fitting == std::ssize(names) && fitting >= order.cell.demand.gpus) return {};
+  for (const auto& card : driver.cards) names.push_back(formatted("{} ({})", card.name, name_of(card.capability)));
+  const auto& gpu = order.cell.tools.gpu;
+  const auto wanted = order.cell.planned.demand.gpus.count;
+  const auto fitting = std::ranges::count(driver.cards, gpu, &Card::capability);
+  if (fitting == std::ssize(names) && fitting >= wanted) return {};
   return formatted("on {} the job got {}, and the cell needs {} of {}{}", node,
-                   names.empty() ? "no card" : join(names, " and "), counted(order.cell.demand.gpus, "card"), order.gpu,
+                   names.empty() ? "no card" : join(names, " and "), counted(wanted, "card"), name_of(gpu),
                    driver.problem.empty() ? "" : ": " + driver.problem);
 }
 
 PhaseResult run_on_given_cards(const AgentSettings& settings, const PhaseOrder& order, const PhaseChannel& channel) {
-  if (order.phase == Phase::test && order.cell.demand.gpus > 0) {
-    const auto driver = read_driver().report;
+  if (order.takes_cards()) {
+    const auto driver = read_driver().info;
     if (auto mismatch = mismatch_of(driver, order, settings.name); !mismatch.empty()) {
       return {
-          AttemptReport{Outcome{.state = CellState::error,
+          AttemptResult{Outcome{.state = CellState::error,
                                 .reason = std::move(mismatch),
                                 .fix = "Check the partition and type that the agent's Slurm file gives for this card.",
                                 .evidence = Evidence{.driver = driver.version, .cards = driver.cards}}}};
     }
   }
   HostMonitor monitor(settings);
-  return run_phase(settings, monitor, order, channel);
+  PhaseHost host{settings, monitor};
+  // A sandbox or container shows only the job's cards, and so numbers them anew.
+  if (!settings.steps.isolation && settings.steps.wrapper.empty())
+    host.card_selection = environment_value("CUDA_VISIBLE_DEVICES");
+  return run_phase(host, order, channel);
 }
 
 }  // namespace
 
 void NodeJob::write_order(const AgentSettings& settings, const PhaseOrder& order) const {
-  write_private_file(folder_ / "settings.json", encode(settings));
+  write_private_file(folder_ / "settings.json", text_for_node(settings));
   write_durable_file(folder_ / "order.json", encode(order));
 }
 
@@ -55,12 +80,10 @@ void NodeJob::run(const std::stop_token& stop) const {
     fs::remove(folder_ / "result.json");
     return;
   }
-  auto settings = decode<AgentSettings>(read_file(folder_ / "settings.json"));
+  auto settings = settings_of_node(read_file(folder_ / "settings.json"));
   const auto order = decode<PhaseOrder>(read_file(folder_ / "order.json"));
   settings.name = formatted("node {} of {}", environment_value("SLURMD_NODENAME"), settings.name);
-  settings.passed_variables = {"*"};  // the job has only what a login and the site's modules set
-  // A sandbox or container shows only the job's cards, and so numbers them anew.
-  settings.keeps_card_selection = !settings.isolation && settings.wrapper.empty();
+  settings.steps.passed_variables = {"*"};       // the job has only what a login and the site's modules set
   setenv("CUDA_DEVICE_ORDER", "PCI_BUS_ID", 1);  // the order in which Slurm and NVML count
   // Without cgroups, a job sees every core of its node.
   if (const auto cores = environment_value("SLURM_CPUS_ON_NODE"); !cores.empty())

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/settings.hpp"
-#include "agent/work/phase_order.hpp"
+#include "agent/base/settings.hpp"
+#include "agent/phases/phase_order.hpp"
 
 namespace archgrid {
 

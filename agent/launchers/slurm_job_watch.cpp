@@ -52,20 +52,20 @@ class JobWatch {
     const auto output =
         FileSlice{folder_ / "slurm.out", 0, output_bytes}.read(std::max<std::int64_t>(0, output_bytes - 2000));
     channel_.log(output);
-    AttemptReport report{
+    AttemptResult ending{
         Outcome{.state = CellState::error,
                 .reason = job.id.empty() ? "Slurm no longer knows the job, and it left no result"
                                          : formatted("Slurm job {} ended as {}, without a result", job.id, job.state),
                 .excerpt = split(output, "\n")}};
     if (job.state == "TIMEOUT" || job.state == "OUT_OF_MEMORY") {
-      report.outcome.fix =
+      ending.outcome.fix =
           formatted("Raise '{}' in the agent's Slurm file.", job.state == "TIMEOUT" ? "time" : "memory");
-      report.may_retry = false;
+      ending.may_retry = false;
     } else if (passed_bytes_ == 0 && job.state == "FAILED") {
-      report.outcome.fix =
+      ending.outcome.fix =
           "Check the 'setup' lines, and that the nodes see archgrid, --data and --work-root at the agent's paths.";
     }
-    return {report};
+    return {ending};
   }
 
   /// The queue cancels a job whose folder is gone, and goes on trying for as long as it takes.
@@ -78,7 +78,7 @@ class JobWatch {
       if (!listing->jobs.contains(folder_) || listing->jobs.at(folder_).has_ended()) break;
       sleep_for(Milliseconds(200), {});
     }
-    return {AttemptReport{Outcome{CellState::error, reason}}};
+    return {AttemptResult{Outcome{CellState::error, reason}}};
   }
 
   SlurmQueue& queue_;

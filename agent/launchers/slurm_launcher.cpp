@@ -1,6 +1,7 @@
 #include "agent/launchers/slurm_launcher.hpp"
 
-#include "agent/host_monitor.hpp"
+#include <atomic>
+#include "agent/cards/host_monitor.hpp"
 #include "agent/launchers/slurm_job_watch.hpp"
 #include "agent/launchers/slurm_site.hpp"
 #include "agent/spool/spool.hpp"
@@ -34,8 +35,10 @@ std::map<fs::path, std::string> find_toolkit_lines(const SlurmSite& site, const 
 
 class SlurmLauncher : public Launcher {
  public:
-  SlurmLauncher(const AgentSettings& settings, const std::string& agent_id)
+  SlurmLauncher(const AgentSettings& settings, const fs::path& site_file, const std::string& agent_id)
       : settings_(settings),
+        site_(load_slurm_site(site_file)),
+        toolkit_lines_(find_toolkit_lines(site_, site_file)),
         queue_("archgrid-" + sha256_hex(agent_id).substr(0, 8), spool_folder(settings), site_.poll) {}
 
   /// The cards are those that the admin lists. Which one a job really gets is known only on its node.
@@ -47,7 +50,8 @@ class SlurmLauncher : public Launcher {
       const auto name = formatted("{} in {}", cards.type.empty() ? "any card" : cards.type,
                                   partition.empty() ? "the default partition" : "partition " + partition);
       for (int number = 1; number <= cards.per_node; ++number)
-        inventory.driver.cards.push_back({formatted("{}-{}-{}", settings_.name, cards.gpu, number), name, cards.gpu});
+        inventory.driver.cards.push_back(
+            {formatted("{}-{}-{}", settings_.name, cards.gpu.name(), number), name, cards.gpu});
     }
     const std::lock_guard lock(mutex_);
     inventory.toolkits = toolkits_.find();
@@ -68,14 +72,16 @@ class SlurmLauncher : public Launcher {
     return inventory;
   }
 
-  std::optional<std::size_t> cell_limit() const override { return site_.max_jobs; }
-  bool is_remote() const override { return true; }
+  LauncherTraits traits() const override {
+    return {.cell_limit = site_.max_jobs, .tests_where_it_builds = false, .has_cache = false, .outlasts_agent = true};
+  }
 
   PhaseResult run(const PhaseOrder& order, const PhaseChannel& channel) override {
     // The folder's name is new for each job, as Slurm remembers ended ones, and the spool uses its numbers again.
-    const auto earlier = paths_matching(channel.spool_folder, name_of(order.phase) + "-*");
-    const auto folder = earlier.empty() ? channel.spool_folder / formatted("{}-{}", name_of(order.phase), random_hex(8))
-                                        : earlier.front();
+    const auto earlier = paths_matching(channel.spool_folder, name_of(order.phase()) + "-*");
+    const auto folder = earlier.empty()
+                            ? channel.spool_folder / formatted("{}-{}", name_of(order.phase()), random_hex(8))
+                            : earlier.front();
     if (earlier.empty()) submit(folder, order);
     return watch_job(queue_, folder, channel);
   }
@@ -88,10 +94,11 @@ class SlurmLauncher : public Launcher {
   }
 
   Strings options_for(const PhaseOrder& order) const {
-    const auto count = order.cell.demand.gpus;
-    if (order.phase == Phase::build || count == 0) return site_.build.options;
-    const auto cards = std::ranges::find(site_.cards, order.gpu, &SlurmCards::gpu);
-    if (cards == site_.cards.end()) throw std::runtime_error("the Slurm file has no cards of " + order.gpu);
+    if (!order.takes_cards()) return site_.build.options;
+    const auto& gpu = order.cell.tools.gpu;
+    const auto count = order.cell.planned.demand.gpus.count;
+    const auto cards = std::ranges::find(site_.cards, gpu, &SlurmCards::gpu);
+    if (cards == site_.cards.end()) throw std::runtime_error("the Slurm file has no cards of " + name_of(gpu));
     auto options = cards->target.options;
     options.push_back(formatted("--gres=gpu:{}{}{}", cards->type, cards->type.empty() ? "" : ":", count));
     return options;
@@ -100,7 +107,8 @@ class SlurmLauncher : public Launcher {
   void submit(const fs::path& folder, const PhaseOrder& order) const {
     if (!fs::create_directory(folder)) throw std::runtime_error(folder.string() + " is in the way");
     NodeJob(folder).write_order(settings_, order);
-    const auto lines = toolkit_lines_.find(order.toolkit ? resolved(order.toolkit->nvcc) : fs::path());
+    const auto& toolkit = order.cell.tools.toolkit;
+    const auto lines = toolkit_lines_.find(toolkit ? resolved(toolkit->nvcc) : fs::path());
     write_private_file(folder / "job.sh",
                        formatted("#!/bin/bash -l\n{}exec {} node-job {}\n",
                                  shell_lines(site_.setup, lines == toolkit_lines_.end() ? "" : lines->second),
@@ -109,8 +117,8 @@ class SlurmLauncher : public Launcher {
   }
 
   const AgentSettings& settings_;
-  const SlurmSite site_ = load_slurm_site(settings_.slurm_file);
-  const std::map<fs::path, std::string> toolkit_lines_ = find_toolkit_lines(site_, settings_.slurm_file);
+  const SlurmSite site_;
+  const std::map<fs::path, std::string> toolkit_lines_;
   const fs::path program_ = fs::read_symlink("/proc/self/exe");
   std::mutex mutex_;
   ToolkitFinder toolkits_{named_toolkits()};
@@ -120,8 +128,9 @@ class SlurmLauncher : public Launcher {
 
 }  // namespace
 
-std::unique_ptr<Launcher> make_slurm_launcher(const AgentSettings& settings, const std::string& agent_id) {
-  return std::make_unique<SlurmLauncher>(settings, agent_id);
+std::unique_ptr<Launcher> make_slurm_launcher(const AgentSettings& settings, const fs::path& site_file,
+                                              const std::string& agent_id) {
+  return std::make_unique<SlurmLauncher>(settings, site_file, agent_id);
 }
 
 }  // namespace archgrid

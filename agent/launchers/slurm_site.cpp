@@ -72,7 +72,7 @@ SlurmCards read_cards(const Node& node, const SlurmTarget& defaults) {
   SlurmCards cards{.target = read_target(node, {"gpu", "type", "per-node"}, defaults)};
   const Node* gpu = node.find("gpu");
   if (gpu == nullptr) node.fail("'gpu' is missing; it is the cards' capability, such as sm_90");
-  cards.gpu = gpu->blame([&] { return require_arch(gpu->text()).capability().name(); });
+  cards.gpu = gpu->blame([&] { return require_arch(gpu->text()).capability(); });
   if (const Node* type = node.find("type")) cards.type = read_name(*type);
   if (const Node* count = node.find("per-node")) cards.per_node = read_count(*count, 64);
   return cards;
@@ -101,7 +101,8 @@ SlurmSite read_site(const Node& document) {
         site.toolkits.push_back(read_lines(item));
       } else if (const auto gpu = site.cards.emplace_back(read_cards(item, defaults)).gpu;
                  std::ranges::count(site.cards, gpu, &SlurmCards::gpu) > 1) {
-        item.fail(formatted("an earlier entry is for {} too; one entry may list several partitions, with commas", gpu));
+        item.fail(formatted("an earlier entry is for {} too; one entry may list several partitions, with commas",
+                            gpu.name()));
       }
     }
   }

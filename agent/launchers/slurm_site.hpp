@@ -3,6 +3,7 @@
 #include "core/base/files.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
+#include "core/cuda/arch.hpp"
 
 namespace archgrid {
 
@@ -14,7 +15,7 @@ struct SlurmTarget {
 
 /// Nodes with one kind of card.
 struct SlurmCards {
-  std::string gpu;   // the capability
+  Arch gpu;          // the capability
   std::string type;  // the site's name for it; may be empty
   int per_node = 1;
   SlurmTarget target;

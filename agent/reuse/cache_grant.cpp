@@ -7,7 +7,7 @@ namespace archgrid {
 
 std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assignment& assignment,
                                       std::optional<std::int64_t> room_bytes) {
-  if (settings.cache_folder.empty() || assignment.trust != Trust::trusted || !settings.wrapper.empty())
+  if (settings.cache_folder.empty() || assignment.trust != Trust::trusted || !settings.steps.wrapper.empty())
     return std::nullopt;
   make_private_folder(settings.cache_folder);
   const auto folder = resolved(settings.cache_folder);

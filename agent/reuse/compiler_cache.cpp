@@ -33,7 +33,7 @@ fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 void cache_compiles(const CacheGrant& grant, const std::string& toolchain, StepRunner& runner) {
   const auto ccache = find_ccache();
   // A sandbox shows little else.
-  if (!ccache.path.starts_with("/usr/") && !ccache.path.starts_with("/bin/") && !runner.enclosure.is_open()) return;
+  if (!ccache.path.starts_with("/usr/") && !ccache.path.starts_with("/bin/") && !runner.surroundings.is_host()) return;
   if (!is_usable_ccache(ccache) || grant.limit_bytes < 1 << 20) return;
   const ObjectCache cache{.ccache = ccache.path,
                           .folder = grant.objects,

@@ -1,6 +1,6 @@
 #include "agent/reuse/kept_build.hpp"
 
-#include "agent/work/disk_budget.hpp"
+#include "agent/folders/disk_budget.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
 #include "core/base/release.hpp"

@@ -1,8 +1,8 @@
 #include "agent/source/commit_checkout.hpp"
 
+#include "agent/base/refused_work.hpp"
 #include "agent/source/commit_order.hpp"
 #include "agent/source/commit_trust.hpp"
-#include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/names.hpp"
@@ -104,8 +104,8 @@ Strings check_out_commit(const AgentSettings& settings, const Assignment& assign
                          const std::stop_token& stop) {
   const auto& source = assignment.source;
   if (!is_commit_id(source.digest)) throw RefusedWork("the run names no full commit id");
-  const auto url = url_to_fetch(source.repository, settings.allowed_transports);
-  auto transports = settings.allowed_transports;
+  const auto url = url_to_fetch(source.repository, settings.sources.allowed_transports);
+  auto transports = settings.sources.allowed_transports;
   if (!url.starts_with("file://")) std::erase(transports, "file");  // or its submodules could name the host's folders
 
   const Git git{stop};

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "agent/settings.hpp"
-#include "core/model/messages.hpp"
-#include "process/process.hpp"
+#include "agent/base/settings.hpp"
+#include "core/model/job.hpp"
 
 namespace archgrid {
 

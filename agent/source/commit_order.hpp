@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/base/files.hpp"
-#include "core/model/messages.hpp"
+#include "core/model/job.hpp"
 
 namespace archgrid {
 

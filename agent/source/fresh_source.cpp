@@ -1,11 +1,12 @@
 #include "agent/source/fresh_source.hpp"
 
+#include "agent/base/refused_work.hpp"
 #include "agent/source/commit_checkout.hpp"
-#include "agent/work/refused_work.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/matrix/bundled.hpp"
 #include "core/matrix/document.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {
@@ -51,18 +52,18 @@ FreshSource read_checkout(const Source& source, const fs::path& target) {
 
 }  // namespace
 
-FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                         const std::stop_token& stop) {
+FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const Snapshot* snapshot,
+                         const fs::path& target, const std::stop_token& stop) {
   const auto& source = assignment.source;
-  if (assignment.trust != Trust::trusted && !(settings.allows_forks && settings.isolation))
+  if (assignment.trust != Trust::trusted && !(settings.sources.allows_forks && settings.steps.isolation))
     throw RefusedWork("this host does not run code from forks");
   FreshSource fresh;
   if (source.kind == SourceKind::bundled) {
     fresh = unpack_bundled_suite(assignment, target);
   } else if (source.kind == SourceKind::snapshot) {
-    fresh = copy_snapshot(settings.snapshot, source, target, stop);
+    fresh = copy_snapshot(snapshot, source, target, stop);
   } else {
-    if (!is_repository_allowed(source.repository, settings.allowed_repositories)) {
+    if (!is_repository_allowed(source.repository, settings.sources.allowed_repositories)) {
       throw RefusedWork("this host's owner does not allow " + source.repository);
     }
     auto newer_commits = check_out_commit(settings, assignment, target, stop);

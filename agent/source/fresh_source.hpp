@@ -1,7 +1,9 @@
 #pragma once
 
-#include "agent/settings.hpp"
-#include "process/process.hpp"
+#include "agent/base/settings.hpp"
+#include "agent/source/snapshot.hpp"
+#include "core/matrix/matrix.hpp"
+#include "core/model/job.hpp"
 
 namespace archgrid {
 
@@ -12,9 +14,9 @@ struct FreshSource {
   Strings newer_commits;
 };
 
-/// Makes a new copy of the assignment's source at `target`.
+/// Makes a new copy of the assignment's source at `target`. `snapshot` is the only one that may be built, if any.
 /// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's.
-FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                         const std::stop_token& stop);
+FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const Snapshot* snapshot,
+                         const fs::path& target, const std::stop_token& stop);
 
 }  // namespace archgrid

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/work/work_folder.hpp"
+#include "agent/folders/work_folder.hpp"
 #include "core/base/files.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/model/messages.hpp"

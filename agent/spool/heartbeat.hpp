@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/api_client.hpp"
-#include "core/model/messages.hpp"
+#include "core/model/job.hpp"
 
 namespace archgrid {
 

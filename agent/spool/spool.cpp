@@ -1,8 +1,8 @@
 #include "agent/spool/spool.hpp"
 
 #include "agent/inventory/host_environment.hpp"
-#include "agent/spool/courier.hpp"
 #include "agent/spool/heartbeat.hpp"
+#include "agent/spool/uploader.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/linked_stop.hpp"
@@ -20,7 +20,7 @@ std::jthread keep_sending(const std::shared_ptr<SpoolEntry>& entry, std::functio
       try {
         send(stop.token());
       } catch (const ApiRefusal& refusal) {
-        if (!entry->has_last_report() || refusal.status() != 410)
+        if (!entry->has_last_result() || refusal.status() != 410)
           log_info(formatted("cell {}: {}", cell_id, refusal.what()));
         // A mistyped token must not cost a result.
         refusal.status() == 401 ? entry->set_aside() : entry->discard();
@@ -38,7 +38,7 @@ std::jthread keep_sending(const std::shared_ptr<SpoolEntry>& entry, std::functio
 [[gnu::weak]] bool is_spool_entry(const fs::path& folder) { return fs::exists(folder / "assignment.json"); }
 
 Spool::Spool(const AgentSettings& settings, bool resumes) : settings_(settings), folder_(spool_folder(settings)) {
-  const AttemptReport interruption{
+  const AttemptResult interruption{
       Outcome{CellState::error, formatted("the agent on {} died, or its host restarted", settings.name)}};
   for (const auto& folder : paths_matching(folder_, "[0-9]*")) {
     last_number_ = std::max(last_number_, parse_integer(folder.filename().string()).value_or(0));
@@ -65,7 +65,7 @@ void Spool::start(const std::shared_ptr<SpoolEntry>& entry) {
   const auto& server = settings_.server;
   delivery.heartbeat = keep_sending(
       entry, [&server, entry](const std::stop_token& stop) { send_heartbeats(server, entry->assignment(), stop); });
-  delivery.courier = keep_sending(entry, [&server, entry](const std::stop_token& stop) {
+  delivery.uploader = keep_sending(entry, [&server, entry](const std::stop_token& stop) {
     deliver(server, *entry, stop);
     entry->discard();
   });
@@ -74,7 +74,7 @@ void Spool::start(const std::shared_ptr<SpoolEntry>& entry) {
 std::vector<std::shared_ptr<SpoolEntry>> Spool::unfinished() const {
   std::vector<std::shared_ptr<SpoolEntry>> entries;
   for (const auto& delivery : deliveries_) {
-    if (!delivery.entry->has_last_report()) entries.push_back(delivery.entry);
+    if (!delivery.entry->has_last_result()) entries.push_back(delivery.entry);
   }
   return entries;
 }
@@ -89,7 +89,7 @@ std::vector<std::int64_t> Spool::cell_ids() {
 bool Spool::await_deliveries(Milliseconds patience, const std::stop_token& stop) {
   const auto deadline = SteadyClock::now() + patience;
   return std::ranges::all_of(deliveries_, [&](const Delivery& delivery) {
-    if (!delivery.entry->has_last_report()) return true;
+    if (!delivery.entry->has_last_result()) return true;
     const auto ended = delivery.entry->ended();
     sleep_for(std::chrono::duration_cast<Milliseconds>(deadline - SteadyClock::now()), LinkedStop{stop, ended}.token());
     return ended.stop_requested();

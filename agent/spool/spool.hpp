@@ -2,7 +2,7 @@
 
 #include <list>
 #include <thread>
-#include "agent/settings.hpp"
+#include "agent/base/settings.hpp"
 #include "agent/spool/spool_entry.hpp"
 
 namespace archgrid {
@@ -33,7 +33,7 @@ class Spool {
   struct Delivery {
     std::shared_ptr<SpoolEntry> entry;
     std::jthread heartbeat;
-    std::jthread courier;
+    std::jthread uploader;
   };
 
   void start(const std::shared_ptr<SpoolEntry>& entry);

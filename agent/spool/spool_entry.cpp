@@ -2,11 +2,13 @@
 
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/base/waiting.hpp"
+#include "core/model/messages.hpp"
 
 namespace archgrid {
 namespace {
 
-fs::path report_file(const fs::path& folder, Phase phase) { return folder / (name_of(phase) + ".json"); }
+fs::path result_file(const fs::path& folder, Phase phase) { return folder / (name_of(phase) + ".json"); }
 
 template <typename Write>
 void try_to_store(const Write& write) {
@@ -28,15 +30,14 @@ std::shared_ptr<SpoolEntry> SpoolEntry::create(const fs::path& folder, const Ass
   return std::make_shared<SpoolEntry>(folder, assignment);
 }
 
-std::shared_ptr<SpoolEntry> SpoolEntry::recover(const fs::path& folder, const AttemptReport& interruption,
+std::shared_ptr<SpoolEntry> SpoolEntry::recover(const fs::path& folder, const AttemptResult& interruption,
                                                 bool resumes) {
   auto entry = std::make_shared<SpoolEntry>(folder, decode<Assignment>(read_file(folder / "assignment.json")));
   for (const auto phase : {Phase::build, Phase::test}) {
-    if (const auto file = report_file(folder, phase); fs::exists(file)) {
-      entry->part(phase).report = std::make_shared<AttemptReport>(decode<AttemptReport>(read_file(file)));
-    } else if (!entry->lease(phase).empty() && !entry->has_last_report() &&
-               !(resumes && fs::exists(entry->order_file()))) {
-      entry->set_report(phase, interruption);
+    if (const auto file = result_file(folder, phase); fs::exists(file)) {
+      entry->part(phase).result = std::make_shared<AttemptResult>(decode<AttemptResult>(read_file(file)));
+    } else if (entry->lease(phase) && !entry->has_last_result() && !(resumes && fs::exists(entry->checkpoint_file()))) {
+      entry->set_result(phase, interruption);
     }
   }
   return entry;
@@ -65,42 +66,41 @@ void SpoolEntry::set_waiting(const std::string& waiting) {
   revised_.notify_all();
 }
 
-void SpoolEntry::set_report(Phase phase, AttemptReport report) {
+void SpoolEntry::set_result(Phase phase, AttemptResult result) {
   const std::lock_guard lock(mutex_);
   if (is_discarded_) return;
   waiting_.clear();
   part(phase).log.close();
-  try_to_store([&] { write_durable_file(report_file(folder_, phase), encode(report)); });
-  part(phase).report = std::make_shared<AttemptReport>(std::move(report));
+  try_to_store([&] { write_durable_file(result_file(folder_, phase), encode(result)); });
+  part(phase).result = std::make_shared<AttemptResult>(std::move(result));
   ++revision_;
   revised_.notify_all();
 }
 
 bool SpoolEntry::has_yet_to_build() const {
   const std::lock_guard lock(mutex_);
-  return !assignment_.build_lease.empty() && !build_.report;
+  return lease(Phase::build) && !build_.result;
 }
 
 bool SpoolEntry::goes_on_to_tests() const {
   const std::lock_guard lock(mutex_);
-  return has_tests_to_report();
+  return are_tests_due();
 }
 
-bool SpoolEntry::has_tests_to_report() const {
-  const bool is_built =
-      assignment_.build_lease.empty() || (build_.report && build_.report->outcome.state == CellState::built);
-  return is_built && !assignment_.test_lease.empty();
+bool SpoolEntry::are_tests_due() const {
+  const bool is_built = !lease(Phase::build) || (build_.result && build_.result->outcome.state == CellState::built);
+  return is_built && lease(Phase::test);
 }
 
-bool SpoolEntry::has_last_report() const {
+bool SpoolEntry::has_last_result() const {
   const std::lock_guard lock(mutex_);
-  return test_.report || (build_.report && !has_tests_to_report());
+  return test_.result || (build_.result && !are_tests_due());
 }
 
 SpoolEntry::News SpoolEntry::await_news(Phase phase, std::int64_t seen, const std::stop_token& stop) const {
   std::unique_lock lock(mutex_);
   revised_.wait_for(lock, stop, Milliseconds(300), [&] { return revision_ > seen; });
-  return {revision_, part(phase).log.size(), part(phase).report ? "" : waiting_, part(phase).report};
+  return {revision_, part(phase).log.size(), part(phase).result ? "" : waiting_, part(phase).result};
 }
 
 std::string SpoolEntry::read_log(Phase phase, std::int64_t offset) const {

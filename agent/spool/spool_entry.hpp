@@ -2,9 +2,10 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <stop_token>
 #include "agent/spool/spooled_log.hpp"
-#include "core/base/waiting.hpp"
-#include "core/model/messages.hpp"
+#include "core/model/job.hpp"
+#include "core/model/outcome.hpp"
 
 namespace archgrid {
 
@@ -17,38 +18,35 @@ class SpoolEntry {
     std::int64_t revision = 0;
     std::int64_t log_bytes = 0;
     std::string waiting;
-    std::shared_ptr<const AttemptReport> report;  // with it, the log is whole
+    std::shared_ptr<const AttemptResult> result;  // with it, the log is whole
   };
 
   /// Starts a new folder.
   static std::shared_ptr<SpoolEntry> create(const fs::path& folder, const Assignment& assignment);
 
-  /// Opens one that an earlier agent left. A phase that it did not finish gets `interruption` for its report,
-  /// unless it `resumes` and has its order.
+  /// Opens one that an earlier agent left. A phase that it did not finish gets `interruption` for its result,
+  /// unless it `resumes` and has a checkpoint.
   /// Throws InputError if the folder holds no assignment.
-  static std::shared_ptr<SpoolEntry> recover(const fs::path& folder, const AttemptReport& interruption, bool resumes);
+  static std::shared_ptr<SpoolEntry> recover(const fs::path& folder, const AttemptResult& interruption, bool resumes);
 
   SpoolEntry(fs::path folder, Assignment assignment);
 
   const Assignment& assignment() const { return assignment_; }
-  const std::string& lease(Phase phase) const {
-    return phase == Phase::build ? assignment_.build_lease : assignment_.test_lease;
-  }
-
+  std::optional<std::string> lease(Phase phase) const { return lease_of(assignment_.job, phase); }
   const fs::path& folder() const { return folder_; }
   fs::path artifact_file() const { return folder_ / "artifact"; }
-  fs::path order_file() const { return folder_ / "order.json"; }
+  fs::path checkpoint_file() const { return folder_ / "order.json"; }
 
   std::int64_t log_bytes(Phase phase) const;
   void append_log(Phase phase, std::string_view bytes);
   void set_waiting(const std::string& waiting);
-  void set_report(Phase phase, AttemptReport report);
+  void set_result(Phase phase, AttemptResult result);
 
   bool has_yet_to_build() const;
 
-  /// Whether any build is reported, and tests follow.
+  /// Whether any build has succeeded, and tests follow.
   bool goes_on_to_tests() const;
-  bool has_last_report() const;
+  bool has_last_result() const;
 
   /// Waits a moment for a revision after `seen`. A log that grows makes none, so that it is sent in batches.
   News await_news(Phase phase, std::int64_t seen, const std::stop_token& stop) const;
@@ -66,10 +64,10 @@ class SpoolEntry {
  private:
   struct Part {
     SpooledLog log;
-    std::shared_ptr<const AttemptReport> report;
+    std::shared_ptr<const AttemptResult> result;
   };
 
-  bool has_tests_to_report() const;
+  bool are_tests_due() const;
   Part& part(Phase phase) { return phase == Phase::build ? build_ : test_; }
   const Part& part(Phase phase) const { return phase == Phase::build ? build_ : test_; }
 

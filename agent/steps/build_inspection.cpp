@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "agent/carry/linkage.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/steps/linkage.hpp"
 #include "core/base/format.hpp"
 #include "core/base/names.hpp"
 #include "core/binaries/binary_reader.hpp"
@@ -19,7 +19,7 @@ std::vector<Binary> read_named(const StepRunner& runner, const Strings& patterns
   std::set<fs::path> files;
   for (const auto& pattern : patterns) {
     auto paths = paths_named(folder, pattern);
-    std::erase_if(paths, [&](const fs::path& path) { return !runner.enclosure.holds(path); });
+    std::erase_if(paths, [&](const fs::path& path) { return !runner.surroundings.holds(path); });
     if (paths.empty()) throw InputError(formatted("the build did not make {}, which 'binaries' names", pattern));
     for (const auto& path : paths) {
       for (const auto& file : fs::is_directory(path) ? find_binary_files(path) : Paths{path})
@@ -74,7 +74,7 @@ Outcome BuildInspection::inspect(const std::optional<Strings>& named, const Buil
   Strings warnings;
   std::vector<Binary> binaries;
   try {
-    if (!runner.enclosure.holds(source_root_)) throw InputError("the build has replaced its own source folder");
+    if (!runner.surroundings.holds(source_root_)) throw InputError("the build has replaced its own source folder");
     binaries = named ? read_named(runner, *named) : read_made(runner.directory, warnings);
   } catch (const InputError& error) {
     if (request.strictness == Strictness::warn) return {.state = CellState::built, .warnings = {error.what()}};

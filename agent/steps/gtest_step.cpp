@@ -25,12 +25,12 @@ std::string suite_of(const std::string& test) { return test.substr(0, test.find(
 class GtestBinary {
  public:
   GtestBinary(const fs::path& program, const Step& step, const StepRunner& runner, RunningStep& running,
-              StepReport& report)
+              StepResult& result)
       : name_(program.lexically_relative(runner.directory).lexically_normal()),
         argv_{program},
         runner_(runner),
         running_(running),
-        report_(report) {
+        result_(result) {
     argv_.insert(argv_.end(), step.args.begin(), step.args.end());
     argv_.insert(argv_.end(), {"--gtest_color=no", "--gtest_print_time=1", "--gtest_repeat=1"});
   }
@@ -45,7 +45,7 @@ class GtestBinary {
   }
 
  private:
-  void add_fault(const std::string& text) { report_.faults.push_back(formatted("{} {}", name_, text)); }
+  void add_fault(const std::string& text) { result_.faults.push_back(formatted("{} {}", name_, text)); }
 
   void list_tests() {
     auto argv = argv_;
@@ -55,7 +55,7 @@ class GtestBinary {
     if (!listing.outcome.succeeded() || listed_.empty()) {
       const auto output = listing.output + listing.errors;
       runner_.log(output);
-      report_.diagnosis = diagnose_text(output, runner_.facts);
+      result_.diagnosis = diagnose_text(output, runner_.facts);
       return add_fault(listing.outcome.succeeded() ? "lists no GoogleTest tests"
                                                    : listing.outcome.describe() + " when asked for its tests");
     }
@@ -64,7 +64,7 @@ class GtestBinary {
       if (runs_disabled || !is_disabled_gtest(test)) {
         pending_.insert(test);
       } else {
-        report_.tests.push_back({test, TestStatus::skipped, 0, "disabled"});
+        result_.tests.push_back({test, TestStatus::skipped, 0, "disabled"});
       }
     }
   }
@@ -83,7 +83,7 @@ class GtestBinary {
   }
 
   void record(TestResult test) {
-    if (pending_.erase(test.name) > 0 || is_failure(test.status)) report_.tests.push_back(std::move(test));
+    if (pending_.erase(test.name) > 0 || is_failure(test.status)) result_.tests.push_back(std::move(test));
   }
 
   /// Each call settles at least one pending test.
@@ -141,24 +141,24 @@ class GtestBinary {
   Strings argv_;
   const StepRunner& runner_;
   RunningStep& running_;
-  StepReport& report_;
+  StepResult& result_;
   Strings listed_;
   std::unordered_set<std::string> pending_;
 };
 
 }  // namespace
 
-StepReport run_gtest_step(const Step& step, const StepRunner& runner) {
+StepResult run_gtest_step(const Step& step, const StepRunner& runner) {
   RunningStep running(runner, step);
-  StepReport report;
+  StepResult result;
   auto programs = files_matching(runner.directory, step.gtest);
   std::erase_if(programs, [](const fs::path& file) { return access(file.c_str(), X_OK) != 0; });
-  if (programs.empty()) report.faults.push_back("the build made no program " + step.gtest);
-  for (const auto& program : programs) GtestBinary(program, step, runner, running, report).run();
+  if (programs.empty()) result.faults.push_back("the build made no program " + step.gtest);
+  for (const auto& program : programs) GtestBinary(program, step, runner, running, result).run();
 
-  if (const auto fault = running.output_fault(); !fault.empty()) report.faults.push_back(fault);
-  if (report.diagnosis.excerpt.empty()) report.diagnosis = running.diagnosis();
-  return report;
+  if (const auto fault = running.output_fault(); !fault.empty()) result.faults.push_back(fault);
+  if (result.diagnosis.excerpt.empty()) result.diagnosis = running.diagnosis();
+  return result;
 }
 
 }  // namespace archgrid

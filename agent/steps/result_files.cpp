@@ -15,7 +15,7 @@ ResultFiles::ResultFiles(const StepRunner& runner, Strings patterns) : runner_(r
 
 Paths ResultFiles::files_of(const std::string& pattern) const {
   auto files = files_matching(runner_.directory, pattern);
-  std::erase_if(files, [&](const fs::path& file) { return !runner_.enclosure.holds(file); });
+  std::erase_if(files, [&](const fs::path& file) { return !runner_.surroundings.holds(file); });
   return files;
 }
 
@@ -45,7 +45,7 @@ std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Str
 
 void ResultFiles::discard_last() {
   for (const auto& file : std::exchange(last_read_, {})) {
-    if (runner_.enclosure.holds(file)) fs::remove(file);
+    if (runner_.surroundings.holds(file)) fs::remove(file);
     digests_.erase(file);
   }
 }

@@ -16,18 +16,18 @@ class ScriptStep {
   ScriptStep(const Step& step, const StepRunner& runner, ResultFiles& files)
       : step_(step), runner_(runner), files_(files) {}
 
-  StepReport run() {
+  StepResult run() {
     if (runner_.excuses_tests && files_.are_expected()) trace_.emplace(runner_.scratch);
     outcome_ = running_.run_script(trace_ ? &*trace_ : nullptr, [this](std::string_view line) {
       summaries_.add_line(line);
       ctest_passes_.add_line(line);
       return true;
     });
-    report_.diagnosis = running_.diagnosis();
+    result_.diagnosis = running_.diagnosis();
     for (const auto& [folder, names] : ctest_passes_.by_folder) read_ctest_log_in(folder, names);
-    files_.are_expected() ? report_result_files() : report_itself();
+    files_.are_expected() ? judge_result_files() : judge_itself();
     add_warnings();
-    return std::move(report_);
+    return std::move(result_);
   }
 
  private:
@@ -36,7 +36,7 @@ class ScriptStep {
   void read_ctest_log_in(const fs::path& folder, const Strings& passed_tests) {
     auto logs = files_matching(folder, "Testing/Temporary/LastTest{,_*}.log");
     std::erase_if(logs,
-                  [&](const fs::path& log) { return !runner_.enclosure.holds(log) || !fs::is_regular_file(log); });
+                  [&](const fs::path& log) { return !runner_.surroundings.holds(log) || !fs::is_regular_file(log); });
     unseen_test_count_ += std::ssize(passed_tests);
     if (logs.empty()) return;
     const MappedFile log(std::ranges::max(logs, {}, [](const fs::path& file) { return fs::last_write_time(file); }));
@@ -73,31 +73,32 @@ class ScriptStep {
   TestResult itself(const std::string& fault) const {
     TestResult test{shortened(step_.name, max_test_name_bytes), status_of(outcome_), running_.elapsed().count()};
     if (fault.empty()) return test;
-    test.message = fit_test_message(fault + "\n" + join(report_.diagnosis.excerpt, "\n"));
+    test.message = fit_test_message(fault + "\n" + join(result_.diagnosis.excerpt, "\n"));
     if (outcome_.succeeded()) test.status = TestStatus::failed;
     return test;
   }
 
-  void report_itself() {
+  void judge_itself() {
     auto fault = running_.fault(outcome_);
     if (fault.empty()) fault = fault_of_false_passes();
     if (fault.empty() && summaries_.found_no_tests()) fault = of_step("found no tests");
-    auto& test = report_.tests.emplace_back(itself(fault));
+    result_.is_own_test = true;
+    auto& test = result_.tests.emplace_back(itself(fault));
     const auto counts = runner_counts();
     if (test.status != TestStatus::passed || !is_mostly_skipped(counts)) return;
-    report_.warnings.push_back(of_step("skipped most of its tests: " + describe(counts)));
+    result_.warnings.push_back(of_step("skipped most of its tests: " + describe(counts)));
     if (counts.passed + counts.failed == 0) test.status = TestStatus::skipped;
   }
 
   void read_result_files() {
-    report_.tests = files_.read_new(
+    result_.tests = files_.read_new(
         [this](std::string_view output) {
           has_recorded_output_ |= !trim(output).empty();
           has_cut_output_ |= was_cut_by_ctest(output);
           return running_.check().find_failure(output);
         },
-        report_.faults);
-    for (auto& test : report_.tests) {
+        result_.faults);
+    for (auto& test : result_.tests) {
       const auto truth = false_passes_.extract(test.name);
       if (!truth || is_failure(test.status)) continue;
       test.status = truth.mapped().status;
@@ -105,45 +106,45 @@ class ScriptStep {
     }
   }
 
-  void report_result_files() {
+  void judge_result_files() {
     read_result_files();
     const auto fault = running_.fault(outcome_);
-    const bool has_failed_test = count_tests(report_.tests).failed > 0;
-    auto& faults = report_.faults;
+    const bool has_failed_test = count_tests(result_.tests).failed > 0;
+    auto& faults = result_.faults;
     if (const auto status = status_of(outcome_); status == TestStatus::crashed || status == TestStatus::timed_out) {
-      report_.abrupt_end = itself(fault);
+      result_.abrupt_end = itself(fault);
       return;
     }
     if (!fault.empty() && !has_failed_test) {
-      faults.push_back(fault + (report_.tests.empty() ? "" : ", though its results show no failure"));
+      faults.push_back(fault + (result_.tests.empty() ? "" : ", though its results show no failure"));
       return;
     }
     faults.insert(faults.end(), {running_.output_fault(), fault_of_false_passes()});
     if (summaries_.found_no_tests()) faults.push_back(of_step("found no tests"));
     if (trace_ && has_failed_test) read_trace(*trace_);
     std::erase(faults, "");
-    report_.wrote_empty_results = report_.tests.empty() && faults.empty() && !files_.last_written().empty();
-    if (report_.tests.empty() && is_mostly_skipped(runner_counts()))
-      report_.warnings.push_back(of_step("skipped most of its tests: " + describe(runner_counts())));
+    result_.wrote_empty_results = result_.tests.empty() && faults.empty() && !files_.last_written().empty();
+    if (result_.tests.empty() && is_mostly_skipped(runner_counts()))
+      result_.warnings.push_back(of_step("skipped most of its tests: " + describe(runner_counts())));
   }
 
   void read_trace(const ScriptTrace& trace) {
     if (const auto fault = trace.other_fault(step_.script, outcome_.succeeded(), files_.last_written());
         !fault.empty()) {
-      report_.faults.push_back(of_step(fault) + "; give each command that may fail a step of its own");
+      result_.faults.push_back(of_step(fault) + "; give each command that may fail a step of its own");
     } else if (!trace.is_whole() && !outcome_.succeeded()) {
-      report_.warnings.push_back(of_step("may have ended before its last command; archgrid could not follow it"));
+      result_.warnings.push_back(of_step("may have ended before its last command; archgrid could not follow it"));
     }
   }
 
   void add_warnings() {
     static const RE2 shows_output(R"(\s(-[a-z]*s[a-z]*|-r\s*\w*[AP]\w*|--capture[= ](no|tee-sys))\b)");
-    auto& warnings = report_.warnings;
+    auto& warnings = result_.warnings;
     if (!summaries_.early_exit().empty())
       warnings.push_back(
           of_step("may not have run all its tests, as pytest.exit() was called: " + summaries_.early_exit()));
     if (step_.fail_if.empty()) return;
-    const bool is_all_in_results = !report_.tests.empty() && files_.are_expected() && !has_cut_output_;
+    const bool is_all_in_results = !result_.tests.empty() && files_.are_expected() && !has_cut_output_;
     if (!is_all_in_results && (unseen_test_count_ > 0 || (has_cut_output_ && ctest_passes_.by_folder.empty())))
       warnings.push_back(
           of_step("hid some output of passing tests from fail_if; run ctest once in a step, without --quiet"));
@@ -157,7 +158,7 @@ class ScriptStep {
   RunningStep running_{runner_, step_};
   std::optional<ScriptTrace> trace_;
   ProcessOutcome outcome_;
-  StepReport report_;
+  StepResult result_;
 
   RunnerSummaries summaries_;
   CtestPasses ctest_passes_;
@@ -169,7 +170,7 @@ class ScriptStep {
 
 }  // namespace
 
-StepReport run_script_step(const Step& step, const StepRunner& runner, ResultFiles& files) {
+StepResult run_script_step(const Step& step, const StepRunner& runner, ResultFiles& files) {
   return ScriptStep(step, runner, files).run();
 }
 

@@ -51,7 +51,7 @@ ProcessOutcome RunningStep::run_script(const ScriptTrace* trace, const LineWatch
 Command RunningStep::command(const Strings& argv) const {
   auto environment = step_.env;
   environment.insert(runner_.environment.begin(), runner_.environment.end());
-  auto command = runner_.enclosure.around(
+  auto command = runner_.surroundings.wrap(
       {argv, runner_.directory, environment, step_.timeout.value_or(runner_.timeout) - elapsed()});
   command.locks = runner_.locks;
   return command;

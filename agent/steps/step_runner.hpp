@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/isolation/enclosure.hpp"
 #include "agent/steps/script_trace.hpp"
+#include "agent/surroundings/surroundings.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/matrix/matrix.hpp"
@@ -15,7 +15,7 @@ namespace archgrid {
 struct StepRunner {
   fs::path directory;
   fs::path scratch;  // outside the source; steps can write in it, but cannot replace it
-  Enclosure enclosure;
+  Surroundings surroundings;
   SecretMasker masker;  // for what is quoted from the output; `log` masks by itself
   Environment environment;
   Milliseconds timeout;  // for a step without its own
@@ -69,13 +69,14 @@ class RunningStep {
 };
 
 /// What one go at a test step found.
-struct StepReport {
+struct StepResult {
   std::vector<TestResult> tests;
   Strings faults;                        // what went wrong beside the tests
   std::optional<TestResult> abrupt_end;  // the step itself, if it crashed or timed out before its results were whole
   Diagnosis diagnosis;
   Strings warnings;
   bool wrote_empty_results = false;
+  bool is_own_test = false;  // it has no result files, so the first of `tests` is the step itself
 
   bool has_failed() const { return !faults.empty() || abrupt_end || count_tests(tests).failed > 0; }
 };

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 #include <unistd.h>
 
-#include "agent/isolation/enclosure.hpp"
+#include "agent/surroundings/surroundings.hpp"
 #include "core/base/json.hpp"
 #include "core/base/names.hpp"
 #include "core/base/release.hpp"
@@ -32,14 +32,14 @@ void check_disk(const AgentSettings& settings, AgentCheckup& checkup) {
 }
 
 void check_isolation(const AgentSettings& settings, AgentCheckup& checkup) {
-  checkup.facts["isolation"] =
-      formatted("{}{}", settings.isolation ? "on" : "off", settings.wrapper.empty() ? "" : ", with a wrapper");
-  if (!settings.isolation && settings.wrapper.empty()) return;
+  checkup.facts["isolation"] = formatted("{}{}", settings.steps.isolation ? "on" : "off",
+                                         settings.steps.wrapper.empty() ? "" : ", with a wrapper");
+  if (!settings.steps.isolation && settings.steps.wrapper.empty()) return;
   if (geteuid() == 0)
     checkup.findings.push_back(
         {FindingKind::warning, "an agent that runs as root is isolated less well; use an ordinary user"});
   try {
-    prove_enclosure(settings);
+    prove_surroundings(settings);
   } catch (const std::runtime_error& error) {
     checkup.findings.push_back({FindingKind::broken, error.what()});
   }

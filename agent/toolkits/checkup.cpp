@@ -57,11 +57,11 @@ void check_driver(const std::string& driver, const Toolkit& toolkit, Findings& f
   }
 }
 
-void check_witness(const DriverReport& driver, const std::vector<Toolkit>& toolkits, Findings& findings) {
+void check_witness(const DriverInfo& driver, const std::vector<Toolkit>& toolkits, Findings& findings) {
   for (const auto& card : driver.cards) {
     if (!choose_cupti(nullptr, {}, toolkits, card, driver.version).empty()) continue;
     const bool runs_13 = !is_older_branch(driver.version, minimum_driver_for("13.0"));
-    const bool knows_13 = !why_toolkit_cannot_target("13.0", require_arch(card.capability));
+    const bool knows_13 = !why_toolkit_cannot_target("13.0", card.capability.value());
     findings.push_back({FindingKind::warning,
                         formatted("no toolkit has a CUPTI for {}, so most cells will pass as not witnessed", card.name),
                         formatted("archgrid toolkit install {} --if-missing", runs_13 && knows_13 ? "13" : "12.8")});
@@ -83,7 +83,7 @@ void check_gcc(const HostTool& gcc, const Toolkit& toolkit, Findings& findings) 
 
 ARCHGRID_JSON(Finding, kind, message, fix)
 
-std::vector<Finding> check_host(const DriverReport& driver, const std::vector<Toolkit>& toolkits,
+std::vector<Finding> check_host(const DriverInfo& driver, const std::vector<Toolkit>& toolkits,
                                 const std::vector<HostTool>& tools) {
   Findings findings;
   if (!driver.problem.empty()) findings.push_back({FindingKind::broken, driver.problem});

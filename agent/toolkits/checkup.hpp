@@ -22,7 +22,7 @@ struct Finding {
 ARCHGRID_DECLARE_JSON(Finding);
 
 /// What is broken, what `builtin:kernels` lacks, and which toolkits do not suit the driver or GCC, in that order.
-std::vector<Finding> check_host(const DriverReport& driver, const std::vector<Toolkit>& toolkits,
+std::vector<Finding> check_host(const DriverInfo& driver, const std::vector<Toolkit>& toolkits,
                                 const std::vector<HostTool>& tools);
 
 }  // namespace archgrid

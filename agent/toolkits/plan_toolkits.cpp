@@ -5,7 +5,7 @@
 #include "agent/inventory/toolkit_search.hpp"
 #include "agent/toolkits/toolkit_install.hpp"
 #include "core/base/format.hpp"
-#include "core/placement/fit.hpp"
+#include "core/placement/host_match.hpp"
 
 namespace archgrid {
 
@@ -15,14 +15,14 @@ void install_toolkits_for(const Plan& plan, const AgentSettings& settings, const
   std::set<std::pair<std::string, bool>> tried;
   for (const auto& cell : plan.cells) {
     auto demand = cell.demand;
-    if (demand.arch == "native") demand.arch.clear();
+    if (demand.arch.is_native()) demand.arch = Target();
     std::erase_if(demand.needs, [](const std::string& need) {
       return !is_part_of_cuquantum(need) && !contains(math_libraries(), need);
     });
-    const auto fit = fit_to_host(demand, {Source{SourceKind::snapshot}}, {.toolkits = toolkits}, "");
-    const auto version = toolkit_to_install(demand, demand.arch);
+    const auto match = match_builder(demand, {Source{SourceKind::snapshot}}, {.toolkits = toolkits}, std::nullopt);
+    const auto version = toolkit_to_install(demand, demand.arch.named());
     const bool needs_cuquantum = std::ranges::any_of(demand.needs, is_part_of_cuquantum);
-    const bool is_met = fit.lack.empty() && (cell.demand.arch != "native" || !toolkits.empty());
+    const bool is_met = !match.obstacle && (!cell.demand.arch.is_native() || !toolkits.empty());
     if (cell.unsupported || is_met || !tried.emplace(version, needs_cuquantum).second) continue;
     try {
       const auto request = ToolkitRequest::for_version(version);

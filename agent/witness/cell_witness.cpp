@@ -4,7 +4,6 @@
 #include "agent/witness/built_kernels.hpp"
 #include "agent/witness/cupti_choice.hpp"
 #include "agent/witness/readable_names.hpp"
-#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {
@@ -17,36 +16,39 @@ bool sees_all_processes() {
 
 }  // namespace
 
-CellWitness::CellWitness(const AgentSettings& settings, const PhaseOrder& order, const BuildRecord& record,
+CellWitness::CellWitness(const AgentSettings& settings, WitnessRequest request, const BuildRecord& record,
                          const StepRunner& runner)
-    : settings_(settings), order_(order), runner_(runner), testimony_{.toolkit = record.evidence.toolkit} {
-  if (mode_ == WitnessMode::off) testimony_.absence = "the matrix says 'witness: off'";
-  if (mode_ != WitnessMode::off) testimony_.built_symbols = built_kernels(record.device_files, runner);
+    : settings_(settings),
+      request_(std::move(request)),
+      runner_(runner),
+      testimony_{.toolkit = record.evidence.toolkit} {
+  if (request_.mode == WitnessMode::off) testimony_.absence = "the matrix says 'witness: off'";
+  if (request_.mode != WitnessMode::off) testimony_.built_symbols = built_kernels(record.device_files, runner);
 }
 
-void CellWitness::list_kernels(AttemptReport& report) {
+void CellWitness::list_kernels(AttemptResult& result) {
   testimony_.absence = "no test ran";
   name_kernels();
-  conclude(weigh({.doubt = testimony_.absence}), report);
+  conclude(weigh({.doubt = testimony_.absence}), result);
 }
 
 void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monitor) {
   testimony_.lent_cards = cards;
-  if (mode_ == WitnessMode::off) return;
+  if (request_.mode == WitnessMode::off) return;
   const auto inventory = monitor.take_inventory(std::chrono::hours(1));
   testimony_.host_cards = inventory.driver.cards;
-  cupti_ = choose_cupti(order_.toolkit ? &*order_.toolkit : nullptr, order_.library_folder, inventory.toolkits,
-                        cards.front(), inventory.driver.version);
+  cupti_ = choose_cupti(request_.toolkit, request_.bundle_libraries, inventory.toolkits, cards.front(),
+                        inventory.driver.version);
   if (!std::ranges::all_of(cards, [&](const Card& card) { return monitor.health().lists_processes(card.uuid); }))
     doubt_of_list_ = "this host's driver does not list the processes that use it, as with MPS, WSL or a container";
-  if (!settings_.wrapper.empty() && !sees_all_processes())
+  if (!settings_.steps.wrapper.empty() && !sees_all_processes())
     doubt_of_list_ = "the agent is in a container, and may not see the processes that its wrapper starts";
 }
 
-AttemptReport CellWitness::run_tests() {
-  if (mode_ == WitnessMode::off) return run_test_steps(order_.matrix.recipe, runner_);
+AttemptResult CellWitness::run_tests() {
+  if (request_.mode == WitnessMode::off) return run_test_steps(request_.recipe, runner_);
   using Place = WitnessFolder::CuptiPlace;
-  return tests_.run(cupti_, settings_.wrapper.empty() ? Place::link : Place::copy, testimony_);
+  return tests_.run(cupti_, settings_.steps.wrapper.empty() ? Place::link : Place::copy, testimony_);
 }
 
 void CellWitness::name_kernels() {
@@ -59,9 +61,9 @@ WitnessFindings CellWitness::weigh(ListedUse listed) {
   return weigh_testimony(testimony_);
 }
 
-void CellWitness::conclude(WitnessFindings findings, AttemptReport& report) const {
-  apply_findings(std::move(findings), mode_, report);
-  tests_.attribution().mark_tests(testimony_.observation, report);
+void CellWitness::conclude(WitnessFindings findings, AttemptResult& result) const {
+  apply_findings(std::move(findings), request_.mode, result);
+  tests_.attribution().mark_tests(testimony_.observation, result);
 }
 
 }  // namespace archgrid

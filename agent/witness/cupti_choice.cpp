@@ -9,7 +9,8 @@ namespace archgrid {
 fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
                       const Card& card, const std::string& driver) {
   const auto fits = [&](const Toolkit& toolkit) {
-    return !toolkit.cupti.empty() && is_present(toolkit.cupti) && contains(toolkit.capabilities, card.capability) &&
+    return !toolkit.cupti.empty() && is_present(toolkit.cupti) &&
+           contains(toolkit.capabilities, name_of(card.capability)) &&
            !is_older_branch(driver, minimum_driver_for(toolkit.version));
   };
   if (own != nullptr && fits(*own)) return own->cupti;

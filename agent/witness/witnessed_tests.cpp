@@ -23,7 +23,7 @@ std::string WitnessedTests::reason_to_stay_out() const {
   return is_taken ? formatted("{} names another tool", injection_variable) : "";
 }
 
-AttemptReport WitnessedTests::run(const fs::path& cupti, WitnessFolder::CuptiPlace place, Testimony& testimony) {
+AttemptResult WitnessedTests::run(const fs::path& cupti, WitnessFolder::CuptiPlace place, Testimony& testimony) {
   testimony.absence = reason_to_stay_out();
   if (!testimony.absence.empty()) return run_test_steps(recipe_, runner_);
 
@@ -37,11 +37,11 @@ AttemptReport WitnessedTests::run(const fs::path& cupti, WitnessFolder::CuptiPla
     lines.feed(bytes);
     runner_.log(bytes);
   };
-  auto report = run_test_steps(recipe_, watched);
+  auto result = run_test_steps(recipe_, watched);
   auto observation = folder.read_journals();
-  if (report.outcome.state == CellState::passed || !(observation.was_in_the_way || has_complaint)) {
+  if (result.outcome.state == CellState::passed || !(observation.was_in_the_way || has_complaint)) {
     testimony.observation = std::move(observation);
-    return report;
+    return result;
   }
   testimony.absence = "the witness was in the way of the tests' own profiler";
   runner_.note(testimony.absence + ", so they run again without it");

@@ -12,7 +12,7 @@ class WitnessedTests {
   WitnessedTests(const Recipe& recipe, const StepRunner& runner) : recipe_(recipe), runner_(runner) {}
 
   /// Fills in the testimony's `observation`, or its `absence`.
-  AttemptReport run(const fs::path& cupti, WitnessFolder::CuptiPlace place, Testimony& testimony);
+  AttemptResult run(const fs::path& cupti, WitnessFolder::CuptiPlace place, Testimony& testimony);
 
   const TestAttribution& attribution() const { return attribution_; }
 

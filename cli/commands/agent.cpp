@@ -4,8 +4,8 @@
 
 #include "agent/agent.hpp"
 #include "agent/credential.hpp"
-#include "agent/isolation/enclosure.hpp"
-#include "agent/work/step_environment.hpp"
+#include "agent/steps/step_environment.hpp"
+#include "agent/surroundings/surroundings.hpp"
 #include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
@@ -16,10 +16,10 @@ namespace archgrid {
 namespace {
 
 void announce(const AgentSettings& settings) {
-  auto sources = settings.allowed_repositories;
+  auto sources = settings.sources.allowed_repositories;
   sources.insert(sources.begin(), "bundled suites");
   log_info(formatted("working for {} as {}, {} isolation, on {}", settings.server.url, settings.name,
-                     settings.isolation ? "with" : "without", join(sources, ", ")));
+                     settings.steps.isolation ? "with" : "without", join(sources, ", ")));
   const auto passed = owner_environment(settings, Trust::trusted);
   Strings withheld;
   for (const auto& variable : inherited_environment()) {
@@ -36,9 +36,9 @@ void wait_for_join(const fs::path& data, const std::string& token) {
   }
 }
 
-void work(const AgentSettings& settings) {
-  Agent agent(settings);
-  if (settings.slurm_file.empty()) prove_enclosure(settings);  // each job proves its own node's
+void work(const AgentSettings& settings, const AgentMode& mode) {
+  Agent agent(settings, mode);
+  if (std::holds_alternative<Service>(mode)) prove_surroundings(settings);  // each job proves its own node's
   announce(settings);
   const std::stop_callback on_drain(drain_request(), [] {
     log_info("draining: the cells that are under way will finish, unless another signal comes");
@@ -52,7 +52,7 @@ int run_agent(const AgentOptions& options) {
     throw InputError("this host has the packaged agent; start it with: systemctl start archgrid-agent");
   while (!drain_request().stop_requested()) {
     try {
-      if (!settings.server.url.empty()) work(settings);
+      if (!settings.server.url.empty()) work(settings, options.mode());
       if (settings.server.url.empty() && !options.wait_for_join)
         throw InputError(formatted("{} holds no credential; run 'archgrid join', or give --server and a token",
                                    settings.data.string()));

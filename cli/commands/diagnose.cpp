@@ -17,6 +17,7 @@ namespace {
 struct DiagnoseOptions {
   std::string log;
   DiagnosisFacts facts;
+  std::string gpu;
   bool json = false;
 };
 
@@ -51,7 +52,7 @@ Diagnosis diagnose_file(const std::string& name, const DiagnosisFacts& facts) {
 
 int diagnose(DiagnoseOptions options) {
   auto& facts = options.facts;
-  if (!facts.gpu.empty()) facts.gpu = require_arch(facts.gpu).capability().name();
+  if (!options.gpu.empty()) facts.gpu = require_arch(options.gpu).capability();
   if (!facts.driver.empty()) facts.driver = canonical_value("driver", facts.driver);
   if (!facts.toolkit.empty()) facts.toolkit = canonical_value("toolkit", facts.toolkit);
   const auto diagnosis = diagnose_file(options.log, facts);
@@ -72,7 +73,7 @@ void add_diagnose_command(const CommandLine& root) {
   const auto options = std::make_shared<DiagnoseOptions>();
   const auto command = root.subcommand("diagnose", "Name the cause of the failure in a log, and the fix");
   command.option("log", options->log, "A build or test log; - for standard input", CommandLine::Presence::required);
-  command.option("--gpu", options->facts.gpu, "The card's capability, such as 8.9");
+  command.option("--gpu", options->gpu, "The card's capability, such as 8.9");
   command.option("--driver", options->facts.driver, "The driver's version");
   command.option("--toolkit", options->facts.toolkit, "The toolkit's version");
   command.flag("--json", options->json, "Print the diagnosis as JSON");

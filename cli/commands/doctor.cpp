@@ -18,13 +18,13 @@ struct DoctorOptions {
   bool json = false;
 };
 
-void print_driver(const DriverReport& driver) {
+void print_driver(const DriverInfo& driver) {
   const char* without_version = driver.problem.empty() ? "no NVIDIA driver" : "does not answer";
   std::cout << "Driver\n  " << (driver.version.empty() ? without_version : driver.version) << "\nCards\n";
   if (driver.cards.empty()) std::cout << "  none: this host can build CUDA code but not run it\n";
   for (const auto& card : driver.cards) {
     const auto memory = card.memory_mib > 0 ? formatted("{} MiB, ", card.memory_mib) : "";
-    std::cout << formatted("  {:<10} {} ({}{})\n", card.capability, card.name, memory, card.uuid);
+    std::cout << formatted("  {:<10} {} ({}{})\n", name_of(card.capability), card.name, memory, card.uuid);
   }
 }
 

@@ -25,7 +25,7 @@ void add_once(Strings& list, std::string_view item) {
 /// This host's cards first, then the two that most users' reports come from.
 Strings starter_archs() {
   Strings archs;
-  for (const auto& card : probe_driver().cards) add_once(archs, card.capability);
+  for (const auto& card : probe_driver().cards) add_once(archs, name_of(card.capability));
   for (const auto* arch : {"sm_89", "sm_120"}) add_once(archs, arch);
   return archs;
 }

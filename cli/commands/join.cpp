@@ -1,6 +1,7 @@
 #include <iostream>
 #include <memory>
 
+#include "agent/carry/own_names.hpp"
 #include "agent/credential.hpp"
 #include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "agent/carry/bundle_packer.hpp"
+#include "agent/folders/work_folder.hpp"
 #include "agent/source/checkout.hpp"
-#include "agent/work/work_folder.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/local_run.hpp"
 #include "cli/output/run_text.hpp"
@@ -12,6 +12,7 @@
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
 #include "core/base/terminal_text.hpp"
+#include "core/matrix/plan.hpp"
 
 namespace archgrid {
 namespace {
@@ -43,8 +44,8 @@ BundleManifest manifest_of(const MatrixOptions& file, const Matrix& matrix, cons
 std::string notes_on(const BundleManifest& manifest, const Run& run, const Matrix& matrix) {
   std::string notes;
   for (const auto& cell : run.cells) {
-    if (cell.state != CellState::built)
-      notes += formatted("Left out, as it is {}: {}\n", name_of(cell.state), cell_label(run, cell));
+    if (cell.state() != CellState::built)
+      notes += formatted("Left out, as it is {}: {}\n", name_of(cell.state()), cell_label(run, cell));
   }
   std::set<std::string> libraries;
   for (const auto& cell : manifest.cells) libraries.insert(cell.host_libraries.begin(), cell.host_libraries.end());
@@ -58,7 +59,7 @@ std::string notes_on(const BundleManifest& manifest, const Run& run, const Matri
 void write_bundle(const PackOptions& options, const Matrix& matrix, const Run& run, const fs::path& folder) {
   BundlePacker packer(folder, manifest_of(options.run.matrix, matrix, run), !options.without_libraries);
   for (const auto& cell : run.cells) {
-    if (cell.state == CellState::built)
+    if (cell.state() == CellState::built)
       packer.add(cell.id, cell.values, PlannedCell{cell.values, cell.demand}.build_key());
   }
   const auto& manifest = packer.manifest();

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
 #include "cli/output/table.hpp"
+#include "core/matrix/plan.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "agent/carry/own_names.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/options.hpp"
@@ -9,7 +10,7 @@
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/base/quantities.hpp"
-#include "server/http/router.hpp"
+#include "server/routes/router.hpp"
 #include "server/server.hpp"
 
 namespace archgrid {

@@ -50,13 +50,13 @@ std::vector<Annotation> annotations_of_cell(const Cell& cell, const Strings& fil
     }
   }
   if (!found.empty()) return found;
-  const auto title = cell.cause ? name_of(*cell.cause) : name_of(cell.state);
-  const auto fix = cell.fix.empty() ? "" : "\nFix: " + cell.fix;
-  for (auto place : find_source_places(cell.excerpt, files)) {
-    place.message = (place.message.empty() ? join(cell.excerpt, "\n") : place.message) + fix;
+  const auto title = cell.outcome.cause ? name_of(*cell.outcome.cause) : name_of(cell.state());
+  const auto fix = cell.outcome.fix.empty() ? "" : "\nFix: " + cell.outcome.fix;
+  for (auto place : find_source_places(cell.outcome.excerpt, files)) {
+    place.message = (place.message.empty() ? join(cell.outcome.excerpt, "\n") : place.message) + fix;
     found.push_back({place, title});
   }
-  if (found.empty()) found.push_back({SourcePlace{.message = cell.reason + fix}, title});
+  if (found.empty()) found.push_back({SourcePlace{.message = cell.outcome.reason + fix}, title});
   return found;
 }
 
@@ -70,7 +70,7 @@ std::string annotations_of(const Run& run, ApiClient& api) {
   std::vector<Annotation> merged;
   std::size_t failed_cells = 0;
   for (const auto& cell : run.cells) {
-    if (cell.expected || !(is_failure(cell.state) || is_missed(cell.state)) || cell.state == CellState::cancelled)
+    if (cell.expected || !(is_failure(cell.state()) || is_missed(cell.state())) || cell.state() == CellState::cancelled)
       continue;
     for (auto& annotation : annotations_of_cell(cell, files, ++failed_cells <= max_cells_asked ? &api : nullptr)) {
       const auto same = std::ranges::find_if(merged, [&](const Annotation& other) {

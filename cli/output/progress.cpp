@@ -24,8 +24,8 @@ std::size_t terminal_width() {
 const Cell* current_cell(const Run& run) {
   const Cell* waiting = nullptr;
   for (const auto& cell : run.cells) {
-    if (cell.state == CellState::building || cell.state == CellState::testing) return &cell;
-    if (cell.state == CellState::queued && waiting == nullptr) waiting = &cell;
+    if (cell.state() == CellState::building || cell.state() == CellState::testing) return &cell;
+    if (cell.state() == CellState::queued && waiting == nullptr) waiting = &cell;
   }
   return waiting;
 }
@@ -43,8 +43,8 @@ Milliseconds Progress::interval() const { return std::chrono::seconds(is_termina
 void Progress::show(const Run& run) {
   std::string lines;
   for (const auto& cell : run.cells) {
-    const bool has_changed = std::exchange(shown_states_[cell.id], cell.state) != cell.state;
-    if (!has_changed || (is_terminal_ && is_under_way(cell.state))) continue;
+    const bool has_changed = std::exchange(shown_states_[cell.id], cell.state()) != cell.state();
+    if (!has_changed || (is_terminal_ && is_under_way(cell.state()))) continue;
     lines +=
         formatted("{}: {}{}\n", cell_label(run, cell), state_text(cell), cell.host.empty() ? "" : " on " + cell.host);
   }
@@ -53,8 +53,9 @@ void Progress::show(const Run& run) {
     return;
   }
   const Cell* cell = current_cell(run);
-  if (cell != nullptr && std::exchange(shown_wait_, cell->reason) != cell->reason && !cell->reason.empty()) {
-    lines += formatted("{}: {}\n", cell_label(run, *cell), cell->reason);
+  if (cell != nullptr && std::exchange(shown_wait_, cell->outcome.reason) != cell->outcome.reason &&
+      !cell->outcome.reason.empty()) {
+    lines += formatted("{}: {}\n", cell_label(run, *cell), cell->outcome.reason);
   }
   std::cerr << for_console(plain_text(lines));
 }
@@ -63,8 +64,9 @@ std::string Progress::status_line(const Run& run) const {
   const Cell* cell = current_cell(run);
   if (cell == nullptr) return {};
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(SteadyClock::now() - started_).count();
-  const auto ended = std::ranges::count_if(run.cells, [](const Cell& each) { return !is_under_way(each.state); });
-  const auto doing = cell->reason.empty() ? name_of(cell->state) + " " + cell_label(run, *cell) : cell->reason;
+  const auto ended = std::ranges::count_if(run.cells, [](const Cell& each) { return !is_under_way(each.state()); });
+  const auto doing =
+      cell->outcome.reason.empty() ? name_of(cell->state()) + " " + cell_label(run, *cell) : cell->outcome.reason;
   return shortened(formatted("[{}/{} {}:{:02}] {}", ended, run.cells.size(), seconds / 60, seconds % 60, doing),
                    terminal_width() - 2);
 }

@@ -28,17 +28,18 @@ std::string grid_text(const Run& run) {
 /// What is printed below a cell's label; empty if the grid says it all.
 std::string details_of(const Cell& cell) {
   Strings lines;
-  if (cell.state != CellState::passed && cell.state != CellState::built && cell.state != CellState::cancelled) {
-    lines.push_back(formatted("{}{}: {}", name_of(cell.state), cell.expected ? ", as expected" : "", cell.reason));
+  if (cell.state() != CellState::passed && cell.state() != CellState::built && cell.state() != CellState::cancelled) {
+    lines.push_back(
+        formatted("{}{}: {}", name_of(cell.state()), cell.expected ? ", as expected" : "", cell.outcome.reason));
   }
-  if (cell.cause) lines.push_back("cause: " + name_of(*cell.cause));
+  if (cell.outcome.cause) lines.push_back("cause: " + name_of(*cell.outcome.cause));
   if (cell.failed_tests.size() > 1) {
     lines.push_back("failed tests: " + join(cell.failed_tests, ", ") +
                     (cell.tests.failed > std::ssize(cell.failed_tests) ? ", …" : ""));
   }
-  for (const auto& line : cell.excerpt) lines.push_back("| " + line);
-  if (!cell.fix.empty()) lines.push_back("fix: " + cell.fix);
-  for (const auto& warning : cell.warnings) lines.push_back("warning: " + warning);
+  for (const auto& line : cell.outcome.excerpt) lines.push_back("| " + line);
+  if (!cell.outcome.fix.empty()) lines.push_back("fix: " + cell.outcome.fix);
+  for (const auto& warning : cell.outcome.warnings) lines.push_back("warning: " + warning);
   return lines.empty() ? "" : "  " + join(lines, "\n  ") + "\n";
 }
 
@@ -78,9 +79,9 @@ std::string coverage_text(const Run& run) {
   std::string text;
   for (const auto& cell : run.cells) {
     const auto work = describe_gpu_work(cell);
-    if (work.empty() || cell.gpu_work.is_idle) continue;
+    if (work.empty() || cell.outcome.gpu_work.is_idle) continue;
     text += formatted("{}: {}\n", cell_label(run, cell), work);
-    if (const auto tests = describe_tests_without_kernel(cell.gpu_work); !tests.empty())
+    if (const auto tests = describe_tests_without_kernel(cell.outcome.gpu_work); !tests.empty())
       text += formatted("  {}\n", tests);
   }
   return text.empty() ? text : "\n" + text;
@@ -94,15 +95,15 @@ std::string cell_label(const Run& run, const Cell& cell) {
 }
 
 std::string state_text(const Cell& cell) {
-  auto text = name_of(cell.state);
+  auto text = name_of(cell.state());
   if (cell.expected) return text + ", as expected";
   const auto ran = cell.tests.passed + cell.tests.failed;
   if (cell.tests.failed > 0) text += formatted(" {} of {}", cell.tests.failed, ran);
-  if (cell.state == CellState::passed) text += " " + counted(ran, "test");
-  if (cell.evidence.jit && ran_tests(cell.state)) text += " through JIT";
+  if (cell.state() == CellState::passed) text += " " + counted(ran, "test");
+  if (cell.outcome.evidence.jit && ran_tests(cell.state())) text += " through JIT";
   if (cell.tests.flaky > 0) text += formatted(", {} flaky", cell.tests.flaky);
   if (cell.tests.skipped > 0) text += formatted(", {} skipped", cell.tests.skipped);
-  if (cell.evidence.reused_build_at_ms) text += ", build reused";
+  if (cell.outcome.evidence.reused_build_at_ms) text += ", build reused";
   return text;
 }
 

@@ -45,6 +45,11 @@ std::string dump_json(const Json& json, int indent) {
 
 std::string as_utf8(std::string_view bytes) { return Json::parse(dump_json(Json(bytes))).get<std::string>(); }
 
+std::string encode(const std::string& text) { return dump_json(text); }
+ARCHGRID_JSON_TEXT(std::vector<std::string>)
+ARCHGRID_JSON_TEXT(std::vector<std::int64_t>)
+ARCHGRID_JSON_TEXT(TextsByName)
+
 void throw_field_error(const char* name, const std::exception& error) {
   throw InputError(formatted("{}: {}", name, plain_message(error)));
 }

@@ -83,7 +83,7 @@ void read_fields(const Json& object, Struct& value) {
 /// Defines `encode` and `decode` for a type whose `to_json` and `from_json` are written out.
 #define ARCHGRID_JSON_TEXT(Type)                                           \
   std::string encode(const Type& value) { return dump_json(Json(value)); } \
-  void decode_into(std::string_view text, Type(&value)) { from_json(parse_json(text), value); }
+  void decode_into(std::string_view text, Type(&value)) { parse_json(text).get_to(value); }
 
 /// Defines the JSON form of a struct that is only ever written, with the members' own names.
 #define ARCHGRID_OUTPUT_JSON(Type, ...)          \

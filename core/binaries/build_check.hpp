@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/binaries/loading.hpp"
-#include "core/model/messages.hpp"
+#include "core/model/outcome.hpp"
 
 namespace archgrid {
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "core/base/json.hpp"
+#include "core/carry/archive.hpp"
 
 namespace archgrid {
 namespace {

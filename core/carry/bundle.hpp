@@ -1,7 +1,10 @@
 #pragma once
 
-#include "core/carry/archive.hpp"
+#include <stop_token>
+#include "core/base/file_slice.hpp"
+#include "core/model/artifact.hpp"
 #include "core/model/messages.hpp"
+#include "core/model/values.hpp"
 
 namespace archgrid {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/carry/bundle.hpp"
+#include "core/model/gpu_work.hpp"
+#include "core/model/outcome.hpp"
 
 namespace archgrid {
 

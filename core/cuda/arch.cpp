@@ -4,6 +4,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
+#include "core/base/json.hpp"
 #include "core/base/strings.hpp"
 
 namespace archgrid {
@@ -21,6 +22,7 @@ std::string Arch::bare_name() const {
 
 std::optional<Arch> parse_arch(std::string_view text) {
   static const RE2 spelling(R"((?:(?:sm|compute)[_-]?)?([1-9]\d?)\.?(\d)([af]?)(?:-real|\+ptx)?)");
+  if (text.empty()) return std::nullopt;
   int major_number = 0;
   int minor_number = 0;
   std::string suffix;
@@ -36,6 +38,10 @@ Arch require_arch(std::string_view text) {
   throw InputError(formatted("'{}' is not an architecture; write it like sm_89, 8.9 or sm_90a", shortened(text, 80)));
 }
 
+void to_json(Json& json, const Arch& value) { json = value.name(); }
+void from_json(const Json& json, Arch& value) { value = require_arch(json.get<std::string>()); }
+ARCHGRID_JSON_TEXT(Arch)
+
 bool sass_runs_on(Arch target, Arch card) {
   if (target.variant == Arch::Variant::exact) return target.number == card.number;
   return family_of(target) == family_of(card) && card.number >= target.number;
@@ -46,3 +52,13 @@ bool ptx_runs_on(Arch target, Arch card) {
 }
 
 }  // namespace archgrid
+
+using OptionalArchJson = nlohmann::adl_serializer<std::optional<archgrid::Arch>>;
+
+void OptionalArchJson::to_json(archgrid::Json& json, const std::optional<archgrid::Arch>& arch) {
+  json = archgrid::name_of(arch);
+}
+
+void OptionalArchJson::from_json(const archgrid::Json& json, std::optional<archgrid::Arch>& arch) {
+  arch = archgrid::parse_arch(json.get<std::string>());
+}

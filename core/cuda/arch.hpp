@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "core/base/json_fwd.hpp"
 
 namespace archgrid {
 
@@ -23,6 +24,11 @@ struct Arch {
   auto operator<=>(const Arch&) const = default;
 };
 
+ARCHGRID_DECLARE_JSON(Arch);
+
+/// Empty for none, as JSON and SQL have it.
+inline std::string name_of(const std::optional<Arch>& arch) { return arch ? arch->name() : ""; }
+
 /// Reads sm_89, SM_89, sm89, compute_89, 89, 8.9, 89-real, 8.9+PTX, and the `a` and `f` forms of each.
 std::optional<Arch> parse_arch(std::string_view text);
 
@@ -36,3 +42,10 @@ bool sass_runs_on(Arch target, Arch card);
 bool ptx_runs_on(Arch target, Arch card);
 
 }  // namespace archgrid
+
+/// None is "", and so is a name that cannot be read.
+template <>
+struct nlohmann::adl_serializer<std::optional<archgrid::Arch>, void> {
+  static void to_json(archgrid::Json& json, const std::optional<archgrid::Arch>& arch);
+  static void from_json(const archgrid::Json& json, std::optional<archgrid::Arch>& arch);
+};

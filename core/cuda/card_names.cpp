@@ -25,7 +25,7 @@ std::string common_card_name(std::string_view name) {
   return std::string(name);
 }
 
-SmiReport read_nvidia_smi(std::string_view output) {
+SmiSummary read_nvidia_smi(std::string_view output) {
   static const RE2 driver(R"((?m)(?:(?:Driver|KMD) Version *: *|, *)(\d{3}\.\d+(?:\.\d+)?))", RE2::Latin1);
   static const RE2 in_table(R"((?m)^\s*\| +\d+ +(\S.*?) +(?:On|Off|WDDM|TCC) *\|)", RE2::Latin1);
   static const RE2 in_list(R"((?m)(?:^\s*GPU \d+: |Product Name *: )([^(\r\n]+))", RE2::Latin1);
@@ -33,13 +33,13 @@ SmiReport read_nvidia_smi(std::string_view output) {
   std::string text(output);
   std::ranges::replace(text, '\r', '\n');
   RE2::GlobalReplace(&text, RE2("\u00A0"), " ");
-  SmiReport report;
-  RE2::PartialMatch(text, driver, &report.driver);
+  SmiSummary summary;
+  RE2::PartialMatch(text, driver, &summary.driver);
   for (const RE2* pattern : {&in_table, &in_list, &in_csv}) {
-    if (RE2::PartialMatch(text, *pattern, &report.card)) break;
+    if (RE2::PartialMatch(text, *pattern, &summary.card)) break;
   }
-  report.card = trim(report.card);
-  return report;
+  summary.card = trim(summary.card);
+  return summary;
 }
 
 }  // namespace archgrid

@@ -14,13 +14,13 @@ std::optional<Arch> capability_of_card(std::string_view name);
 /// "H100 80GB HBM3" for "NVIDIA H100 80GB HBM3".
 std::string common_card_name(std::string_view name);
 
-struct SmiReport {
+struct SmiSummary {
   std::string card;  // the first; the table cuts long names short
   std::string driver;
 };
 
 /// Reads nvidia-smi's table, or what it prints for -L, -q or --query-gpu=name,driver_version.
 /// Its "CUDA Version" is the newest that the driver supports, and says nothing of the toolkit.
-SmiReport read_nvidia_smi(std::string_view output);
+SmiSummary read_nvidia_smi(std::string_view output);
 
 }  // namespace archgrid

@@ -31,10 +31,10 @@ bool has_gap(const InspectedBinary& binary) { return binary.modules.no_code > 0;
 /// The values of the {names} in a fix.
 Values fix_values(const DiagnosisFacts& facts, const std::string& subject) {
   Values values{{"1", shortened(plain_text(subject), 100)},
-                {"gpu", facts.gpu},
+                {"gpu", name_of(facts.gpu)},
                 {"driver", facts.driver},
                 {"toolkit", std::string(major_minor(facts.toolkit))}};
-  if (const auto card = parse_arch(facts.gpu)) values["gpu_number"] = card->bare_name();
+  if (facts.gpu) values["gpu_number"] = facts.gpu->bare_name();
   if (const auto* release = find_toolkit_release(facts.toolkit)) {
     values["newest_gcc"] = std::to_string(release->newest_gcc);
     // A driver that is new enough means that the toolkit at fault is another.
@@ -67,8 +67,7 @@ std::string fill_in_fix(const Rule& rule, const Values& values) {
 }  // namespace
 
 DiagnosisFacts facts_of(const Evidence& evidence) {
-  const auto target = parse_arch(evidence.arch);
-  const auto planned_gpu = target ? target->capability().name() : "";
+  const auto planned_gpu = evidence.arch ? std::optional(evidence.arch->capability()) : std::nullopt;
   return {evidence.cards.empty() ? planned_gpu : evidence.cards[0].capability, evidence.driver, evidence.toolkit,
           evidence.binaries};
 }

@@ -12,7 +12,7 @@ namespace archgrid {
 
 /// What is known besides the log. Each part may be empty.
 struct DiagnosisFacts {
-  std::string gpu;  // such as "sm_89"
+  std::optional<Arch> gpu;
   std::string driver;
   std::string toolkit;
   std::vector<InspectedBinary> binaries;

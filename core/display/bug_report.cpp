@@ -17,11 +17,11 @@ std::string list_evidence(const Evidence& evidence) {
   const auto add = [&](const char* label, const std::string& text) {
     if (!text.empty()) list += formatted("- {}: {}\n", label, markdown_code(text));
   };
-  for (const auto& card : evidence.cards) add("Card", formatted("{} ({})", card.name, card.capability));
+  for (const auto& card : evidence.cards) add("Card", formatted("{} ({})", card.name, name_of(card.capability)));
   add("Driver", evidence.driver);
   add("Toolkit", evidence.toolkit);
   add("Host compiler", evidence.host_compiler.substr(0, evidence.host_compiler.find(" (")));
-  add("Built for", evidence.arch);
+  add("Built for", name_of(evidence.arch));
   for (const auto& binary : evidence.binaries) {
     add("Binary", formatted("{}: {}{}", binary.path, join(binary.targets, ", "),
                             binary.verdict ? formatted(" ({})", name_of(*binary.verdict)) : ""));
@@ -35,23 +35,23 @@ std::string list_evidence(const Evidence& evidence) {
 std::string bug_report(const Run& run, const Cell& cell) {
   const auto label = describe(combination_of(cell.values), run.keys);
   auto text =
-      formatted("### {}: {} with {}\n\n", markdown_code(run.project.name), name_of(cell.state), markdown_code(label));
-  if (!cell.reason.empty()) text += markdown_code(cell.reason) + "\n\n";
-  if (cell.cause) text += formatted("**Cause:** {}\n\n", name_of(*cell.cause));
-  if (!cell.excerpt.empty()) text += markdown_code_block(join(cell.excerpt, "\n")) + "\n";
-  if (!cell.fix.empty()) text += formatted("**Suggested fix:** {}\n\n", markdown_code(cell.fix));
+      formatted("### {}: {} with {}\n\n", markdown_code(run.project.name), name_of(cell.state()), markdown_code(label));
+  if (!cell.outcome.reason.empty()) text += markdown_code(cell.outcome.reason) + "\n\n";
+  if (cell.outcome.cause) text += formatted("**Cause:** {}\n\n", name_of(*cell.outcome.cause));
+  if (!cell.outcome.excerpt.empty()) text += markdown_code_block(join(cell.outcome.excerpt, "\n")) + "\n";
+  if (!cell.outcome.fix.empty()) text += formatted("**Suggested fix:** {}\n\n", markdown_code(cell.outcome.fix));
   for (const auto& axis : run.guilty_axes) {
-    if (is_failure(cell.state) && ran_tests(cell.state) == (axis.phase == Phase::test))
+    if (is_failure(cell.state()) && ran_tests(cell.state()) == (axis.phase == Phase::test))
       text += markdown_code(axis.summary) + "\n\n";
   }
-  if (ran_tests(cell.state)) text += formatted("- Tests: {}\n", describe(cell.tests));
+  if (ran_tests(cell.state())) text += formatted("- Tests: {}\n", describe(cell.tests));
   if (const auto work = describe_gpu_work(cell); !work.empty())
     text += formatted("- On the card: {}\n", markdown_code(work));
   for (const auto& test : cell.failed_tests) text += formatted("- Failed: {}\n", markdown_code(test));
-  for (const auto& warning : cell.warnings) text += formatted("- Warning: {}\n", markdown_code(warning));
+  for (const auto& warning : cell.outcome.warnings) text += formatted("- Warning: {}\n", markdown_code(warning));
   text += formatted("- Source: {} {}{}\n", name_of(run.source.kind), markdown_code(run.source.digest.substr(0, 12)),
                     run.provenance.dirty ? ", with uncommitted changes" : "");
-  return plain_text(text + list_evidence(cell.evidence) + "\nTo reproduce:\n\n" +
+  return plain_text(text + list_evidence(cell.outcome.evidence) + "\nTo reproduce:\n\n" +
                     markdown_code_block(reproduce_command(run, cell)));
 }
 

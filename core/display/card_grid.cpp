@@ -11,9 +11,10 @@ namespace {
 
 /// An sm_75 build that ran on an H100 must not stand under the name of a T4.
 std::string card_of(const Cell& cell) {
-  if (cell.demand.gpus == 0) return "no GPU";
-  if (!cell.evidence.cards.empty()) return cell.evidence.cards[0].capability;
-  return cell.demand.arch == "native" && !cell.evidence.arch.empty() ? cell.evidence.arch : cell.demand.gpu;
+  if (cell.demand.gpus.is_none()) return "no GPU";
+  if (!cell.outcome.evidence.cards.empty()) return name_of(cell.outcome.evidence.cards[0].capability);
+  return cell.demand.arch.is_native() && cell.outcome.evidence.arch ? cell.outcome.evidence.arch->name()
+                                                                    : cell.demand.gpus.name();
 }
 
 /// `arch` and `gpu` usually say the same, and then only one is shown.

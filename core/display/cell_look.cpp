@@ -12,13 +12,13 @@ namespace archgrid {
 namespace {
 
 std::string on_card(const Cell& cell) {
-  return cell.evidence.cards.empty() ? "" : " on " + common_card_name(cell.evidence.cards[0].name);
+  return cell.outcome.evidence.cards.empty() ? "" : " on " + common_card_name(cell.outcome.evidence.cards[0].name);
 }
 
 std::string failure_detail(const Cell& cell) {
-  if (!ran_tests(cell.state)) return name_of(cell.state);
-  if (cell.cause == Cause::gpu_not_used) return "too little ran" + on_card(cell);
-  if (cell.cause == Cause::launch_lost) return "a launch was refused" + on_card(cell);
+  if (!ran_tests(cell.state())) return name_of(cell.state());
+  if (cell.outcome.cause == Cause::gpu_not_used) return "too little ran" + on_card(cell);
+  if (cell.outcome.cause == Cause::launch_lost) return "a launch was refused" + on_card(cell);
   if (cell.tests.failed == 0) return "no clean result" + on_card(cell);
   return formatted("{} of {} failed{}", cell.tests.failed, counted(cell.tests.passed + cell.tests.failed, "test"),
                    on_card(cell));
@@ -26,7 +26,7 @@ std::string failure_detail(const Cell& cell) {
 
 /// It fails its run only because a known failure did not happen.
 bool is_only_unexpected(const Cell& cell) {
-  return !cell.broken_expectation.empty() && (cell.expected || cell.state == CellState::passed);
+  return !cell.broken_expectation.empty() && (cell.expected || cell.state() == CellState::passed);
 }
 
 }  // namespace
@@ -34,23 +34,23 @@ bool is_only_unexpected(const Cell& cell) {
 CellLook look_of(const Cell& cell) {
   if (is_only_unexpected(cell)) return {"failed", "✗", "not as expected", shortened(cell.broken_expectation, 100)};
   if (cell.expected) return {"known", "△", "known failure", failure_detail(cell)};
-  if (is_failure(cell.state)) return {"failed", "✗", "failed", failure_detail(cell)};
-  if (is_under_way(cell.state)) return {"untested", "…", name_of(cell.state), cell.host};
-  if (is_missed(cell.state)) return {"missed", "!", "not tested", name_of(cell.state)};
-  if (cell.state == CellState::built) return {"built", "○", "built only"};
-  if (cell.state == CellState::unsupported) return {"untested", "–", "unsupported"};
+  if (is_failure(cell.state())) return {"failed", "✗", "failed", failure_detail(cell)};
+  if (is_under_way(cell.state())) return {"untested", "…", name_of(cell.state()), cell.host};
+  if (is_missed(cell.state())) return {"missed", "!", "not tested", name_of(cell.state())};
+  if (cell.state() == CellState::built) return {"built", "○", "built only"};
+  if (cell.state() == CellState::unsupported) return {"untested", "–", "unsupported"};
   auto detail = counted(cell.tests.passed, "test") + on_card(cell);
   if (cell.tests.flaky > 0) detail += formatted(", {} flaky", cell.tests.flaky);
   if (cell.tests.skipped > 0) detail += formatted(", {} skipped", cell.tests.skipped);
-  const auto* way = cell.evidence.jit ? ", through JIT" : "";
-  const std::string doubt = !is_unwitnessed_pass(cell) ? ""
-                            : cell.gpu_work.is_idle    ? ", card not used"
-                                                       : ", not witnessed";
+  const auto* way = cell.outcome.evidence.jit ? ", through JIT" : "";
+  const std::string doubt = !is_unwitnessed_pass(cell)      ? ""
+                            : cell.outcome.gpu_work.is_idle ? ", card not used"
+                                                            : ", not witnessed";
   if (is_mostly_skipped(cell.tests))
-    return {"passed", "✓", "mostly skipped", detail + (cell.demand.gpus == 0 ? ", without a GPU" : way) + doubt};
-  if (cell.demand.gpus == 0) return {"passed", "✓", "ran without a GPU", detail};
+    return {"passed", "✓", "mostly skipped", detail + (cell.demand.gpus.is_none() ? ", without a GPU" : way) + doubt};
+  if (cell.demand.gpus.is_none()) return {"passed", "✓", "ran without a GPU", detail};
   if (!doubt.empty()) return {"passed", "✓", "passed" + doubt, detail + way};
-  return {"passed", "✓", cell.evidence.jit ? "ran through JIT" : "ran and passed", detail};
+  return {"passed", "✓", cell.outcome.evidence.jit ? "ran through JIT" : "ran and passed", detail};
 }
 
 std::string state_sentence(const std::vector<Cell>& cells) {
@@ -59,10 +59,11 @@ std::string state_sentence(const std::vector<Cell>& cells) {
   bool has_used_card = false;
   for (const auto& cell : cells) {
     const auto* style = is_only_unexpected(cell) ? "unexpected" : look_of(cell).style;
-    ++counts[is_under_way(cell.state) ? "under way" : style];
-    has_used_card = has_used_card || (ran_tests(cell.state) && !cell.evidence.cards.empty());
-    if (cell.state == CellState::passed)
-      cards.insert(cell.evidence.cards.empty() ? "the CPU" : common_card_name(cell.evidence.cards[0].name));
+    ++counts[is_under_way(cell.state()) ? "under way" : style];
+    has_used_card = has_used_card || (ran_tests(cell.state()) && !cell.outcome.evidence.cards.empty());
+    if (cell.state() == CellState::passed)
+      cards.insert(cell.outcome.evidence.cards.empty() ? "the CPU"
+                                                       : common_card_name(cell.outcome.evidence.cards[0].name));
   }
   const auto mostly_skipped = std::ranges::count_if(cells, is_mostly_skipped_pass);
   const auto unwitnessed = std::ranges::count_if(cells, is_unwitnessed_pass);

@@ -45,15 +45,15 @@ std::string cells_csv(const std::vector<Cell>& cells, const Strings& keys) {
                                "host", "card", "driver", "toolkit", "jit"});
   auto text = csv_row(header);
   for (const auto& cell : cells) {
-    const auto& evidence = cell.evidence;
+    const auto& evidence = cell.outcome.evidence;
     Strings row;
     for (const auto& key : keys) row.push_back(value_of(cell.values, key));
-    row.insert(
-        row.end(),
-        {std::to_string(cell.id), std::to_string(cell.run_id), name_of(cell.state), formatted("{}", cell.expected),
-         cause_text(cell.cause), cell.reason, std::to_string(cell.tests.passed), std::to_string(cell.tests.failed),
-         std::to_string(cell.tests.skipped), cell.host, evidence.cards.empty() ? "" : evidence.cards[0].name,
-         evidence.driver, evidence.toolkit, formatted("{}", evidence.jit)});
+    row.insert(row.end(),
+               {std::to_string(cell.id), std::to_string(cell.run_id), name_of(cell.state()),
+                formatted("{}", cell.expected), cause_text(cell.outcome.cause), cell.outcome.reason,
+                std::to_string(cell.tests.passed), std::to_string(cell.tests.failed),
+                std::to_string(cell.tests.skipped), cell.host, evidence.cards.empty() ? "" : evidence.cards[0].name,
+                evidence.driver, evidence.toolkit, formatted("{}", evidence.jit)});
     text += csv_row(std::move(row));
   }
   return text;
@@ -73,9 +73,9 @@ std::string cells_junit(const std::vector<Cell>& cells, const Strings& keys,
   auto root = document.append_child("testsuites");
   for (const auto& cell : cells) {
     auto tests = tests_of(cell);
-    if (cell.state != CellState::passed && cell.tests.failed == 0) {
-      tests.push_back({"(cell)", is_failure(cell.state) ? TestStatus::failed : TestStatus::skipped, 0,
-                       formatted("{}: {}", name_of(cell.state), cell.reason), cell.cause});
+    if (cell.state() != CellState::passed && cell.tests.failed == 0) {
+      tests.push_back({"(cell)", is_failure(cell.state()) ? TestStatus::failed : TestStatus::skipped, 0,
+                       formatted("{}: {}", name_of(cell.state()), cell.outcome.reason), cell.outcome.cause});
     }
     if (!cell.broken_expectation.empty())
       tests.push_back({"(expectation)", TestStatus::failed, 0, cell.broken_expectation});

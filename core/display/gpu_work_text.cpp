@@ -5,16 +5,16 @@
 namespace archgrid {
 
 bool is_unwitnessed_pass(const Cell& cell) {
-  return cell.state == CellState::passed && cell.broken_expectation.empty() && cell.demand.gpus > 0 &&
-         !cell.gpu_work.witnessed;
+  return cell.state() == CellState::passed && cell.broken_expectation.empty() && !cell.demand.gpus.is_none() &&
+         !cell.outcome.gpu_work.witnessed;
 }
 
 std::string describe_gpu_work(const Cell& cell) {
-  const auto& work = cell.gpu_work;
-  if (!ran_tests(cell.state) || cell.demand.gpus == 0) return {};
+  const auto& work = cell.outcome.gpu_work;
+  if (!ran_tests(cell.state()) || cell.demand.gpus.is_none()) return {};
   if (work.is_idle) return work.reason;
   if (!work.witnessed) return "not witnessed: " + (work.reason.empty() ? "its agent had no witness" : work.reason);
-  const auto* place = cell.demand.gpus == 1 ? "on this card" : "on these cards";
+  const auto* place = cell.demand.gpus.count == 1 ? "on this card" : "on these cards";
   if (work.launches == 0) return formatted("copied memory {}, and ran no kernel", place);
   const auto* bound = work.reason.empty() ? "" : "at least ";
   if (work.kernels_built == 0) return formatted("ran {}{} {}", bound, counted(work.other_kernels_run, "kernel"), place);

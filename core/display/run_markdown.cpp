@@ -28,12 +28,15 @@ std::string heading(const Run& run, const std::string& server_url) {
 
 /// Empty if the grid says it all.
 std::string explanation(const Cell& cell, bool quotes_logs) {
-  if (cell.expected || !(is_failure(cell.state) || is_missed(cell.state) || !cell.warnings.empty())) return {};
-  auto text = formatted("**{}**{}\n\n", name_of(cell.state), cell.reason.empty() ? "" : ": " + code(cell.reason));
-  if (cell.cause) text += formatted("Cause: `{}`\n\n", name_of(*cell.cause));
-  if (!cell.fix.empty()) text += formatted("Fix: {}\n\n", code(cell.fix));
-  for (const auto& warning : cell.warnings) text += formatted("Warning: {}\n\n", code(warning));
-  if (quotes_logs && !cell.excerpt.empty()) text += markdown_code_block(plain_text(join(cell.excerpt, "\n"))) + "\n";
+  if (cell.expected || !(is_failure(cell.state()) || is_missed(cell.state()) || !cell.outcome.warnings.empty()))
+    return {};
+  auto text = formatted("**{}**{}\n\n", name_of(cell.state()),
+                        cell.outcome.reason.empty() ? "" : ": " + code(cell.outcome.reason));
+  if (cell.outcome.cause) text += formatted("Cause: `{}`\n\n", name_of(*cell.outcome.cause));
+  if (!cell.outcome.fix.empty()) text += formatted("Fix: {}\n\n", code(cell.outcome.fix));
+  for (const auto& warning : cell.outcome.warnings) text += formatted("Warning: {}\n\n", code(warning));
+  if (quotes_logs && !cell.outcome.excerpt.empty())
+    text += markdown_code_block(plain_text(join(cell.outcome.excerpt, "\n"))) + "\n";
   return text;
 }
 
@@ -67,7 +70,7 @@ std::string coverage_list(const Run& run, const std::string& server_url) {
     if (work.empty()) continue;
     // Only the counts are archgrid's own words.
     lines.push_back(formatted("- {}: {}", code(describe(combination_of(cell.values), run.keys)),
-                              cell.gpu_work.witnessed ? work : code(work)));
+                              cell.outcome.gpu_work.witnessed ? work : code(work)));
   }
   if (lines.empty()) return {};
   if (const auto count = lines.size(); count > max_lines) {

@@ -69,7 +69,7 @@ std::string words_for_all(const std::vector<Cell>& cells) {
   if (cells.size() == 1) return look_of(cells[0]).word;
   std::map<std::string, int> counts;
   for (const auto& cell : cells) {
-    ++counts[is_under_way(cell.state) ? "missed" : look_of(cell).style];
+    ++counts[is_under_way(cell.state()) ? "missed" : look_of(cell).style];
     if (is_mostly_skipped_pass(cell)) ++counts["skipped"];
   }
   Strings parts;
@@ -89,8 +89,9 @@ const char* style_of_all(const std::vector<Cell>& cells) {
   const auto verdict = verdict_of(cells);
   const auto has = [&](const auto& is_such) { return std::ranges::any_of(cells, is_such); };
   if (verdict == Verdict::failed) return "failed";
-  if (!has([](const Cell& cell) { return cell.state != CellState::unsupported; })) return "untested";
-  if (verdict == Verdict::incomplete || has([](const Cell& cell) { return is_under_way(cell.state); })) return "missed";
+  if (!has([](const Cell& cell) { return cell.state() != CellState::unsupported; })) return "untested";
+  if (verdict == Verdict::incomplete || has([](const Cell& cell) { return is_under_way(cell.state()); }))
+    return "missed";
   if (has(&Cell::expected)) return "known";
   return verdict == Verdict::built ? "built" : "passed";
 }

@@ -1,6 +1,7 @@
 #include "core/matrix/document.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/format.hpp"
+#include "core/base/json_fwd.hpp"
 
 namespace archgrid {
 
@@ -56,11 +57,11 @@ void Node::fail(std::string_view message) const {
 
 std::string canonical_json(const Node& node) {
   if (node.kind == Node::Kind::nothing) return "\"\"";
-  if (node.kind == Node::Kind::scalar) return dump_json(node.content);
+  if (node.kind == Node::Kind::scalar) return encode(node.content);
   const bool is_map = node.kind == Node::Kind::map;
   Strings parts;
   for (const auto& child : node.children) {
-    parts.push_back((is_map ? dump_json(child.key) + ":" : "") + canonical_json(child));
+    parts.push_back((is_map ? encode(child.key) + ":" : "") + canonical_json(child));
   }
   return (is_map ? "{" : "[") + join(parts, ",") + (is_map ? "}" : "]");
 }

@@ -62,14 +62,16 @@ std::vector<Values> filters_of_subset(const Matrix& matrix, const std::string& n
 }
 
 Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written) {
-  Demand demand{.arch = value_of(cell, "arch"),
-                .gpu = value_of(cell, "gpu"),
+  Demand demand{.arch = Target::parse(value_of(cell, "arch")),
                 .toolkit = value_of(cell, "toolkit"),
                 .driver = value_of(cell, "driver"),
-                .gpus = static_cast<int>(parse_integer(matrix.setting(cell, "gpus")).value_or(1)),
                 .has_tests = matrix.recipe.has_tests()};
-  const auto target = parse_arch(demand.arch);
-  if (demand.gpu.empty()) demand.gpu = target ? target->capability().name() : "any";
+  demand.gpus.count = static_cast<int>(parse_integer(matrix.setting(cell, "gpus")).value_or(1));
+  if (cell.contains("gpu")) {
+    demand.gpus.capability = parse_arch(cell.at("gpu"));
+  } else if (const auto& target = demand.arch.named()) {
+    demand.gpus.capability = target->capability();
+  }
   auto needs = value_of(cell, "needs");
   for (const auto& rule : matrix.needs) {
     const auto is_matched = [&](const Values& filter) { return matches(filter, cell); };
@@ -80,7 +82,7 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   if (matrix.sanitizer_for(written)) needs += ",compute-sanitizer";
   demand.needs = split(canonical_value("needs", needs), ",");
   if (const auto mode = matrix.setting(cell, "witness"); !mode.empty()) demand.witness = from_name<WitnessMode>(mode);
-  demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && demand.arch != "native";
+  demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && !demand.arch.is_native();
   return demand;
 }
 

@@ -32,8 +32,18 @@ struct Artifact {
   BuildRecord record;
 };
 
+/// A build that waits for its tests.
+struct CarriedBuild {
+  std::string toolkit;  // the exact version
+  std::string work_root;
+  std::map<std::string, std::string> lacks;  // by host, what it has found that it lacks
+
+  auto operator<=>(const CarriedBuild&) const = default;
+};
+
 ARCHGRID_DECLARE_JSON(Archive);
 ARCHGRID_DECLARE_JSON(BuildRecord);
 ARCHGRID_DECLARE_JSON(Artifact);
+ARCHGRID_DECLARE_JSON(CarriedBuild);
 
 }  // namespace archgrid

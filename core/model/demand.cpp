@@ -1,6 +1,7 @@
 #include "core/model/demand.hpp"
 
 #include "core/base/format.hpp"
+#include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 
@@ -17,9 +18,45 @@ bool is_older_than_toolkit(Arch card, const std::string& prefix) {
 
 }  // namespace
 
+Target Target::native() {
+  Target target;
+  target.is_native_ = true;
+  return target;
+}
+
+Target Target::parse(std::string_view text) {
+  if (text.empty()) return {};
+  return text == "native" ? native() : Target(require_arch(text));
+}
+
+bool Demand::takes(const std::optional<Arch>& capability) const {
+  if (gpus.capability) return capability == gpus.capability;
+  return capability && (!arch.named() || ptx_runs_on(*arch.named(), *capability));
+}
+
+BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness))
+
+/// `build` is a cell's carried build, which the cell's own JSON fills in.
+void to_json(Json& json, const Demand& value) {
+  write_fields(json, value);
+  json["arch"] = value.arch.name();
+  json["gpu"] = value.gpus.name();
+  json["gpus"] = value.gpus.count;
+  json["build"] = nullptr;
+}
+
+void from_json(const Json& json, Demand& value) {
+  read_fields(json, value);
+  value.arch = Target::parse(json.value("arch", ""));
+  read_field(json, "gpu", value.gpus.capability);
+  read_field(json, "gpus", value.gpus.count);
+}
+
+ARCHGRID_JSON_TEXT(Demand)
+
 std::optional<std::string> why_unsupported(const Demand& demand) {
-  const auto target = parse_arch(demand.arch);
-  const auto card = parse_arch(demand.gpu);
+  const auto& target = demand.arch.named();
+  const auto& card = demand.gpus.capability;
   if (target) {
     if (auto reason = why_toolkit_cannot_target(demand.toolkit, *target)) return reason;
     if (card && !ptx_runs_on(*target, *card)) {

@@ -1,39 +1,65 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-
-#include "core/base/json_fwd.hpp"
-#include "core/base/strings.hpp"
+#include "core/cuda/arch.hpp"
 #include "core/model/gpu_work.hpp"
 
 namespace archgrid {
 
-/// A build that waits for its tests.
-struct CarriedBuild {
-  std::string toolkit;  // the exact version
-  std::string work_root;
-  std::map<std::string, std::string> lacks;  // by host, what it has found that it lacks
-};
-ARCHGRID_DECLARE_JSON(CarriedBuild);
+/// What a cell is built for.
+class Target {
+ public:
+  /// Whatever the project chooses.
+  Target() = default;
+  explicit Target(Arch arch) : named_(arch) {}
+  /// The card of the host that takes the cell.
+  static Target native();
+  /// From the value of `arch`, which may be empty.
+  static Target parse(std::string_view text);
 
-/// What a cell asks of a host.
+  bool is_native() const { return is_native_; }
+  bool is_left_to_project() const { return !is_native_ && !named_; }
+  const std::optional<Arch>& named() const { return named_; }
+  /// What to compile for, on a host that gives the cell this card.
+  std::optional<Arch> on(const std::optional<Arch>& gpu) const { return is_native_ ? gpu : named_; }
+  std::string name() const { return is_native_ ? "native" : name_of(named_); }
+
+  auto operator<=>(const Target&) const = default;
+
+ private:
+  std::optional<Arch> named_;
+  bool is_native_ = false;
+};
+
+/// The cards that a cell's tests take: none, any that can load its code, or those of one capability.
+struct CardChoice {
+  std::optional<Arch> capability;  // also without a card, it is what the build is inspected for
+  int count = 1;
+
+  bool is_none() const { return count == 0; }
+  std::string name() const { return capability ? capability->name() : "any"; }
+
+  auto operator<=>(const CardChoice&) const = default;
+};
+
+/// What a cell asks of a host. It never changes.
 struct Demand {
-  std::string arch;     // a target, "native", or empty
-  std::string gpu;      // a capability, or "any"
+  Target arch;
+  CardChoice gpus;
   std::string toolkit;  // a version prefix
   std::string driver;   // a version prefix
   Strings needs;
-  int gpus = 1;
   bool has_tests = false;
   bool is_carried = false;  // one host may build it and another test it
-  std::optional<CarriedBuild> build;
   WitnessMode witness = WitnessMode::on;
 
-  bool tests_on_card() const { return has_tests && gpus > 0; }
-  bool needs_card() const { return tests_on_card() || arch == "native"; }
+  bool tests_on_card() const { return has_tests && !gpus.is_none(); }
+  bool needs_card() const { return tests_on_card() || arch.is_native(); }
+  /// Whether a card of this capability is one that the cell asks for.
+  bool takes(const std::optional<Arch>& capability) const;
+
+  auto operator<=>(const Demand&) const = default;
 };
+
 ARCHGRID_DECLARE_JSON(Demand);
 
 /// Why CUDA rules the cell out on any host; empty if it does not.

@@ -11,8 +11,8 @@ namespace archgrid {
 
 /// What was really used, as opposed to what was asked for.
 struct Evidence {
-  std::string arch;     // with `native` resolved
-  std::string toolkit;  // the exact version
+  std::optional<Arch> arch;  // with `native` resolved
+  std::string toolkit;       // the exact version
   std::string nvcc;
   std::string host_compiler;
   std::string driver;

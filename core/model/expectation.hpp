@@ -17,5 +17,6 @@ struct Expectation {
   std::string reason;
 };
 ARCHGRID_DECLARE_JSON(Expectation);
+ARCHGRID_DECLARE_JSON_TEXT(std::vector<Expectation>);
 
 }  // namespace archgrid

@@ -8,13 +8,14 @@
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
 #include "core/base/strings.hpp"
+#include "core/cuda/arch.hpp"
 
 namespace archgrid {
 
 struct Card {
-  std::string uuid;        // "GPU-…" or "MIG-…", as CUDA_VISIBLE_DEVICES takes it
-  std::string name;        // "NVIDIA H100 80GB HBM3"
-  std::string capability;  // "sm_90"
+  std::string uuid;                // "GPU-…" or "MIG-…", as CUDA_VISIBLE_DEVICES takes it
+  std::string name;                // "NVIDIA H100 80GB HBM3"
+  std::optional<Arch> capability;  // a driver always tells it, but a contributed report may not
   std::int64_t memory_mib = 0;
   std::string device_file;  // "/dev/nvidia0"; empty where a card has none of its own, as in WSL
   std::string parent_uuid;  // of the card that this is a MIG instance of
@@ -27,13 +28,13 @@ struct Card {
 inline bool is_mig_instance(const Card& card) { return !card.parent_uuid.empty(); }
 
 /// What the NVIDIA driver says of itself.
-struct DriverReport {
+struct DriverInfo {
   std::string version;  // empty where there is no working driver
   std::string problem;  // why the driver or a card does not answer; empty also where no driver is installed
   std::vector<Card> cards;
   bool has_unread_card = false;  // the problem hides a card that is there
 
-  bool operator==(const DriverReport&) const = default;
+  bool operator==(const DriverInfo&) const = default;
 };
 
 /// A card that its agent will not use.
@@ -68,7 +69,7 @@ ARCHGRID_ENUM(CarriedBuilds, off, projects, all);
 
 /// What a host has, and what its owner allows.
 struct Inventory {
-  DriverReport driver;
+  DriverInfo driver;
   std::vector<Toolkit> toolkits;  // among equal versions, the preferred one first
   Strings labels;
   Strings allowed_repositories;
@@ -84,7 +85,7 @@ struct Inventory {
 };
 
 ARCHGRID_DECLARE_JSON(Card);
-ARCHGRID_DECLARE_JSON(DriverReport);
+ARCHGRID_DECLARE_JSON(DriverInfo);
 ARCHGRID_DECLARE_JSON(Quarantine);
 ARCHGRID_DECLARE_JSON(Toolkit);
 ARCHGRID_DECLARE_JSON(Inventory);

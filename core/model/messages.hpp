@@ -5,21 +5,20 @@
 #include <string>
 #include <vector>
 
-#include "core/model/artifact.hpp"
-#include "core/model/gpu_work.hpp"
+#include "core/cuda/arch.hpp"
+#include "core/model/inventory.hpp"
 #include "core/model/selection.hpp"
 #include "core/model/source.hpp"
-#include "core/model/test_result.hpp"
-#include "core/model/values.hpp"
+#include "core/model/states.hpp"
 
 namespace archgrid {
 
-// What clients and agents send to the server, and what agents get back. Each can be repeated safely.
+// What clients and agents send to the server. Each can be repeated safely.
 
 inline constexpr int protocol_version = 1;
 inline constexpr std::int64_t max_log_bytes = 128 << 20;  // of one attempt
 inline constexpr std::size_t max_log_chunk_bytes = 1 << 20;
-inline constexpr std::size_t max_attempt_report_bytes = 256 << 20;
+inline constexpr std::size_t max_attempt_result_bytes = 256 << 20;
 
 /// Where a run's code stands in its repository.
 struct Provenance {
@@ -30,10 +29,11 @@ struct Provenance {
   Trust trust = Trust::trusted;
 };
 
-/// Only clean, trusted runs outside pull requests speak for their branch or tag.
-inline bool updates_branch(const Provenance& provenance) {
-  return provenance.trust == Trust::trusted && !provenance.dirty && !provenance.pull_request;
-}
+/// What a run's results count for. Only those of a `branch` run speak for its branch or tag. A `probe` answers one
+/// question, about uncommitted changes or a fork's commit.
+ARCHGRID_ENUM(RunPurpose, branch, pull_request, probe, contributed);
+
+RunPurpose purpose_of(const Provenance& provenance);
 
 /// What a job on GitHub adds to its request. Verified claims overrule it.
 struct GithubJob {
@@ -66,52 +66,8 @@ struct Claim {
   std::string agent_id;
   std::string claim_id;                  // a repeat gets the same assignment
   Phase phase = Phase::build;            // `test` takes only carried builds, and `build` any work
-  Strings busy_capabilities;             // those of which the host has no card free
+  std::vector<Arch> busy_capabilities;   // those of which the host has no card free
   std::vector<std::int64_t> held_cells;  // those that it is working on, or has yet to deliver
-};
-
-/// It holds no commands: the agent reads the steps from the source.
-struct Assignment {
-  std::int64_t run_id = 0;
-  std::int64_t cell_id = 0;
-  Source source;
-  Trust trust = Trust::trusted;
-  std::string matrix_digest;
-  std::string matrix_text;  // only for a bundled suite, whose matrix can hold no steps
-  Selection selection;
-  Values values;
-  std::string gpu;          // the capability to use; empty to use no card
-  std::string build_lease;  // empty to test `artifact`
-  std::string test_lease;   // empty to build only; granted now, so that tests need not wait for the server
-  std::int64_t lease_ms = 0;
-  Strings lifted_quarantines;  // the ids of those that an admin has ended
-  bool makes_artifact = false;
-  std::optional<Artifact> artifact;
-  std::string ref;
-  Strings earlier_commits;  // those whose results on that ref this run would replace
-};
-
-/// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.
-/// Away from their build, tests may also find it a `wrong-binary` for their card, or what it needs `unavailable`.
-struct Outcome {
-  CellState state = CellState::error;
-  std::string reason;
-  std::optional<Cause> cause;
-  std::string fix;
-  Strings excerpt;  // the lines of the log that matter
-  Strings warnings;
-  Evidence evidence;
-  GpuWork gpu_work;
-};
-
-struct AttemptReport {
-  Outcome outcome;
-  std::vector<TestResult> tests;
-  bool may_retry = true;  // for `error`: false if another attempt would end the same way
-  std::optional<Artifact> artifact;
-  bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
-  Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
-  std::vector<KernelUse> kernels;
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);
@@ -119,8 +75,5 @@ ARCHGRID_DECLARE_JSON(GithubJob);
 ARCHGRID_DECLARE_JSON(RunRequest);
 ARCHGRID_DECLARE_JSON(Registration);
 ARCHGRID_DECLARE_JSON(Claim);
-ARCHGRID_DECLARE_JSON(Assignment);
-ARCHGRID_DECLARE_JSON(Outcome);
-ARCHGRID_DECLARE_JSON(AttemptReport);
 
 }  // namespace archgrid

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "core/model/artifact.hpp"
 #include "core/model/demand.hpp"
 #include "core/model/expectation.hpp"
 #include "core/model/messages.hpp"
+#include "core/model/outcome.hpp"
 
 namespace archgrid {
 
@@ -22,24 +24,31 @@ struct Project {
 };
 
 /// In JSON, the outcome's fields stand beside the cell's own.
-struct Cell : Outcome {
+struct Cell {
   std::int64_t id = 0;
   std::int64_t run_id = 0;
   Values values;
   Demand demand;
   bool required = false;
   std::vector<Expectation> expectations;
-  bool expected = false;           // it failed, and only as expected
-  std::string broken_expectation;  // how an expectation failed to come true
+
+  // What follows changes only through `transition`.
+  Outcome outcome;
+  std::optional<CarriedBuild> carried_build;  // in JSON, it is the demand's `build`
+  bool expected = false;                      // it failed, and only as expected
+  std::string broken_expectation;             // how an expectation failed to come true
   TestCounts tests;
   Strings failed_tests;  // the first few
   std::string host;
-  std::string reproduce;  // for a failure, the command that runs this cell alone
+
   std::optional<std::int64_t> finished_at_ms;
+  std::string reproduce;  // for a failure, the command that runs this cell alone
+
+  CellState state() const { return outcome.state; }
 };
 
 inline bool is_mostly_skipped_pass(const Cell& cell) {
-  return cell.state == CellState::passed && cell.broken_expectation.empty() && is_mostly_skipped(cell.tests);
+  return cell.state() == CellState::passed && cell.broken_expectation.empty() && is_mostly_skipped(cell.tests);
 }
 
 /// The values that tell the cells which failed in one phase from those which did not.

@@ -15,6 +15,8 @@ struct Source {
   std::string repository;   // a URL; "builtin:NAME" for a bundled suite
   std::string digest;       // the full commit id, or the SHA-256 of the files
   std::string matrix_path;  // the matrix file, from the repository's root; for a bundled suite, only its name
+
+  auto operator<=>(const Source&) const = default;
 };
 ARCHGRID_DECLARE_JSON(Source);
 

@@ -34,9 +34,6 @@ constexpr int exit_code_of(Verdict verdict) {
 
 ARCHGRID_ENUM(Phase, build, test);
 
-/// What one claim does: a cell's build with any tests, a build that is carried, or the tests of one.
-ARCHGRID_ENUM(Job, whole, build, test);
-
 ARCHGRID_ENUM(Trust, trusted, fork, contributed);
 
 ARCHGRID_ENUM(Role, admin, agent, trigger, upload, read);

@@ -3,167 +3,191 @@
 #include "core/base/format.hpp"
 
 namespace archgrid {
-
 namespace {
 
-using Kind = Placement::Kind;
-using Cards = std::vector<const RememberedCard*>;
+using RememberedCards = std::vector<const RememberedCard*>;
 
-/// What a host lacks, given the capability of the card that it would use.
-using FindLack = std::function<std::string(const Host&, const std::string& gpu)>;
+/// What a host lacks, given the capability of the cards that it would use.
+using HostCheck = std::function<std::optional<Obstacle>(const Host&, const std::optional<Arch>& gpu)>;
 
-/// Collects each host's answer; the best one decides.
-class Survey {
+/// Collects each host's answer.
+class HostAnswers {
  public:
-  void lacks(const Host& host, const std::string& lack) { lacks_.push_back(formatted("{} {}", host.name, lack)); }
-  void is_blocked(std::string obstacle) { obstacles_.push_back(std::move(obstacle)); }
+  void add_never(const Host& host, const Obstacle& obstacle) { lasting_.push_back({host.name, obstacle}); }
+  void add_not_now(const Host& host, const Obstacle& obstacle) { passing_.push_back({host.name, obstacle}); }
 
-  void can_serve(const Host& host, const std::string& gpu) {
-    if (host.state != HostState::active) return is_blocked(formatted("host {} is {}", host.name, name_of(host.state)));
-    if (!host.online) return is_blocked(formatted("host {} is offline", host.name));
-    if (const auto& problem = host.inventory.problem; !problem.empty())
-      return is_blocked(formatted("host {} takes no work: {}", host.name, problem));
-    if (takers_.emplace(host.id, gpu).second) taker_names_.push_back(host.name);
+  /// The host has all that the cell needs, though it may be away.
+  void add_able(const Host& host, const std::optional<Arch>& gpu) {
+    if (host.state != HostState::active) {
+      add_not_now(host, {.kind = Obstacle::Kind::host_not_active, .found = name_of(host.state)});
+    } else if (!host.online) {
+      add_not_now(host, {Obstacle::Kind::host_offline});
+    } else if (!host.inventory.problem.empty()) {
+      add_not_now(host, {.kind = Obstacle::Kind::host_problem, .detail = host.inventory.problem});
+    } else if (takers_.emplace(host.id, gpu).second) {
+      taker_names_.push_back(host.name);
+    }
   }
 
-  bool is_empty() const { return takers_.empty() && obstacles_.empty() && lacks_.empty(); }
+  bool is_empty() const { return takers_.empty() && passing_.empty() && lasting_.empty(); }
 
-  Placement result() const {
-    if (!takers_.empty()) return {Kind::ready, "waiting for its turn on " + first_few(taker_names_, " or "), takers_};
-    if (!obstacles_.empty()) return {Kind::blocked, first_few(obstacles_, "; ")};
-    return {Kind::unavailable, first_few(lacks_, ". ")};
+  Placement best() const {
+    if (!takers_.empty()) return {.kind = Placement::Kind::ready, .takers = takers_, .taker_names = taker_names_};
+    if (!passing_.empty()) return {Placement::Kind::blocked, passing_};
+    return {Placement::Kind::unavailable, lasting_};
   }
 
  private:
-  static std::string first_few(Strings items, std::string_view separator) {
-    if (items.size() > 4) {
-      items[3] = formatted("{} more", items.size() - 3);
-      items.resize(4);
-    }
-    return join(items, separator);
-  }
-
-  std::map<std::int64_t, std::string> takers_;
+  Takers takers_;
   Strings taker_names_;
-  Strings obstacles_;
-  Strings lacks_;
+  std::vector<HostObstacle> passing_;
+  std::vector<HostObstacle> lasting_;
 };
 
-void survey_cards(const Demand& demand, const FindLack& find_lack, const Host& host, Cards cards, Survey& survey) {
-  const auto& gpu = cards.front()->card.capability;
-  const auto wanted = static_cast<std::size_t>(demand.tests_on_card() ? demand.gpus : 1);
+/// `cards` are the host's of one capability.
+void ask_host(const Demand& demand, const HostCheck& check, const Host& host, RememberedCards cards,
+              HostAnswers& answers) {
+  const auto gpu = cards.front()->card.capability;
+  const auto wanted = static_cast<std::size_t>(demand.tests_on_card() ? demand.gpus.count : 1);
   if (wanted > 1) std::erase_if(cards, [](const RememberedCard* card) { return is_mig_instance(card->card); });
   if (cards.size() < wanted) {
-    return survey.lacks(
-        host, formatted("has {} of {}, and the cell needs {}", counted(std::ssize(cards), "card"), gpu, wanted));
+    return answers.add_never(host, {.kind = Obstacle::Kind::too_few_cards,
+                                    .subject = name_of(gpu),
+                                    .wanted = std::to_string(wanted),
+                                    .found = std::to_string(cards.size())});
   }
-  Cards away = cards;
+  auto away = cards;
   std::erase_if(away, [](const RememberedCard* card) { return card->state == CardState::ready; });
   const bool has_enough = cards.size() - away.size() >= wanted;
-
   // A driver that has stopped answering has no version to judge.
-  const auto lack = find_lack(host, gpu);
-  if (!lack.empty() && (has_enough || !host.inventory.driver.version.empty())) return survey.lacks(host, lack);
-  if (has_enough) return survey.can_serve(host, gpu);
-  const auto& problem = away.front()->reason.empty() ? host.inventory.driver.problem : away.front()->reason;
-  survey.is_blocked(formatted("card {} ({}) of host {} is {}{}", away.front()->card.uuid, away.front()->card.name,
-                              host.name, name_of(away.front()->state), problem.empty() ? "" : ": " + problem));
+  const auto obstacle = check(host, gpu);
+  if (obstacle && (has_enough || !host.inventory.driver.version.empty())) return answers.add_never(host, *obstacle);
+  if (has_enough) return answers.add_able(host, gpu);
+
+  const auto& first = *away.front();
+  answers.add_not_now(host, {.kind = Obstacle::Kind::card_away,
+                             .subject = formatted("{} ({})", first.card.uuid, first.card.name),
+                             .found = name_of(first.state),
+                             .detail = first.reason.empty() ? host.inventory.driver.problem : first.reason});
 }
 
 /// Empty if no host has the card.
-Survey survey_card_hosts(const Demand& demand, const FindLack& find_lack, const std::vector<Host>& hosts) {
-  Survey survey;
+HostAnswers ask_hosts_with_card(const Demand& demand, const HostCheck& check, const std::vector<Host>& hosts) {
+  HostAnswers answers;
   for (const auto& host : hosts) {
-    std::map<std::string, Cards> by_capability;
+    std::map<std::string, RememberedCards> by_capability;
     for (const auto& card : host.cards) {
-      if (demand.needs_card() && card_suits(demand, card.card)) by_capability[card.card.capability].push_back(&card);
+      if (demand.needs_card() && demand.takes(card.card.capability))
+        by_capability[name_of(card.card.capability)].push_back(&card);
     }
-    for (const auto& entry : by_capability) survey_cards(demand, find_lack, host, entry.second, survey);
+    for (const auto& entry : by_capability) ask_host(demand, check, host, entry.second, answers);
   }
-  return survey;
+  return answers;
 }
 
 /// The hosts that may have the cell's card behind a broken driver. A card that has gone missing is a known one.
-Survey survey_unread_cards(const Code& code, const std::vector<Host>& hosts) {
-  Survey survey;
+HostAnswers ask_hosts_with_unread_card(const Code& code, const std::vector<Host>& hosts) {
+  HostAnswers answers;
   for (const auto& host : hosts) {
     const auto& driver = host.inventory.driver;
     const bool is_known = host.cards.size() > driver.cards.size();
-    if (driver.has_unread_card && !is_known && fit_to_host({}, code, host.inventory, "").lack.empty())
-      survey.is_blocked(formatted("host {} has a card that its driver cannot read: {}", host.name, driver.problem));
+    if (driver.has_unread_card && !is_known && !obstacle_to_code(code, host.inventory))
+      answers.add_not_now(host, {.kind = Obstacle::Kind::card_unreadable, .detail = driver.problem});
   }
-  return survey;
+  return answers;
 }
 
-Placement place_without_card(const FindLack& find_lack, const std::vector<Host>& hosts) {
-  Survey survey;
+Placement place_without_card(const HostCheck& check, const std::vector<Host>& hosts) {
+  HostAnswers answers;
   for (const auto& host : hosts) {
-    if (const auto lack = find_lack(host, ""); lack.empty()) {
-      survey.can_serve(host, "");
+    if (const auto obstacle = check(host, std::nullopt)) {
+      answers.add_never(host, *obstacle);
     } else {
-      survey.lacks(host, lack);
+      answers.add_able(host, std::nullopt);
     }
   }
-  return survey.result();
+  return answers.best();
 }
 
-Placement place_tests(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
-  const auto find_lack = [&](const Host& host, const std::string& /*gpu*/) {
-    const auto& build = demand.build;
-    if (build && build->lacks.contains(host.name)) return build->lacks.at(host.name);
-    auto lack = fit_to_tester(demand, code, host.inventory, build ? build->toolkit : demand.toolkit).lack;
-    if (lack.empty() && build && build->work_root != host.inventory.work_root)
-      lack = formatted("needs --work-root {}, where the build was made", build->work_root);
-    return lack;
+Placement place_tests(const PlacementRequest& request, const std::vector<Host>& hosts) {
+  const auto& build = request.carried_build;
+  const auto toolkit = build ? build->toolkit : request.demand.toolkit;
+  const auto check = [&](const Host& host, const std::optional<Arch>& /*gpu*/) -> std::optional<Obstacle> {
+    if (build && build->lacks.contains(host.name))
+      return Obstacle{.kind = Obstacle::Kind::told_by_agent, .detail = build->lacks.at(host.name)};
+    auto obstacle = match_tester(request.demand, request.code, host.inventory, toolkit).obstacle;
+    if (obstacle || !build || build->work_root == host.inventory.work_root) return obstacle;
+    return Obstacle{.kind = Obstacle::Kind::work_root_to_test, .wanted = build->work_root};
   };
-  auto placement = survey_card_hosts(demand, find_lack, hosts).result();
-  placement.job = Job::test;
+  auto placement = ask_hosts_with_card(request.demand, check, hosts).best();
+  placement.job = JobKind::test;
+  return placement;
+}
+
+/// For testers that have one of these work roots.
+Placement place_build(const PlacementRequest& request, const std::vector<Host>& builders, const Strings& work_roots) {
+  const auto check = [&](const Host& host, const std::optional<Arch>& gpu) -> std::optional<Obstacle> {
+    auto obstacle = match_builder(request.demand, request.code, host.inventory, gpu).obstacle;
+    if (obstacle || contains(work_roots, host.inventory.work_root)) return obstacle;
+    return Obstacle{.kind = Obstacle::Kind::work_root_to_build, .wanted = work_roots.front()};
+  };
+  auto placement = place_without_card(check, builders);
+  placement.job = JobKind::build;
   return placement;
 }
 
 /// The builders are hosts without cards; failing those, the card's own hosts; and then any.
-Placement place_carried(const Demand& demand, const Code& code, const std::vector<Host>& hosts, Placement whole) {
-  auto tests = place_tests(demand, code, hosts);
-  if (tests.kind == Kind::unavailable) return demand.build && whole.kind == Kind::unavailable ? tests : whole;
-  if (tests.kind == Kind::blocked && whole.kind == Kind::ready) return whole;
-  if (tests.kind == Kind::blocked || demand.build) return tests;
+Placement place_carried(const PlacementRequest& request, const std::vector<Host>& hosts, Placement whole) {
+  using enum Placement::Kind;
+  auto tests = place_tests(request, hosts);
+  if (tests.kind == unavailable) return request.carried_build && whole.kind == unavailable ? tests : whole;
+  if (tests.kind == blocked && whole.kind == ready) return whole;
+  if (tests.kind == blocked || request.carried_build) return tests;
 
-  Strings roots;
+  Strings work_roots;
+  std::vector<Host> without_cards;
   for (const auto& host : hosts) {
-    if (tests.takers.contains(host.id)) roots.push_back(host.inventory.work_root);
+    if (tests.takers.contains(host.id)) work_roots.push_back(host.inventory.work_root);
+    if (host.cards.empty()) without_cards.push_back(host);
   }
-  const auto place_build = [&](bool may_have_cards) {
-    const auto find_lack = [&](const Host& host, const std::string& /*gpu*/) -> std::string {
-      if (!may_have_cards && !host.cards.empty()) return "has cards";
-      auto lack = fit_to_host(demand, code, host.inventory, "").lack;
-      if (!lack.empty() || contains(roots, host.inventory.work_root)) return lack;
-      return formatted("builds for others only with this release and their --work-root, {}", roots.front());
-    };
-    auto placement = place_without_card(find_lack, hosts);
-    placement.job = Job::build;
-    return placement;
-  };
-  if (auto build = place_build(false); build.kind == Kind::ready) return build;
-  if (whole.kind != Kind::ready) return place_build(true);
+  if (auto build = place_build(request, without_cards, work_roots); build.kind == ready) return build;
+  if (whole.kind != ready) return place_build(request, hosts, work_roots);
   whole.testers = std::move(tests.takers);
   return whole;
 }
 
+std::string first_few(Strings items, std::string_view separator) {
+  if (items.size() > 4) {
+    items[3] = formatted("{} more", items.size() - 3);
+    items.resize(4);
+  }
+  return join(items, separator);
+}
+
 }  // namespace
 
-Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts) {
-  if (hosts.empty()) return {Kind::no_agents, "waiting for an agent: none has registered"};
-  const auto find_lack = [&](const Host& host, const std::string& gpu) {
-    return fit_to_host(demand, code, host.inventory, gpu).lack;
+Placement place(const PlacementRequest& request, const std::vector<Host>& hosts) {
+  if (hosts.empty()) return {Placement::Kind::no_agents};
+  const auto& demand = request.demand;
+  const auto check = [&](const Host& host, const std::optional<Arch>& gpu) {
+    return match_builder(demand, request.code, host.inventory, gpu).obstacle;
   };
-  if (const auto survey = survey_card_hosts(demand, find_lack, hosts); !survey.is_empty())
-    return demand.is_carried ? place_carried(demand, code, hosts, survey.result()) : survey.result();
-  if (const auto survey = survey_unread_cards(code, hosts); demand.needs_card() && !survey.is_empty())
-    return survey.result();
-  if (demand.arch == "native") {
-    return {Kind::unavailable, "'native' needs a card, and no host has one; name a target, as with --arch sm_89"};
-  }
-  return place_without_card(find_lack, hosts);
+  if (const auto answers = ask_hosts_with_card(demand, check, hosts); !answers.is_empty())
+    return demand.is_carried ? place_carried(request, hosts, answers.best()) : answers.best();
+  if (const auto answers = ask_hosts_with_unread_card(request.code, hosts); demand.needs_card() && !answers.is_empty())
+    return answers.best();
+  if (!demand.arch.is_native()) return place_without_card(check, hosts);
+  const Obstacle no_card{.kind = Obstacle::Kind::no_card_for_native, .fix = "--arch sm_89"};
+  return {Placement::Kind::unavailable, {HostObstacle{.obstacle = no_card}}};
+}
+
+std::string describe(const Placement& placement) {
+  if (placement.kind == Placement::Kind::no_agents) return "waiting for an agent: none has registered";
+  if (placement.kind == Placement::Kind::ready)
+    return "waiting for its turn on " + first_few(placement.taker_names, " or ");
+  Strings sentences;
+  for (const auto& [host, obstacle] : placement.obstacles) sentences.push_back(describe(obstacle, host));
+  return first_few(sentences, placement.kind == Placement::Kind::blocked ? "; " : ". ");
 }
 
 }  // namespace archgrid

@@ -1,15 +1,31 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
-#include <vector>
-
+#include "core/cuda/arch.hpp"
+#include "core/model/artifact.hpp"
 #include "core/model/demand.hpp"
 #include "core/model/host.hpp"
-#include "core/placement/fit.hpp"
+#include "core/model/job.hpp"
+#include "core/model/obstacle.hpp"
+#include "core/placement/host_match.hpp"
 
 namespace archgrid {
+
+/// A cell that looks for a host.
+struct PlacementRequest {
+  Demand demand;
+  Code code;
+  std::optional<CarriedBuild> carried_build;
+
+  auto operator<=>(const PlacementRequest&) const = default;
+};
+
+/// By host id, the capability of the cards that it would use, if any.
+using Takers = std::map<std::int64_t, std::optional<Arch>>;
+
+struct HostObstacle {
+  std::string host;
+  Obstacle obstacle;
+};
 
 /// What the known hosts can do about a queued cell.
 struct Placement {
@@ -21,15 +37,18 @@ struct Placement {
   };
 
   Kind kind = Kind::no_agents;
-  std::string reason;                          // what it waits for, or what is lacking
-  std::map<std::int64_t, std::string> takers;  // by host id, the capability to use; empty to use no card
-  Job job = Job::whole;
-  std::map<std::int64_t, std::string>
-      testers;  // with a whole job: the hosts that could test its build if it were carried
+  std::vector<HostObstacle> obstacles;  // those that make it blocked, or unavailable
+  Takers takers;
+  Strings taker_names;
+  JobKind job = JobKind::whole;
+  Takers testers;  // with a whole job: the hosts that could test its build if it were carried
 };
 
 /// A cell is built without running only if no host has ever been known to have its card, and none has a card that it
 /// cannot read.
-Placement place(const Demand& demand, const Code& code, const std::vector<Host>& hosts);
+Placement place(const PlacementRequest& request, const std::vector<Host>& hosts);
+
+/// What the cell waits for, or what is lacking.
+std::string describe(const Placement& placement);
 
 }  // namespace archgrid

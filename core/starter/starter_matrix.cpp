@@ -1,6 +1,7 @@
 #include "core/starter/starter_matrix.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/format.hpp"
+#include "core/base/json_fwd.hpp"
 #include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
@@ -20,7 +21,7 @@ std::string starter_matrix(const std::string& name, const ProjectGuess& guess, c
   text += formatted(
       "version: 2\nname: {}\n\nmatrix:\n"
       "  # A cell is tested where its card is, and otherwise built and inspected.\n  arch:\n",
-      dump_json(name));
+      encode(name));
   for (const auto& arch : archs) {
     const auto cards = card_names(require_arch(arch));
     text += formatted("    - {}{}\n", arch, cards.empty() ? "" : "  # " + cards);

@@ -13,18 +13,18 @@ ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, flags, findings)
 namespace {
 
 bool was_meant_for(Arch card, const Cell& cell) {
-  return cell.demand.gpu == card.name() || cell.evidence.arch == card.name();
+  return cell.demand.gpus.capability == card || cell.outcome.evidence.arch == card;
 }
 
 bool was_given(Arch card, const Cell& cell) {
-  return !cell.evidence.cards.empty() && cell.evidence.cards[0].capability == card.name();
+  return !cell.outcome.evidence.cards.empty() && cell.outcome.evidence.cards[0].capability == card;
 }
 
 /// The worst of the cell's binaries; empty where their targets do not tell.
 std::optional<LoadVerdict> loading_on(Arch card, const Cell& cell) {
-  const bool was_inspected_for_it = cell.demand.gpu == card.name();
+  const bool was_inspected_for_it = cell.demand.gpus.capability == card;
   std::optional<LoadVerdict> worst;
-  for (const auto& binary : cell.evidence.binaries) {
+  for (const auto& binary : cell.outcome.evidence.binaries) {
     auto verdict = LoadVerdict::no_code;
     for (const auto& name : binary.targets) {
       const auto target = parse_arch(name);
@@ -44,25 +44,25 @@ std::optional<LoadVerdict> loading_on(Arch card, const Cell& cell) {
 class CellReader {
  public:
   CellReader(const CardQuestion& question, const Cell& cell)
-      : question_(question), cell_(cell), evidence_(cell.evidence) {}
+      : question_(question), cell_(cell), evidence_(cell.outcome.evidence) {}
 
   std::optional<CardFinding> finding() const {
-    if (cell_.demand.gpus == 0 || !version_starts_with(evidence_.toolkit, major_minor(question_.toolkit)))
+    if (cell_.demand.gpus.is_none() || !version_starts_with(evidence_.toolkit, major_minor(question_.toolkit)))
       return std::nullopt;
     const auto gpu = question_.gpu.name();
-    const bool has_passed_without_card = cell_.state == CellState::passed && cell_.gpu_work.is_idle;
-    if (ran_tests(cell_.state) && was_given(question_.gpu, cell_) && !has_passed_without_card) {
+    const bool has_passed_without_card = cell_.state() == CellState::passed && cell_.outcome.gpu_work.is_idle;
+    if (ran_tests(cell_.state()) && was_given(question_.gpu, cell_) && !has_passed_without_card) {
       auto finding = from_tests();
-      finding.witnessed = cell_.gpu_work.witnessed;
+      finding.witnessed = cell_.outcome.gpu_work.witnessed;
       return finding;
     }
     const bool is_meant_for_it = was_meant_for(question_.gpu, cell_);
-    if (is_failure(cell_.state) && !ran_tests(cell_.state) && is_meant_for_it) {
-      return says(Answer::no, cell_.state == CellState::wrong_binary ? Basis::inferred : Basis::tested,
-                  formatted("The build for {} fails: {}", gpu, cell_.reason));
+    if (is_failure(cell_.state()) && !ran_tests(cell_.state()) && is_meant_for_it) {
+      return says(Answer::no, cell_.state() == CellState::wrong_binary ? Basis::inferred : Basis::tested,
+                  formatted("The build for {} fails: {}", gpu, cell_.outcome.reason));
     }
-    return cell_.state == CellState::passed || cell_.state == CellState::built ? from_code(is_meant_for_it)
-                                                                               : std::nullopt;
+    return cell_.state() == CellState::passed || cell_.state() == CellState::built ? from_code(is_meant_for_it)
+                                                                                   : std::nullopt;
   }
 
  private:
@@ -82,11 +82,11 @@ class CellReader {
   CardFinding from_tests() const {
     const auto place = formatted("on {}{} with driver {}", common_card_name(evidence_.cards[0].name),
                                  evidence_.jit ? " through JIT" : "", evidence_.driver);
-    if (cell_.state == CellState::failed)
-      return says(Answer::no, Basis::tested, formatted("Failed {}: {}", place, cell_.reason));
+    if (cell_.state() == CellState::failed)
+      return says(Answer::no, Basis::tested, formatted("Failed {}: {}", place, cell_.outcome.reason));
     auto reason = formatted("{} passed {}", counted(cell_.tests.passed, "test"), place);
     if (is_mostly_skipped(cell_.tests)) reason += formatted(", but {} were skipped", cell_.tests.skipped);
-    if (!cell_.gpu_work.witnessed) reason += " (not witnessed)";
+    if (!cell_.outcome.gpu_work.witnessed) reason += " (not witnessed)";
     return driver_obstacle(evidence_.jit).value_or(says(Answer::yes, Basis::tested, reason));
   }
 
@@ -96,7 +96,7 @@ class CellReader {
     const auto gpu = question_.gpu.name();
     if (loads_nothing(*loading)) {
       // A build for another card says nothing of one for this card, unless the project chose the targets.
-      if (!cell_.demand.arch.empty() && !is_meant_for_it) return std::nullopt;
+      if (!cell_.demand.arch.is_left_to_project() && !is_meant_for_it) return std::nullopt;
       return says(Answer::no, Basis::inferred, "The build has no code for " + gpu);
     }
     const bool needs_jit = loading == LoadVerdict::jit;
@@ -170,7 +170,8 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
     result.notes.push_back(*obstacle + ".");
   }
   const auto failed_elsewhere = std::ranges::count_if(cells, [&](const Cell& cell) {
-    return cell.state == CellState::failed && version_starts_with(cell.evidence.toolkit, major_minor(question.toolkit));
+    return cell.state() == CellState::failed &&
+           version_starts_with(cell.outcome.evidence.toolkit, major_minor(question.toolkit));
   });
   if (result.answer == Answer::probably && failed_elsewhere > 0)
     result.notes.push_back(formatted("Tests fail in {} on other cards.", counted(failed_elsewhere, "combination")));

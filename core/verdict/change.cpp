@@ -20,8 +20,8 @@ ChangeKind kind_of_change(CellState before, CellState after) {
 
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {
   const auto card_of = [](const Evidence& evidence) { return evidence.cards.empty() ? "" : evidence.cards[0].name; };
-  const auto& old_tools = before.evidence;
-  const auto& new_tools = after.evidence;
+  const auto& old_tools = before.outcome.evidence;
+  const auto& new_tools = after.outcome.evidence;
   std::vector<HostChange> changes{{"host", before.host, after.host},
                                   {"card", card_of(old_tools), card_of(new_tools)},
                                   {"driver", old_tools.driver, new_tools.driver},

@@ -16,7 +16,7 @@ bool allows_cause(const Expectation& expectation, const std::optional<Cause>& ca
 
 /// Empty if the expectation came true, or if another failure is the thing to report.
 std::string why_broken(const Expectation& expectation, const Cell& cell, const std::vector<TestResult>& tests) {
-  if (expectation.test.empty()) return cell.state == CellState::passed ? "it was expected to fail, but passed" : "";
+  if (expectation.test.empty()) return cell.state() == CellState::passed ? "it was expected to fail, but passed" : "";
   bool names_any = false;
   for (const auto& test : tests) {
     if (!names_test(expectation, test)) continue;
@@ -29,7 +29,7 @@ std::string why_broken(const Expectation& expectation, const Cell& cell, const s
 bool fails_as_expected(const Cell& cell, const std::vector<TestResult>& tests) {
   if (count_tests(tests).failed == 0) {
     return std::ranges::any_of(cell.expectations, [&](const Expectation& expectation) {
-      return expectation.test.empty() && allows_cause(expectation, cell.cause);
+      return expectation.test.empty() && allows_cause(expectation, cell.outcome.cause);
     });
   }
   return std::ranges::all_of(tests, [&](const TestResult& test) {
@@ -42,8 +42,8 @@ bool fails_as_expected(const Cell& cell, const std::vector<TestResult>& tests) {
 }  // namespace
 
 void check_expectations(Cell& cell, const std::vector<TestResult>& tests) {
-  cell.expected = is_failure(cell.state) && fails_as_expected(cell, tests);
-  if (!ran_tests(cell.state)) return;
+  cell.expected = is_failure(cell.state()) && fails_as_expected(cell, tests);
+  if (!ran_tests(cell.state())) return;
   for (const auto& expectation : cell.expectations) {
     if (cell.broken_expectation.empty()) cell.broken_expectation = why_broken(expectation, cell, tests);
   }

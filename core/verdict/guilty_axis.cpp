@@ -20,9 +20,9 @@ Sample sample_of(const std::vector<Cell>& cells, Phase phase) {
   Sample sample;
   for (const auto& cell : cells) {
     if (cell.expected) continue;
-    const bool has_built = ran_tests(cell.state) || cell.state == CellState::built;
-    if (phase == Phase::build ? has_built : cell.state == CellState::passed) sample.passing.push_back(&cell.values);
-    if (is_failure(cell.state) && has_built == (phase == Phase::test)) sample.failing.push_back(&cell.values);
+    const bool has_built = ran_tests(cell.state()) || cell.state() == CellState::built;
+    if (phase == Phase::build ? has_built : cell.state() == CellState::passed) sample.passing.push_back(&cell.values);
+    if (is_failure(cell.state()) && has_built == (phase == Phase::test)) sample.failing.push_back(&cell.values);
   }
   return sample;
 }

@@ -19,7 +19,7 @@ class Conditions {
     std::erase(keys_, "needs");
     for (const auto& cell : run.cells) {
       cells_[cell.id] = &cell;
-      if (!has_seen_all(cell.gpu_work)) continue;
+      if (!has_seen_all(cell.outcome.gpu_work)) continue;
       for (const auto& key : keys_) watched_values_[key].insert(value_of(cell.values, key));
     }
   }

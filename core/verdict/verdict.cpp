@@ -10,7 +10,7 @@ namespace archgrid {
 
 namespace {
 
-bool ran_on_card(const Cell& cell) { return ran_tests(cell.state) && cell.demand.gpus > 0; }
+bool ran_on_card(const Cell& cell) { return ran_tests(cell.state()) && !cell.demand.gpus.is_none(); }
 
 template <typename Predicate>
 bool any_cell(const std::vector<Cell>& cells, const Predicate& predicate) {
@@ -19,39 +19,39 @@ bool any_cell(const std::vector<Cell>& cells, const Predicate& predicate) {
 
 /// A build that failed checks an expectation of the whole cell, but not one of a test.
 bool leaves_expectation_unchecked(const Cell& cell) {
-  if (is_under_way(cell.state) || ran_tests(cell.state)) return false;
+  if (is_under_way(cell.state()) || ran_tests(cell.state())) return false;
   return std::ranges::any_of(cell.expectations, [&](const Expectation& expectation) {
-    return !is_failure(cell.state) || !expectation.test.empty();
+    return !is_failure(cell.state()) || !expectation.test.empty();
   });
 }
 
 }  // namespace
 
 bool misses_requirement(const Cell& cell) {
-  return cell.required && !ran_tests(cell.state) && !is_under_way(cell.state);
+  return cell.required && !ran_tests(cell.state()) && !is_under_way(cell.state());
 }
 
 Verdict verdict_of(const std::vector<Cell>& cells) {
   if (any_cell(cells, [](const Cell& cell) {
-        return (is_failure(cell.state) && !cell.expected) || !cell.broken_expectation.empty();
+        return (is_failure(cell.state()) && !cell.expected) || !cell.broken_expectation.empty();
       })) {
     return Verdict::failed;
   }
   const bool any_built = any_cell(cells, [](const Cell& cell) {
-    return cell.state != CellState::unsupported && cell.state != CellState::build_failed;
+    return cell.state() != CellState::unsupported && cell.state() != CellState::build_failed;
   });
   if (!any_built ||
-      any_cell(cells, [](const Cell& cell) { return is_missed(cell.state) || misses_requirement(cell); })) {
+      any_cell(cells, [](const Cell& cell) { return is_missed(cell.state()) || misses_requirement(cell); })) {
     return Verdict::incomplete;
   }
-  const bool has_gpu_cells = any_cell(cells, [](const Cell& cell) { return cell.demand.gpus > 0; });
-  const bool any_ran = any_cell(cells, [](const Cell& cell) { return ran_tests(cell.state); });
+  const bool has_gpu_cells = any_cell(cells, [](const Cell& cell) { return !cell.demand.gpus.is_none(); });
+  const bool any_ran = any_cell(cells, [](const Cell& cell) { return ran_tests(cell.state()); });
   return !any_ran || (has_gpu_cells && !any_cell(cells, ran_on_card)) ? Verdict::built : Verdict::passed;
 }
 
-std::string summarise_cells(const std::vector<Cell>& cells) {
+CellSummary summarise_cells(const std::vector<Cell>& cells) {
   std::map<CellState, int> counts;
-  for (const auto& cell : cells) ++counts[cell.state];
+  for (const auto& cell : cells) ++counts[cell.state()];
   const int ran = counts[CellState::passed] + counts[CellState::failed];
   auto summary = formatted("{}: {} ran", counted(std::ssize(cells), "cell"), ran);
   if (ran > 0) summary += formatted(" ({} passed, {} failed)", counts[CellState::passed], counts[CellState::failed]);
@@ -62,24 +62,26 @@ std::string summarise_cells(const std::vector<Cell>& cells) {
   if (const auto expected = std::ranges::count(cells, true, &Cell::expected); expected > 0) {
     summary += formatted("; {} expected", counted(expected, "failure"));
   }
+  std::string caveats;
   if (const auto count = std::ranges::count_if(cells, is_mostly_skipped_pass); count > 0)
-    summary += formatted("; most tests were skipped in {}", counted(count, "passed cell"));
-  const bool is_over = std::ranges::none_of(cells, [](const Cell& cell) { return is_under_way(cell.state); });
-  return is_over && std::ranges::none_of(cells, ran_on_card) ? summary + "; nothing ran on a GPU" : summary;
+    caveats += formatted("; most tests were skipped in {}", counted(count, "passed cell"));
+  const bool is_over = std::ranges::none_of(cells, [](const Cell& cell) { return is_under_way(cell.state()); });
+  if (is_over && std::ranges::none_of(cells, ran_on_card)) caveats += "; nothing ran on a GPU";
+  return {summary, caveats};
 }
 
 void judge_run(Run& run) {
-  run.summary = summarise_cells(run.cells);
+  run.summary = summarise_cells(run.cells).text();
   for (auto& cell : run.cells) {
-    if (is_failure(cell.state)) cell.reproduce = reproduce_command(run, cell);
+    if (is_failure(cell.state())) cell.reproduce = reproduce_command(run, cell);
     const auto note = [&](Strings& list, const std::string& text) {
       list.push_back(formatted("{}: {}", describe(combination_of(cell.values), run.keys), text));
     };
     if (!cell.broken_expectation.empty()) note(run.problems, cell.broken_expectation);
-    if (misses_requirement(cell)) note(run.problems, "required to run, but " + name_of(cell.state));
-    if (leaves_expectation_unchecked(cell)) note(run.unchecked, "expected to fail, but " + name_of(cell.state));
+    if (misses_requirement(cell)) note(run.problems, "required to run, but " + name_of(cell.state()));
+    if (leaves_expectation_unchecked(cell)) note(run.unchecked, "expected to fail, but " + name_of(cell.state()));
   }
-  if (any_cell(run.cells, [](const Cell& cell) { return is_under_way(cell.state); })) return;
+  if (any_cell(run.cells, [](const Cell& cell) { return is_under_way(cell.state()); })) return;
   run.verdict = verdict_of(run.cells);
   run.guilty_axes = find_guilty_axes(run.cells, run.keys);
 }

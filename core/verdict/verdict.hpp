@@ -13,7 +13,13 @@ Verdict verdict_of(const std::vector<Cell>& cells);
 /// It had to run its tests, and ended without.
 bool misses_requirement(const Cell& cell);
 
-/// Always says how many cells ran and how many were only built.
-std::string summarise_cells(const std::vector<Cell>& cells);
+struct CellSummary {
+  std::string counts;   // always says how many cells ran and how many were only built
+  std::string caveats;  // what must not be cut off, such as "; nothing ran on a GPU"
+
+  std::string text() const { return counts + caveats; }
+};
+
+CellSummary summarise_cells(const std::vector<Cell>& cells);
 
 }  // namespace archgrid

@@ -163,10 +163,10 @@ bool fails_cell(const Objection& objection, WitnessMode mode) {
 
 WitnessFindings weigh_testimony(const Testimony& testimony) { return Weighing(testimony).weigh(); }
 
-void apply_findings(WitnessFindings findings, WitnessMode mode, AttemptReport& report) {
-  auto& outcome = report.outcome;
+void apply_findings(WitnessFindings findings, WitnessMode mode, AttemptResult& result) {
+  auto& outcome = result.outcome;
   outcome.gpu_work = std::move(findings.work);
-  report.kernels = std::move(findings.kernels);
+  result.kernels = std::move(findings.kernels);
   if (outcome.state != CellState::passed) return;
   const auto& objections = findings.objections;
   for (std::size_t index = 0; index < std::min(objections.size(), max_objections); ++index) {

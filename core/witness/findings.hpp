@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/messages.hpp"
+#include "core/model/outcome.hpp"
 #include "core/witness/refusal_rules.hpp"
 
 namespace archgrid {
@@ -17,6 +17,6 @@ struct WitnessFindings {
 WitnessFindings weigh_testimony(const Testimony& testimony);
 
 /// Only a pass is ever failed or warned of, so that other failures keep their causes.
-void apply_findings(WitnessFindings findings, WitnessMode mode, AttemptReport& report);
+void apply_findings(WitnessFindings findings, WitnessMode mode, AttemptResult& result);
 
 }  // namespace archgrid

@@ -7,13 +7,13 @@ void TestAttribution::add(const TestResult& gtest, bool has_printed) {
   can_hide_launch_[gtest.name] |= has_printed || gtest.duration_ms >= quickest_start_of_cuda_ms;
 }
 
-void TestAttribution::mark_tests(const Observation& observation, AttemptReport& report) const {
-  auto& work = report.outcome.gpu_work;
+void TestAttribution::mark_tests(const Observation& observation, AttemptResult& result) const {
+  auto& work = result.outcome.gpu_work;
   const bool has_unnamed_launches = observation.has_launches_outside_tests ||
                                     std::ranges::any_of(observation.tests_with_kernels, [&](const auto& name) {
                                       return !can_hide_launch_.contains(name);
                                     });
-  for (auto& test : report.tests) {
+  for (auto& test : result.tests) {
     const auto known = can_hide_launch_.find(test.name);
     if (known == can_hide_launch_.end() || test.status == TestStatus::skipped) continue;
     if (observation.tests_with_kernels.contains(test.name)) {

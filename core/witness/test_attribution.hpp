@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/model/messages.hpp"
+#include "core/model/outcome.hpp"
 #include "core/witness/observation.hpp"
 
 namespace archgrid {
@@ -14,7 +14,7 @@ class TestAttribution {
   void add(const TestResult& gtest, bool has_printed);
 
   /// Sets `ran_kernel` wherever it is certain, and lists the passed tests that ran none.
-  void mark_tests(const Observation& observation, AttemptReport& report) const;
+  void mark_tests(const Observation& observation, AttemptResult& result) const;
 
  private:
   std::map<std::string, bool> can_hide_launch_;  // by the test's name

@@ -1,7 +1,7 @@
 #include "server/access/caller.hpp"
 
 #include "core/base/format.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 #include "server/store/projects.hpp"
 
 namespace archgrid {

@@ -6,7 +6,7 @@
 
 #include "core/model/run.hpp"
 #include "core/model/token.hpp"
-#include "server/github/oidc.hpp"
+#include "server/access/oidc.hpp"
 
 namespace archgrid {
 

@@ -3,8 +3,9 @@
 #include <re2/re2.h>
 
 #include "core/base/digest.hpp"
+#include "core/base/errors.hpp"
 #include "core/base/names.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/tokens.hpp"
 
@@ -23,7 +24,7 @@ void complete_invitation(Token& invitation) {
 
 }  // namespace
 
-NewToken issue_token(Context& context, const Caller& caller, Token wanted) {
+NewToken issue_token(Database& database, const Caller& caller, Token wanted) {
   static const RE2 valid_name(R"(\PC{0,100})");
   if (!RE2::FullMatch(wanted.name, valid_name)) throw InputError("name: it has at most 100 printable characters");
   if (wanted.is_invitation) complete_invitation(wanted);
@@ -32,7 +33,7 @@ NewToken issue_token(Context& context, const Caller& caller, Token wanted) {
   for (auto& entry : wanted.scope) entry = normalise_scope_entry(entry);
 
   const auto secret = new_secret();
-  return context.database.write([&](Connection& connection) {
+  return database.write([&](Connection& connection) {
     const auto token = insert_token(connection, wanted, sha256_hex(secret));
     record_admin_action(connection, caller.name(),
                         formatted("created {}: {}, for {}", describe(token),
@@ -42,24 +43,23 @@ NewToken issue_token(Context& context, const Caller& caller, Token wanted) {
   });
 }
 
-void revoke(Context& context, const Caller& caller, std::int64_t token_id) {
-  context.database.write([&](Connection& connection) {
+void revoke(Database& database, const Caller& caller, std::int64_t token_id) {
+  database.write([&](Connection& connection) {
     const auto token = found(find_token_by_id(connection, token_id), "token", token_id);
     if (token.revoked_at_ms) return;
     revoke_token(connection, token_id);
     record_admin_action(connection, caller.name(), "revoked " + describe(token));
   });
-  context.changes.announce_all();
 }
 
-Token accept_join(Context& context, const Caller& caller, const JoinRequest& request) {
+Token accept_join(Database& database, const Caller& caller, const JoinRequest& request) {
   static const RE2 sha256("[0-9a-f]{64}");
   const auto& invitation = caller.token.value();
   const auto host = invitation.host.empty() ? request.host : invitation.host;
   check_host_name(host);
   if (!RE2::FullMatch(request.credential_sha256, sha256)) throw InputError("credential_sha256: expected 64 hex digits");
 
-  return context.database.write([&](Connection& connection) {
+  return database.write([&](Connection& connection) {
     const auto same = find_token(connection, request.credential_sha256);
     if (const auto used_for = find_use_of_invitation(connection, invitation.id)) {
       if (same && same->id == used_for) return *same;

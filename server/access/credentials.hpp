@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/access/caller.hpp"
-#include "server/context.hpp"
+#include "server/store/database.hpp"
 
 namespace archgrid {
 
@@ -13,11 +13,11 @@ struct NewToken {
 };
 
 /// An invitation expires within an hour unless it says otherwise, and within a week at the latest.
-NewToken issue_token(Context& context, const Caller& caller, Token wanted);
+NewToken issue_token(Database& database, const Caller& caller, Token wanted);
 
-void revoke(Context& context, const Caller& caller, std::int64_t token_id);
+void revoke(Database& database, const Caller& caller, std::int64_t token_id);
 
 /// Turns the caller's invitation into a host's own credential, once. The same request may be repeated.
-Token accept_join(Context& context, const Caller& caller, const JoinRequest& request);
+Token accept_join(Database& database, const Caller& caller, const JoinRequest& request);
 
 }  // namespace archgrid

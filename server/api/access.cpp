@@ -1,7 +1,7 @@
 #include "core/base/json.hpp"
 #include "server/access/credentials.hpp"
 #include "server/api/api.hpp"
-#include "server/api/requested.hpp"
+#include "server/http/requested.hpp"
 #include "server/store/projects.hpp"
 #include "server/store/tokens.hpp"
 #include "server/views/board.hpp"
@@ -19,17 +19,18 @@ Response get_tokens(Context& context, const Request& request) {
 }
 
 Response post_token(Context& context, const Request& request) {
-  const auto made = issue_token(context, request.caller, decode<Token>(request.body));
+  const auto made = issue_token(context.database, request.caller, decode<Token>(request.body));
   return json_response(dump_json({{"token", made.token}, {"secret", made.secret}}), 201);
 }
 
 Response post_revocation(Context& context, const Request& request) {
-  revoke(context, request.caller, request.id());
+  revoke(context.database, request.caller, request.id());
+  context.scheduler.changes.announce_all();  // so that its long polls end
   return {204};
 }
 
 Response post_join(Context& context, const Request& request) {
-  return json_response(encode(accept_join(context, request.caller, decode<JoinRequest>(request.body))), 201);
+  return json_response(encode(accept_join(context.database, request.caller, decode<JoinRequest>(request.body))), 201);
 }
 
 Response get_admin_actions(Context& context, const Request& request) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "server/context.hpp"
+#include "server/http/context.hpp"
 #include "server/http/message.hpp"
 
 namespace archgrid {
 
-// The handlers that server/http/routes.cpp lists; web/openapi.yaml describes them.
+// The handlers that server/routes/routes.cpp lists; web/openapi.yaml describes them.
 
 Response get_health(Context& context, const Request& request);
 Response get_openapi(Context& context, const Request& request);
@@ -30,7 +30,7 @@ Response get_cell(Context& context, const Request& request);
 Response get_cell_tests(Context& context, const Request& request);
 Response get_cell_kernels(Context& context, const Request& request);
 Response get_cell_history(Context& context, const Request& request);
-Response get_cell_report(Context& context, const Request& request);
+Response get_cell_bug_report(Context& context, const Request& request);
 Response get_attempt_log(Context& context, const Request& request);
 Response get_attempt_lines(Context& context, const Request& request);
 
@@ -55,6 +55,6 @@ Response post_heartbeat(Context& context, const Request& request);
 Response post_log_chunk(Context& context, const Request& request);
 Response post_artifact_chunk(Context& context, const Request& request);
 Response get_artifact_chunk(Context& context, const Request& request);
-Response post_report(Context& context, const Request& request);
+Response post_attempt_result(Context& context, const Request& request);
 
 }  // namespace archgrid

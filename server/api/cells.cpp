@@ -1,8 +1,8 @@
 
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
-#include "server/api/requested.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
+#include "server/http/requested.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/logs.hpp"
 #include "server/views/cell_view.hpp"
@@ -33,9 +33,9 @@ Response get_cell_history(Context& context, const Request& request) {
   });
 }
 
-Response get_cell_report(Context& context, const Request& request) {
+Response get_cell_bug_report(Context& context, const Request& request) {
   return {200, "text/plain; charset=utf-8",
-          context.database.read([&](Connection& connection) { return cell_report(connection, request.id()); })};
+          context.database.read([&](Connection& connection) { return cell_bug_report(connection, request.id()); })};
 }
 
 Response get_attempt_log(Context& context, const Request& request) {

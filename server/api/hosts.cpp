@@ -4,7 +4,7 @@
 #include "core/base/json.hpp"
 #include "core/base/release.hpp"
 #include "server/api/api.hpp"
-#include "server/api/requested.hpp"
+#include "server/http/requested.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/fleet_view.hpp"
@@ -22,7 +22,8 @@ Response get_openapi(Context& /*context*/, const Request& /*request*/) {
 }
 
 Response get_hosts(Context& context, const Request& request) {
-  auto hosts = context.database.read([&](Connection& connection) { return known_hosts(context, connection); });
+  auto hosts =
+      context.database.read([&](Connection& connection) { return known_hosts(context.scheduler, connection); });
   for (auto& host : hosts) {
     // These may name private projects.
     if (request.caller.is_reader() && !request.caller.has_full_scope())
@@ -34,25 +35,25 @@ Response get_hosts(Context& context, const Request& request) {
 
 Response get_fleet(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
-    return fleet_view(connection, request.caller, known_hosts(context, connection), context.settings.is_local(),
-                      request.page(100, 1000));
+    return fleet_view(connection, request.caller, known_hosts(context.scheduler, connection),
+                      context.settings.is_local(), request.page(100, 1000));
   });
 }
 
 Response post_host(Context& context, const Request& request) {
-  register_host(context, request.caller, decode<Registration>(request.body));
+  register_host(context.scheduler, request.caller, decode<Registration>(request.body));
   return {204};
 }
 
 Response post_host_state(Context& context, const Request& request) {
   const auto body = parse_json(request.body);
-  change_host_state(context, request.caller, required_field<std::string>(body, "name"),
+  change_host_state(context.scheduler, request.caller, required_field<std::string>(body, "name"),
                     required_field<HostState>(body, "state"));
   return {204};
 }
 
 Response post_retirement(Context& context, const Request& request) {
-  retire_host_or_card(context, request.caller, required_field<std::string>(parse_json(request.body), "name"));
+  retire_host_or_card(context.scheduler, request.caller, required_field<std::string>(parse_json(request.body), "name"));
   return {204};
 }
 

@@ -3,7 +3,7 @@
 #include "core/base/release.hpp"
 #include "server/api/api.hpp"
 #include "server/scheduling/queue.hpp"
-#include "server/store/github.hpp"
+#include "server/store/commit_statuses.hpp"
 #include "server/store/statistics.hpp"
 
 namespace archgrid {
@@ -40,7 +40,7 @@ Response get_metrics(Context& context, const Request& /*request*/) {
   Counts hosts;
   Counts cards;
   for (const auto& host :
-       context.database.read([&](Connection& connection) { return known_hosts(context, connection); })) {
+       context.database.read([&](Connection& connection) { return known_hosts(context.scheduler, connection); })) {
     ++hosts[host.online ? name_of(host.state) : "offline"];
     for (const auto& card : host.cards) ++cards[name_of(card.state)];
   }
@@ -59,10 +59,11 @@ Response get_metrics(Context& context, const Request& /*request*/) {
               statistics.longest_wait_ms / 1000);
   metrics.add("runs", "Stored runs that have ended.", "verdict", all_names<Verdict>(), statistics.runs);
   metrics.add("database_bytes", "The size of the database.", statistics.database_bytes);
-  metrics.add("github_outbox", "Runs that GitHub has yet to hear of.", context.database.read(count_unsent_reports));
+  metrics.add("github_outbox", "Runs that GitHub has yet to hear of.",
+              context.database.read(count_unsent_commit_statuses));
   metrics.add("open_connections", "Open connections.", context.open_connections);
   metrics.add("responses_total", "Responses sent.", "status", {"2xx", "3xx", "4xx", "5xx"}, responses);
-  metrics.add("failed_logins_total", "Requests with a bad token.", context.logins.total_failures());
+  metrics.add("failed_logins_total", "Requests with a bad token.", context.authenticator.failed_logins());
   return {200, "text/plain; version=0.0.4; charset=utf-8", std::move(metrics.text)};
 }
 

@@ -1,9 +1,10 @@
 
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
-#include "server/api/requested.hpp"
-#include "server/store/runs.hpp"
+#include "server/http/requested.hpp"
 #include "server/views/comparison.hpp"
+#include "server/views/matrix_view.hpp"
+#include "server/views/test_grid_view.hpp"
 
 namespace archgrid {
 
@@ -16,9 +17,9 @@ Response get_projects(Context& context, const Request& request) {
 
 Response get_project_matrix(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
-    auto board = requested_board(connection, request);
-    add_contributed_cells(connection, board);
-    return matrix_view(std::move(board), request.page(10'000, 10'000));
+    auto view = matrix_view(connection, require_project(connection, request.id()), request.text("ref"));
+    view.next_offset = request.page(10'000, 10'000).cut(view.board.cells);
+    return view;
   });
 }
 

@@ -2,9 +2,9 @@
 
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
-#include "server/api/requested.hpp"
+#include "server/base/refusal.hpp"
 #include "server/github/job_request.hpp"
-#include "server/refusal.hpp"
+#include "server/http/requested.hpp"
 #include "server/scheduling/bundle_reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
@@ -56,7 +56,7 @@ Response get_run_changes(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
     const auto run = found(find_whole_run(connection, request.id()), "run", request.id());
     const auto base = base_of(connection, run);
-    auto view = comparison_view(compare_with_base(connection, run, base), request.page(100, 1000));
+    Json view = comparison_view(compare_with_base(connection, run, base), request.page(100, 1000));
     view["base"] = base.ref;
     return view;
   });
@@ -64,28 +64,29 @@ Response get_run_changes(Context& context, const Request& request) {
 
 Response post_run(Context& context, const Request& request) {
   auto wanted = decode<RunRequest>(request.body);
-  vet_run_request(context, request.caller, wanted);
-  return run_response(context, start_run(context, request.caller, std::move(wanted)), 201);
+  vet_run_request({context.settings, context.database}, request.caller, wanted);
+  return run_response(context, start_run(context.scheduler, request.caller, std::move(wanted)), 201);
 }
 
 Response post_bundle_report(Context& context, const Request& request) {
-  return run_response(context, accept_bundle_report(context, request.caller, parse_report(request.body)), 201);
+  return run_response(context, accept_bundle_report(context.scheduler, request.caller, parse_report(request.body)),
+                      201);
 }
 
 Response post_removal(Context& context, const Request& request) {
-  remove_bundle_report(context, request.caller, request.id());
+  remove_bundle_report(context.scheduler, request.caller, request.id());
   return {204};
 }
 
 Response post_cancel(Context& context, const Request& request) {
-  require_right_to_cancel(context, request.caller, request.id());
-  cancel_run(context, request.id());
+  require_right_to_cancel(context.scheduler, request.caller, request.id());
+  cancel_run(context.scheduler, request.id());
   return run_response(context, request.id());
 }
 
 Response post_rerun(Context& context, const Request& request) {
   const auto request_id = request.body.empty() ? "" : decode<RunRequest>(request.body).request_id;
-  return run_response(context, rerun(context, request.caller, request.id(), request_id), 201);
+  return run_response(context, rerun(context.scheduler, request.caller, request.id(), request_id), 201);
 }
 
 }  // namespace archgrid

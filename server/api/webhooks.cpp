@@ -1,10 +1,11 @@
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
 #include "core/model/source.hpp"
 #include "server/api/api.hpp"
+#include "server/base/refusal.hpp"
 #include "server/github/watcher.hpp"
-#include "server/refusal.hpp"
-#include "server/store/github.hpp"
+#include "server/store/commit_statuses.hpp"
 
 namespace archgrid {
 

@@ -9,7 +9,7 @@
 #include "client/http_client.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "server/http/router.hpp"
+#include "server/routes/router.hpp"
 
 namespace archgrid {
 

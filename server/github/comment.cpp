@@ -3,7 +3,7 @@
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
 #include "core/display/run_markdown.hpp"
-#include "server/store/github.hpp"
+#include "server/store/commit_statuses.hpp"
 #include "server/store/notes.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
@@ -44,14 +44,15 @@ std::optional<std::int64_t> find_comment(GithubApi& github, std::int64_t number,
 
 }  // namespace
 
-void update_comment(Context& context, GithubApi& github, const std::string& repository, std::int64_t pull_request) {
-  auto& database = context.database;
+void update_comment(const GithubLink& link, GithubApi& github, const std::string& repository,
+                    std::int64_t pull_request) {
+  auto& database = link.database;
   const auto key = formatted("comment {} {}", repository, pull_request);
   const auto save = [&](const std::string& value) {
     database.write([&](Connection& connection) { save_note(connection, key, value); });
   };
   const auto text = database.read([&](Connection& connection) {
-    return comment_text(connection, context.settings.public_url, repository, pull_request);
+    return comment_text(connection, link.settings.public_url, repository, pull_request);
   });
 
   // The note is the comment's id; or before that is known, the mark by which to find a comment whose answer was lost.

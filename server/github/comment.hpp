@@ -5,6 +5,7 @@
 namespace archgrid {
 
 /// Makes this server's one comment on the pull request show its latest runs. Safe to repeat after any failure.
-void update_comment(Context& context, GithubApi& github, const std::string& repository, std::int64_t pull_request);
+void update_comment(const GithubLink& link, GithubApi& github, const std::string& repository,
+                    std::int64_t pull_request);
 
 }  // namespace archgrid

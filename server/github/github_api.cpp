@@ -25,10 +25,10 @@ std::int64_t end_of_pause_ms(HttpResponse& answer) {
 
 }  // namespace
 
-GithubApi::GithubApi(Context& context, const std::string& repository, std::stop_token stop)
-    : context_(context),
-      base_url_(formatted("{}/repos/{}/", context.settings.github.api_url(),
-                          context.settings.github.name_of_repository(repository))),
+GithubApi::GithubApi(const GithubLink& link, const std::string& repository, std::stop_token stop)
+    : link_(link),
+      base_url_(formatted("{}/repos/{}/", link.settings.github.api_url(),
+                          link.settings.github.name_of_repository(repository))),
       stop_(std::move(stop)) {}
 
 Json GithubApi::get(const std::string& path) { return call("GET", path, {}); }
@@ -39,14 +39,14 @@ Json GithubApi::write(const std::string& method, const std::string& path, const 
   return answer;
 }
 
-bool GithubApi::is_paused(Context& context) {
-  const auto note = context.database.read([](Connection& connection) { return find_note(connection, pause_note); });
+bool GithubApi::is_paused(const GithubLink& link) {
+  const auto note = link.database.read([](Connection& connection) { return find_note(connection, pause_note); });
   return parse_integer(note.value_or("")).value_or(0) > unix_time_ms();
 }
 
 Json GithubApi::call(const std::string& method, const std::string& path, std::string body) {
-  if (is_paused(context_)) throw GithubError(429, "GitHub's rate limit has been reached");
-  const auto& github = context_.settings.github;
+  if (is_paused(link_)) throw GithubError(429, "GitHub's rate limit has been reached");
+  const auto& github = link_.settings.github;
   HttpResponse answer;
   try {
     answer = http_.send({.method = method,
@@ -62,8 +62,7 @@ Json GithubApi::call(const std::string& method, const std::string& path, std::st
   }
   const auto pause_end = end_of_pause_ms(answer);
   if (pause_end > 0)
-    context_.database.write(
-        [&](Connection& connection) { save_note(connection, pause_note, std::to_string(pause_end)); });
+    link_.database.write([&](Connection& connection) { save_note(connection, pause_note, std::to_string(pause_end)); });
   if (answer.status / 100 == 2) return parse_json(answer.body);
   throw GithubError(
       pause_end > 0 && answer.status == 403 ? 429 : answer.status,

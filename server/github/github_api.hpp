@@ -2,7 +2,8 @@
 
 #include "client/http_client.hpp"
 #include "core/base/json_fwd.hpp"
-#include "server/context.hpp"
+#include "server/base/settings.hpp"
+#include "server/store/database.hpp"
 
 namespace archgrid {
 
@@ -16,11 +17,17 @@ class GithubError : public std::runtime_error {
   long status_;
 };
 
+/// What the server needs to talk to GitHub.
+struct GithubLink {
+  const ServerSettings& settings;
+  Database& database;
+};
+
 /// One repository's part of GitHub's REST API, with the server's token. After a rate limit no request is sent until
 /// GitHub allows it, also across a restart; calls then fail with 429. For one thread.
 class GithubApi {
  public:
-  GithubApi(Context& context, const std::string& repository, std::stop_token stop = {});
+  GithubApi(const GithubLink& link, const std::string& repository, std::stop_token stop = {});
 
   /// `path` follows /repos/OWNER/NAME/.
   Json get(const std::string& path);
@@ -28,12 +35,12 @@ class GithubApi {
   /// Waits a second afterwards, as GitHub asks between writes.
   Json write(const std::string& method, const std::string& path, const Json& body);
 
-  static bool is_paused(Context& context);
+  static bool is_paused(const GithubLink& link);
 
  private:
   Json call(const std::string& method, const std::string& path, std::string body);
 
-  Context& context_;
+  GithubLink link_;
   std::string base_url_;
   std::stop_token stop_;
   HttpClient http_;

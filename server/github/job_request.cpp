@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
+#include "server/base/refusal.hpp"
 #include "server/github/github_api.hpp"
 #include "server/github/remote.hpp"
-#include "server/http/message.hpp"
-#include "server/refusal.hpp"
 
 namespace archgrid {
 namespace {
@@ -38,16 +38,16 @@ void apply_claims(const JobClaims& job, RunRequest& request) {
   if (!provenance.pull_request) request.github.head_commit.clear();
 }
 
-void check_approval(Context& context, const std::string& repository, RunRequest& request) {
+void check_approval(const GithubLink& link, const std::string& repository, RunRequest& request) {
   static const RE2 login(R"([\w-]{1,100}(\[bot\])?)");
   const auto& approver = request.github.approver;
   const auto number = request.provenance.pull_request;
   if (!number || !RE2::FullMatch(approver, login))
     throw InputError("github.approver: expected a login, and a pull request");
-  if (context.settings.github.token_file.empty() || context.settings.github.name_of_repository(repository).empty())
+  if (link.settings.github.token_file.empty() || link.settings.github.name_of_repository(repository).empty())
     throw Refusal(403, "the server needs --github-token-file to check an approval");
   try {
-    GithubApi github(context, repository);
+    GithubApi github(link, repository);
     const auto permission =
         github.get(formatted("collaborators/{}/permission", percent_encode(approver))).value("permission", "");
     if (permission != "admin" && permission != "write")
@@ -67,7 +67,7 @@ void check_approval(Context& context, const std::string& repository, RunRequest&
 
 }  // namespace
 
-void vet_run_request(Context& context, const Caller& caller, RunRequest& request) {
+void vet_run_request(const GithubLink& link, const Caller& caller, RunRequest& request) {
   if (caller.job) apply_claims(*caller.job, request);
   const auto& source = request.source;
   if (!request.github.head_commit.empty() && !is_commit_id(request.github.head_commit))
@@ -77,12 +77,12 @@ void vet_run_request(Context& context, const Caller& caller, RunRequest& request
   const auto repository = normalise_repository(source.repository);
   caller.require_scope(repository);
   if (!is_commit_id(source.digest)) throw InputError("source.digest: expected a full commit id");
-  const auto& github = context.settings.github;
+  const auto& github = link.settings.github;
   const auto rule = std::ranges::find(github.rules, repository, &RepositoryRule::repository);
   if (rule == github.rules.end())
     throw InputError(formatted(
         "{} is not in the server's --repositories, so it takes no approval, and matrix_text is needed", repository));
-  if (!request.github.approver.empty()) check_approval(context, repository, request);
+  if (!request.github.approver.empty()) check_approval(link, repository, request);
   if (request.matrix_text.empty())
     request.matrix_text = fetch_matrix_text(github, *rule, source.digest, source.matrix_path);
 }

@@ -2,7 +2,7 @@
 
 #include "core/model/messages.hpp"
 #include "server/access/caller.hpp"
-#include "server/context.hpp"
+#include "server/github/github_api.hpp"
 
 namespace archgrid {
 
@@ -11,6 +11,6 @@ namespace archgrid {
 /// - an event that strangers can cause gives only a fork's run, which needs an approver;
 /// - an approver must have write access, and the commit must still be the pull request's head.
 /// Without a matrix text, it fetches that from a listed repository.
-void vet_run_request(Context& context, const Caller& caller, RunRequest& request);
+void vet_run_request(const GithubLink& link, const Caller& caller, RunRequest& request);
 
 }  // namespace archgrid

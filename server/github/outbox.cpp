@@ -2,10 +2,10 @@
 
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
+#include "core/verdict/verdict.hpp"
 #include "server/github/comment.hpp"
 #include "server/github/github_api.hpp"
-#include "server/store/github.hpp"
-#include "server/store/projects.hpp"
+#include "server/store/commit_statuses.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -14,23 +14,11 @@ namespace {
 constexpr std::int64_t max_failures = 900;
 constexpr long unprocessable = 422;
 
-/// A part of a matrix must not pass for the whole, nor one file for another of the same name.
-std::string context_of(Connection& connection, const Run& run) {
-  auto parts = run.selection.only;
-  if (!run.selection.arch.empty()) parts.push_back("native=" + run.selection.arch);
-  if (!run.selection.subset.empty()) parts.push_back(run.selection.subset);
-  std::ranges::sort(parts);
-  if (projects_named(connection, run.project.repository, run.project.name).front().id != run.project.id)
-    parts.insert(parts.begin(), run.project.matrix_path);
-  return shortened(formatted("archgrid/{}{}", run.project.name, parts.empty() ? "" : " (" + join(parts, ", ") + ")"),
-                   250);
-}
-
 /// A commit and its merges are different code. The newest pull request has the plain name, which rules require.
-std::string context_to_send(Connection& connection, const GithubReport& report, const Run& run) {
+std::string context_to_send(Connection& connection, const CommitStatus& status, const Run& run) {
   const auto number = run.provenance.pull_request;
-  if (number == newest_pull_request(connection, report)) return report.context;
-  return formatted("{} ({})", shortened(report.context, 220), number ? formatted("pull request {}", *number) : "push");
+  if (number == newest_pull_request(connection, status)) return status.context;
+  return formatted("{} ({})", shortened(status.context, 220), number ? formatted("pull request {}", *number) : "push");
 }
 
 const char* state_of(std::optional<Verdict> verdict) {
@@ -41,9 +29,8 @@ const char* state_of(std::optional<Verdict> verdict) {
 
 /// GitHub takes 140 characters, and the last words matter most.
 std::string description_of(const Run& run) {
-  const auto tail =
-      std::min({run.summary.rfind("; most tests"), run.summary.rfind("; nothing ran"), run.summary.size()});
-  return shortened(run.summary.substr(0, tail), 135 - (run.summary.size() - tail)) + run.summary.substr(tail);
+  const auto summary = summarise_cells(run.cells);
+  return shortened(summary.counts, 135 - summary.caveats.size()) + summary.caveats;
 }
 
 /// The request named the head, and a run may speak only for code that it tested.
@@ -53,60 +40,48 @@ bool has_tested_head(GithubApi& github, const Run& run, const std::string& head_
   return parents.size() == 2 && parents[1].value("sha", "") == head_commit;
 }
 
-void send_report(Context& context, const GithubReport& report, const std::stop_token& stop) {
-  auto& database = context.database;
+void send_commit_status(const GithubLink& link, const CommitStatus& status, const std::stop_token& stop) {
+  auto& database = link.database;
   const auto run =
-      database.read([&](Connection& connection) { return find_whole_run(connection, report.run_id).value(); });
+      database.read([&](Connection& connection) { return find_whole_run(connection, status.run_id).value(); });
   const auto stage = run.verdict ? name_of(*run.verdict) : "pending";
-  GithubApi github(context, report.repository, stop);
-  if (report.status_sent != stage) {
-    if (report.status_sent.empty() && !has_tested_head(github, run, report.head_commit))
-      throw GithubError(unprocessable, formatted("its commit is not a merge of {}", report.head_commit));
-    if (!database.read([&](Connection& connection) { return is_overtaken(connection, report); })) {
-      const auto name = database.read([&](Connection& connection) { return context_to_send(connection, report, run); });
-      Json status{{"state", state_of(run.verdict)}, {"context", name}, {"description", description_of(run)}};
-      if (const auto& url = context.settings.public_url; !url.empty())
-        status["target_url"] = formatted("{}/runs/{}", url, run.id);
-      github.write("POST", "statuses/" + report.head_commit, status);
+  GithubApi github(link, status.repository, stop);
+  if (status.status_sent != stage) {
+    if (status.status_sent.empty() && !has_tested_head(github, run, status.head_commit))
+      throw GithubError(unprocessable, formatted("its commit is not a merge of {}", status.head_commit));
+    if (!database.read([&](Connection& connection) { return is_overtaken(connection, status); })) {
+      const auto name = database.read([&](Connection& connection) { return context_to_send(connection, status, run); });
+      Json body{{"state", state_of(run.verdict)}, {"context", name}, {"description", description_of(run)}};
+      if (const auto& url = link.settings.public_url; !url.empty())
+        body["target_url"] = formatted("{}/runs/{}", url, run.id);
+      github.write("POST", "statuses/" + status.head_commit, body);
     }
     database.write([&](Connection& connection) { note_status_sent(connection, run.id, stage); });
   }
-  if (const auto number = run.provenance.pull_request) update_comment(context, github, report.repository, *number);
+  if (const auto number = run.provenance.pull_request) update_comment(link, github, status.repository, *number);
   database.write([&](Connection& connection) { note_all_sent(connection, run.id, stage); });
 }
 
 }  // namespace
 
-void queue_report(const Context& context, Connection& connection, std::int64_t run_id, const std::string& head_commit) {
-  const auto& github = context.settings.github;
-  if (github.token_file.empty()) return;
-  const auto run = find_run(connection, run_id).value();
-  const auto& repository = run.project.repository;
-  if (github.name_of_repository(repository).empty() ||
-      std::ranges::count(github.rules, repository, &RepositoryRule::repository) == 0)
-    return;
-  insert_report(connection, {run_id, repository, head_commit.empty() ? run.source.digest : head_commit,
-                             context_of(connection, run)});
-}
-
-void send_due_reports(Context& context, const std::stop_token& stop) {
-  while (!stop.stop_requested() && !GithubApi::is_paused(context)) {
-    const auto report = context.database.read(next_due_report);
-    if (!report) return;
+void send_due_statuses(const GithubLink& link, const std::stop_token& stop) {
+  while (!stop.stop_requested() && !GithubApi::is_paused(link)) {
+    const auto status = link.database.read(next_due_commit_status);
+    if (!status) return;
     try {
-      send_report(context, *report, stop);
+      send_commit_status(link, *status, stop);
     } catch (const std::exception& error) {
       if (stop.stop_requested()) return;
       const auto* refusal = dynamic_cast<const GithubError*>(&error);
       const bool is_final =
-          report->failures >= max_failures || (refusal != nullptr && refusal->status() == unprocessable);
-      log_warning(formatted("cannot report run {}: {}{}", report->run_id, error.what(),
+          status->failures >= max_failures || (refusal != nullptr && refusal->status() == unprocessable);
+      log_warning(formatted("cannot report run {}: {}{}", status->run_id, error.what(),
                             is_final ? "" : "; trying again later"));
       const auto delay_ms =
-          std::min<std::int64_t>(std::int64_t{1000} << std::min<std::int64_t>(report->failures, 10), 300'000);
-      context.database.write([&](Connection& connection) {
-        is_final ? delete_report(connection, report->run_id)
-                 : postpone_report(connection, report->run_id, unix_time_ms() + delay_ms);
+          std::min<std::int64_t>(std::int64_t{1000} << std::min<std::int64_t>(status->failures, 10), 300'000);
+      link.database.write([&](Connection& connection) {
+        is_final ? delete_commit_status(connection, status->run_id)
+                 : postpone_commit_status(connection, status->run_id, unix_time_ms() + delay_ms);
       });
       if (!sleep_for(std::chrono::seconds(1), stop)) return;
     }

@@ -3,7 +3,7 @@
 #include <map>
 #include <stop_token>
 
-#include "server/github/github_settings.hpp"
+#include "server/base/github_settings.hpp"
 
 namespace archgrid {
 

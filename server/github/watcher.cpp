@@ -27,7 +27,7 @@ bool is_watched(const RepositoryRule& rule, const RemoteRefs& refs, const std::s
 }  // namespace
 
 void Watcher::look(const std::stop_token& stop) {
-  for (const auto& rule : context_.settings.github.rules) {
+  for (const auto& rule : scheduler_.settings.github.rules) {
     auto& timing = timings_[rule.key()];
     if (SteadyClock::now() < timing.next_try) continue;
     try {
@@ -53,7 +53,7 @@ void Watcher::follow_pushes(const RepositoryRule& rule, Timing& timing, const st
   const auto poll_request = note("poll", rule).value_or("");
   if (timing.poll_request == poll_request && (!rule.poll || SteadyClock::now() < timing.next_poll)) return;
 
-  const auto refs = list_remote_refs(context_.settings.github, rule, stop);
+  const auto refs = list_remote_refs(scheduler_.settings.github, rule, stop);
   const auto earlier_text = note("refs", rule);
   // By ref: its commit, and how often it has moved, which makes each move's request its own.
   using Seen = std::map<std::string, std::pair<std::string, std::int64_t>>;
@@ -86,7 +86,7 @@ void Watcher::follow_hosts(const RepositoryRule& rule, const std::stop_token& st
   const auto earlier = note("hosts", rule);
   auto known = parse_json(earlier.value_or("[]")).get<std::set<std::string>>();
   for (const auto& host :
-       context_.database.read([&](Connection& connection) { return known_hosts(context_, connection); })) {
+       scheduler_.database.read([&](Connection& connection) { return known_hosts(scheduler_, connection); })) {
     const auto& inventory = host.inventory;
     if (!is_repository_allowed(rule.url, inventory.allowed_repositories)) continue;
     if (!inventory.driver.version.empty()) known.insert(formatted("{}/driver {}", host.name, inventory.driver.version));
@@ -99,7 +99,7 @@ void Watcher::follow_hosts(const RepositoryRule& rule, const std::stop_token& st
 }
 
 void Watcher::run_default_branch(const RepositoryRule& rule, const std::string& occasion, const std::stop_token& stop) {
-  const auto refs = list_remote_refs(context_.settings.github, rule, stop);
+  const auto refs = list_remote_refs(scheduler_.settings.github, rule, stop);
   if (!refs.commits.contains(refs.default_branch)) throw std::runtime_error("it has no default branch");
   run(rule, refs.default_branch, refs.commits.at(refs.default_branch), occasion, false, stop);
 }
@@ -107,10 +107,10 @@ void Watcher::run_default_branch(const RepositoryRule& rule, const std::string& 
 void Watcher::run(const RepositoryRule& rule, const std::string& ref, const std::string& commit,
                   const std::string& occasion, bool supersedes, const std::stop_token& stop) {
   try {
-    start_run(context_, Caller::with_every_right("the server"),
+    start_run(scheduler_, Caller::with_every_right("the server"),
               {.request_id = sha256_hex(join({rule.key(), ref, commit, occasion}, "\n")),
                .source = Source{SourceKind::commit, rule.url, commit, rule.matrix_path},
-               .matrix_text = fetch_matrix_text(context_.settings.github, rule, commit, rule.matrix_path, stop),
+               .matrix_text = fetch_matrix_text(scheduler_.settings.github, rule, commit, rule.matrix_path, stop),
                .selection = rule.selection,
                .provenance = Provenance{.ref = ref},
                .supersedes = supersedes});
@@ -121,11 +121,11 @@ void Watcher::run(const RepositoryRule& rule, const std::string& ref, const std:
 }
 
 std::optional<std::string> Watcher::note(const char* topic, const RepositoryRule& rule) {
-  return context_.database.read([&](Connection& connection) { return find_note(connection, note_key(topic, rule)); });
+  return scheduler_.database.read([&](Connection& connection) { return find_note(connection, note_key(topic, rule)); });
 }
 
 void Watcher::save(const char* topic, const RepositoryRule& rule, const std::string& value) {
-  context_.database.write([&](Connection& connection) { save_note(connection, note_key(topic, rule), value); });
+  scheduler_.database.write([&](Connection& connection) { save_note(connection, note_key(topic, rule), value); });
 }
 
 }  // namespace archgrid

@@ -2,8 +2,9 @@
 
 #include <map>
 #include <stop_token>
-
-#include "server/context.hpp"
+#include "core/base/waiting.hpp"
+#include "server/base/repository_rule.hpp"
+#include "server/scheduling/scheduler.hpp"
 
 namespace archgrid {
 
@@ -11,7 +12,7 @@ namespace archgrid {
 /// is in the database, so a restart neither repeats nor loses a run. For one thread.
 class Watcher {
  public:
-  explicit Watcher(Context& context) : context_(context) {}
+  explicit Watcher(Scheduler& scheduler) : scheduler_(scheduler) {}
 
   /// Call about once a second.
   void look(const std::stop_token& stop);
@@ -36,7 +37,7 @@ class Watcher {
   std::optional<std::string> note(const char* topic, const RepositoryRule& rule);
   void save(const char* topic, const RepositoryRule& rule, const std::string& value);
 
-  Context& context_;
+  Scheduler& scheduler_;
   std::map<std::string, Timing> timings_;  // by a rule's key
 };
 

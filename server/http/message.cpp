@@ -6,7 +6,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/url.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 
 namespace archgrid {
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "server/access/caller.hpp"
+#include "server/store/projects.hpp"
 #include "server/views/paging.hpp"
 
 namespace archgrid {
@@ -28,6 +29,7 @@ struct Request {
   std::string server_url;           // as the client reached this server
   bool is_from_other_site = false;  // by the browser's own word
   bool is_in_process = false;       // it brings its caller, rather than a token
+  std::optional<Subject> subject;   // what the path's {id} names
   Caller caller;
 
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }

@@ -2,10 +2,10 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
-#include "server/access/guard.hpp"
+#include "core/base/url.hpp"
+#include "server/base/refusal.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/render.hpp"
-#include "server/refusal.hpp"
 #include "server/store/tokens.hpp"
 
 namespace archgrid {
@@ -49,7 +49,8 @@ Response sign_in_or_out(Context& context, const Request& request) {
     return redirect_with_session(context, form, "");
   }
 
-  const auto caller = identify_token(context, std::string(trim(form.text("token"))), request.client_address);
+  const auto caller =
+      context.authenticator.identify_token(std::string(trim(form.text("token"))), request.client_address);
   if (!caller.problem.empty()) return render_account(form, caller.problem);
   if (!caller.is_reader() || !caller.token_id())
     return render_account(form, "only a token with the role 'read', 'trigger' or 'admin' can sign in");

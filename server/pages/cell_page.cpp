@@ -1,4 +1,5 @@
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
 #include "core/display/gpu_work_text.hpp"
 #include "core/verdict/reproduction.hpp"
 #include "server/pages/pages.hpp"
@@ -25,23 +26,24 @@ void add_tests(Connection& connection, const Request& request, Json& data) {
   const auto page = request.page(200, 1000);
   const auto view = cell_tests_view(connection, request.id(), page);
   data["failures"] = data["other_tests"] = Json::array();
-  for (auto test : view["tests"]) {
-    test["duration"] = describe_duration(test["duration_ms"]);
-    test["ran_no_kernel"] = test["ran_kernel"] == false;
-    test["history_url"] = with_query(request.path + "/history", {{"test", test["name"]}});
-    data[is_failure(test["status"].get<TestStatus>()) ? "failures" : "other_tests"].push_back(std::move(test));
+  for (const auto& test : view.tests) {
+    Json part = test;
+    part["duration"] = describe_duration(test.duration_ms);
+    part["ran_no_kernel"] = test.ran_kernel == false;
+    part["history_url"] = with_query(request.path + "/history", {{"test", test.name}});
+    data[is_failure(test.status) ? "failures" : "other_tests"].push_back(std::move(part));
   }
-  data["pager"] = pager_part(request, page, view["next_offset"]);
+  data["pager"] = pager_part(request, page, view.next_offset);
 }
 
 /// Null if no test has run with a card.
 Json gpu_work_part(const Cell& cell) {
-  const auto& work = cell.gpu_work;
+  const auto& work = cell.outcome.gpu_work;
   const auto coverage = describe_gpu_work(cell);
   if (coverage.empty()) return {};
   auto cards = Json::array();
   for (const auto& card : work.witnessed ? work.cards : std::vector<CardWork>()) {
-    cards.push_back({{"name", std::ranges::find(cell.evidence.cards, card.uuid, &Card::uuid)->name},
+    cards.push_back({{"name", std::ranges::find(cell.outcome.evidence.cards, card.uuid, &Card::uuid)->name},
                      {"launches", formatted("{} launch{}", card.launches, card.launches == 1 ? "" : "es")},
                      {"peak_memory", describe_bytes(card.peak_memory_bytes)}});
   }
@@ -62,25 +64,27 @@ std::string badge_url(const Run& run, const Cell& cell) {
 
 Response cell_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    auto data = cell_view(connection, request.id());
-    const auto cell = data.get<Cell>();
+    const auto view = cell_view(connection, request.id());
+    const auto& cell = view.cell;
     const auto run = find_run(connection, cell.run_id).value();
-    for (auto& attempt : data["attempts"]) attempt = attempt_part(attempt.get<Attempt>());
-    if (!data["attempts"].empty()) data["last_attempt_id"] = data["attempts"].back()["id"];
+    Json data = cell;
+    data["attempts"] = parts_of(view.attempts, attempt_part);
+    if (!view.attempts.empty()) data["last_attempt_id"] = view.attempts.back().id;
     add_tests(connection, request, data);
-    data.update({{"tabs", tabs_part(run.project)},
-                 {"run", run_part(run)},
-                 {"look", look_part(cell)},
-                 {"time", time_part(cell.finished_at_ms)},
-                 {"reused_build_time", time_part(cell.evidence.reused_build_at_ms)},
-                 {"work", gpu_work_part(cell)},
-                 {"lists_kernels", cell.gpu_work.kernels_built > 0 || cell.gpu_work.launches > 0},
-                 {"counts", describe(cell.tests)},
-                 {"has_explanation", !cell.reason.empty() || cell.cause || !cell.fix.empty()},
-                 {"badge_url", run.local || updates_branch(run.provenance) ? badge_url(run, cell) : ""},
-                 {"is_report", is_report(connection, run.id)},
-                 {"pack", cell.state == CellState::built && cell.demand.tests_on_card() ? pack_command(run, cell) : ""},
-                 {"is_live", is_under_way(cell.state)}});
+    data.update(
+        {{"tabs", tabs_part(run.project)},
+         {"run", run_part(run)},
+         {"look", look_part(cell)},
+         {"time", time_part(cell.finished_at_ms)},
+         {"reused_build_time", time_part(cell.outcome.evidence.reused_build_at_ms)},
+         {"work", gpu_work_part(cell)},
+         {"lists_kernels", cell.outcome.gpu_work.kernels_built > 0 || cell.outcome.gpu_work.launches > 0},
+         {"counts", describe(cell.tests)},
+         {"has_explanation", !cell.outcome.reason.empty() || cell.outcome.cause || !cell.outcome.fix.empty()},
+         {"badge_url", run.local || purpose_of(run.provenance) == RunPurpose::branch ? badge_url(run, cell) : ""},
+         {"is_report", is_report(connection, run.id)},
+         {"pack", cell.state() == CellState::built && cell.demand.tests_on_card() ? pack_command(run, cell) : ""},
+         {"is_live", is_under_way(cell.state())}});
     return render_page("cell", describe(combination_of(cell.values), run.keys), data);
   });
 }

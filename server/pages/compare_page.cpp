@@ -1,8 +1,8 @@
 #include "core/base/json.hpp"
+#include "server/base/refusal.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
-#include "server/refusal.hpp"
 #include "server/store/grids.hpp"
 #include "server/store/runs.hpp"
 

@@ -2,9 +2,9 @@
 #include "core/display/markdown.hpp"
 #include "core/display/svg.hpp"
 #include "core/verdict/verdict.hpp"
-#include "server/api/requested.hpp"
+#include "server/base/refusal.hpp"
+#include "server/http/requested.hpp"
 #include "server/pages/pages.hpp"
-#include "server/refusal.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
@@ -34,8 +34,10 @@ Response junit_response(Connection& connection, const std::vector<Cell>& cells, 
 std::vector<Cell> cells_for_badge(const Board& board) {
   auto cells = board.cells;
   for (auto& cell : cells) {
-    if (cell.state != CellState::passed || !cell.broken_expectation.empty() || !board.newer.contains(cell.id)) continue;
-    if (const auto& newer = board.newer.at(cell.id); is_missed(newer.state) || misses_requirement(newer)) cell = newer;
+    if (cell.state() != CellState::passed || !cell.broken_expectation.empty() || !board.newer.contains(cell.id))
+      continue;
+    if (const auto& newer = board.newer.at(cell.id); is_missed(newer.state()) || misses_requirement(newer))
+      cell = newer;
   }
   return cells;
 }

@@ -7,47 +7,53 @@
 namespace archgrid {
 namespace {
 
-Json point_part(const Json& point, bool is_of_test) {
-  if (point.is_null()) return {};
-  const auto cell = point["cell"].get<Cell>();
-  Json part{{"id", cell.id},
-            {"run_id", cell.run_id},
-            {"digest", point["digest"].get<std::string>().substr(0, 12)},
-            {"time", time_part(cell.finished_at_ms)},
-            {"host", cell.host},
-            {"driver", cell.evidence.driver},
-            {"toolkit", cell.evidence.toolkit},
-            {"duration_ms", point["duration_ms"]},
-            {"duration", point["duration_ms"].is_null() ? "" : describe_duration(point["duration_ms"])}};
-  if (!is_of_test) {
-    part["look"] = look_part(cell);
-  } else if (point["test"].is_null()) {
-    part["look"] = {{"style", "untested"}, {"symbol", ""}, {"word", "did not run"}};
-  } else {
-    part["look"] = {{"style", point["test"]["status"]}, {"symbol", ""}, {"word", point["test"]["status"]}};
-  }
-  return part;
+Json point_look(const HistoryView& view, const HistoryPoint& point) {
+  if (view.test.empty()) return look_part(point.cell);
+  if (!point.test) return {{"style", "untested"}, {"symbol", ""}, {"word", "did not run"}};
+  return {{"style", point.test->status}, {"symbol", ""}, {"word", point.test->status}};
+}
+
+Json point_part(const HistoryView& view, const HistoryPoint& point) {
+  const auto& cell = point.cell;
+  return {{"id", cell.id},
+          {"run_id", cell.run_id},
+          {"digest", point.digest.substr(0, 12)},
+          {"look", point_look(view, point)},
+          {"time", time_part(cell.finished_at_ms)},
+          {"host", cell.host},
+          {"driver", cell.outcome.evidence.driver},
+          {"toolkit", cell.outcome.evidence.toolkit},
+          {"duration", point.duration_ms ? describe_duration(*point.duration_ms) : ""}};
+}
+
+Json regression_part(const HistoryView& view) {
+  if (!view.regression) return {};
+  const auto& [last_good, first_bad, fixed, changes] = *view.regression;
+  return {{"last_good", last_good ? point_part(view, *last_good) : Json()},
+          {"first_bad", point_part(view, first_bad)},
+          {"fixed", fixed ? point_part(view, *fixed) : Json()},
+          {"host_changes", changes}};
 }
 
 /// Bars from the oldest result to the newest, in percent of the plot.
-Json plot_part(const Json& points) {
+Json plot_part(const HistoryView& view) {
   std::int64_t longest_ms = 0;
-  for (const auto& point : points) {
-    if (!point["duration_ms"].is_null()) longest_ms = std::max(longest_ms, point["duration_ms"].get<std::int64_t>());
-  }
+  for (const auto& point : view.points) longest_ms = std::max(longest_ms, point.duration_ms.value_or(0));
   if (longest_ms == 0) return {};
-  const double step = 100.0 / static_cast<double>(std::max<std::size_t>(points.size(), 12));
-  double x = step * static_cast<double>(points.size());
+
+  const double step = 100.0 / static_cast<double>(std::max<std::size_t>(view.points.size(), 12));
+  double x = step * static_cast<double>(view.points.size());
   auto bars = Json::array();
-  for (const auto& point : points) {
+  for (const auto& point : view.points) {
     x -= step;
-    if (point["duration_ms"].is_null()) continue;
-    const double height = std::max(1.0, 100 * point["duration_ms"].get<double>() / static_cast<double>(longest_ms));
+    if (!point.duration_ms) continue;
+    const double height =
+        std::max(1.0, 100 * static_cast<double>(*point.duration_ms) / static_cast<double>(longest_ms));
     bars.push_back({{"x", formatted("{:.2f}", x)},
                     {"y", formatted("{:.2f}", 100 - height)},
                     {"width", formatted("{:.2f}", step * 0.8)},
                     {"height", formatted("{:.2f}", height)},
-                    {"point", point}});
+                    {"point", point_part(view, point)}});
   }
   return {{"longest", describe_duration(longest_ms)}, {"bars", std::move(bars)}};
 }
@@ -57,20 +63,19 @@ Json plot_part(const Json& points) {
 Response history_page(Context& context, const Request& request) {
   const auto test = request.text("test");
   const auto page = request.page(50, 500);
-  auto data = context.database.read(
+  const auto view = context.database.read(
       [&](Connection& connection) { return history_view(connection, request.id(), request.text("ref"), test, page); });
-  for (auto& point : data["points"]) point = point_part(point, !test.empty());
-  if (auto& regression = data["regression"]; !regression.is_null()) {
-    for (const auto* name : {"last_good", "first_bad", "fixed"})
-      regression[name] = point_part(regression[name], !test.empty());
-  }
-  const auto label = describe(data["values"].get<Values>(), data["keys"]);
-  data.update({{"tabs", tabs_part(data["project"])},
-               {"cell_id", request.id()},
-               {"label", label},
-               {"ref", short_ref(data["ref"])},
-               {"plot", plot_part(data["points"])},
-               {"pager", pager_part(request, page, data["next_offset"])}});
+  const auto label = describe(view.values, view.keys);
+  const Json data{{"tabs", tabs_part(view.project)},
+                  {"cell_id", request.id()},
+                  {"label", label},
+                  {"ref", short_ref(view.ref)},
+                  {"local", view.local},
+                  {"regression", regression_part(view)},
+                  {"flakiness", view.flakiness},
+                  {"plot", plot_part(view)},
+                  {"points", parts_of(view.points, [&](const HistoryPoint& point) { return point_part(view, point); })},
+                  {"pager", pager_part(request, page, view.next_offset)}};
   return render_page("history", "History of " + (test.empty() ? label : shortened(test, 200)), data);
 }
 

@@ -14,6 +14,13 @@ namespace {
 
 constexpr std::size_t examples_per_gap = 6;
 
+Json card_part(const RememberedCard& remembered) {
+  Json part = remembered;
+  part["common_name"] = common_card_name(remembered.card.name);
+  part["is_ready"] = remembered.state == CardState::ready;
+  return part;
+}
+
 Json host_part(const Host& host) {
   const bool has_sick_card =
       std::ranges::any_of(host.cards, [](const RememberedCard& card) { return card.state != CardState::ready; });
@@ -26,48 +33,54 @@ Json host_part(const Host& host) {
   if (const auto age = compare_versions(host.release, release_version()); age != 0)
     part["upgrade"] =
         formatted("The server is archgrid {}: upgrade the {}.", release_version(), age < 0 ? "agent" : "server");
-  for (auto& entry : part["cards"]) {
-    entry["common_name"] = common_card_name(entry["card"]["name"].get<std::string>());
-    entry["is_ready"] = entry["state"] == name_of(CardState::ready);
-  }
+  part["cards"] = parts_of(host.cards, card_part);
   return part;
+}
+
+Json work_part(const FleetWork& work) {
+  Json part = work;
+  part["label"] = describe(work.values);
+  part["time"] = time_part(work.started_at_ms);
+  return part;
+}
+
+Json wait_part(const FleetWait& wait) {
+  Json part = wait;
+  part["label"] = describe(wait.values);
+  return part;
+}
+
+Json gap_part(const FleetGap& gap) {
+  Strings examples;
+  for (const auto& values : gap.combinations) {
+    if (examples.size() < examples_per_gap) examples.push_back(describe(values));
+  }
+  if (const auto more = gap.combinations.size() - examples.size()) examples.push_back(formatted("and {} more", more));
+  return {{"project", gap.project}, {"reason", gap.reason}, {"examples", examples}};
 }
 
 }  // namespace
 
 Response hosts_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    auto hosts = known_hosts(context, connection);
+    auto hosts = known_hosts(context.scheduler, connection);
     const auto page = request.page(100, 1000);
-    auto data = fleet_view(connection, request.caller, hosts, context.settings.is_local(), page);
-    const auto next_offset = page.cut(hosts);
-    data["pager"] = pager_part(request, page, next_offset ? Json(next_offset) : data["next_offset"]);
-    data["hosts"] = Json::array();
-    for (const auto& host : hosts) data["hosts"].push_back(host_part(host));
-    for (auto& work : data["work"]) {
-      work["label"] = describe(work["values"].get<Values>());
-      work["time"] = time_part(work["started_at_ms"].get<std::int64_t>());
-    }
-    for (auto& group : data["queue"]) group["label"] = describe(group["values"].get<Values>());
-    for (auto& gap : data["uncovered"]) {
-      Strings examples;
-      for (const auto& values : gap["combinations"]) {
-        if (examples.size() < examples_per_gap) examples.push_back(describe(values.get<Values>()));
-      }
-      if (const auto more = gap["combinations"].size() - examples.size())
-        examples.push_back(formatted("and {} more", more));
-      gap["examples"] = examples;
-      gap.erase("combinations");
-    }
-    data["is_live"] = true;
-    data["may_invite"] = request.caller.has_role(Role::admin) && request.caller.has_full_scope();
-    data["server_url"] = request.server_url;
+    const auto view = fleet_view(connection, request.caller, hosts, context.settings.is_local(), page);
+    const auto next_offset = std::max(page.cut(hosts), view.next_offset);
+    const Json data{{"hosts", parts_of(hosts, host_part)},
+                    {"work", parts_of(view.work, work_part)},
+                    {"queue", parts_of(view.queue, wait_part)},
+                    {"uncovered", parts_of(view.uncovered, gap_part)},
+                    {"pager", pager_part(request, page, next_offset)},
+                    {"is_live", true},
+                    {"may_invite", request.caller.has_role(Role::admin) && request.caller.has_full_scope()},
+                    {"server_url", request.server_url}};
     return render_page("hosts", "Hosts", data);
   });
 }
 
 Response invitation_page(Context& context, const Request& request) {
-  const auto invitation = issue_token(context, request.caller, {.is_invitation = true});
+  const auto invitation = issue_token(context.database, request.caller, {.is_invitation = true});
   return render_page("invitation", "Add a host", {{"command", join_command(request.server_url, invitation.secret)}});
 }
 

@@ -1,6 +1,5 @@
 #include "core/base/json.hpp"
 #include "core/display/gpu_work_text.hpp"
-#include "core/verdict/kernel_coverage.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
@@ -51,34 +50,35 @@ Response cell_kernels_page(Context& context, const Request& request) {
     const auto cell = find_cell(connection, request.id()).value();
     const auto run = find_run(connection, cell.run_id).value();
     auto sections = Json::array();
-    for (const KernelUse kernel : view["kernels"])
-      add_kernel(sections, section_of(kernel, cell.gpu_work), kernel.family, kernel_part(kernel));
+    for (const auto& kernel : view.kernels)
+      add_kernel(sections, section_of(kernel, cell.outcome.gpu_work), kernel.family, kernel_part(kernel));
     const Json data{{"tabs", tabs_part(run.project)},
                     {"cell", cell_part(cell, run.keys)},
                     {"run_id", run.id},
                     {"coverage", describe_gpu_work(cell)},
                     {"sections", sections},
-                    {"pager", pager_part(request, page_of(request), view["next_offset"])}};
+                    {"pager", pager_part(request, page_of(request), view.next_offset)}};
     return render_page("cell_kernels", formatted("Kernels of cell {}", cell.id), data);
   });
 }
 
 Response run_kernels_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    auto data = run_kernels_view(connection, request.id(), page_of(request));
+    const auto view = run_kernels_view(connection, request.id(), page_of(request));
     const auto run = find_run(connection, request.id()).value();
     auto sections = Json::array();
-    for (const RunKernel kernel : data["kernels"]) {
+    for (const auto& kernel : view.kernels) {
       const auto title = kernel.only_with.empty() ? "No cell ran these" : "Ran only with " + kernel.only_with;
       add_kernel(sections, title, kernel.family, {{"name", kernel.name}, {"is_other", !kernel.was_built}});
     }
-    const std::int64_t uncertain = data["uncertain_cells"];
-    data.update({{"tabs", tabs_part(run.project)},
-                 {"run", run_part(run)},
-                 {"is_witnessed", data["witnessed_cells"] > 0},
-                 {"uncertain", uncertain > 0 ? counted(uncertain, "cell") : ""},
-                 {"sections", sections},
-                 {"pager", pager_part(request, page_of(request), data["next_offset"])}});
+    const Json data{{"tabs", tabs_part(run.project)},
+                    {"run", run_part(run)},
+                    {"kernels_built", view.kernels_built},
+                    {"kernels_run", view.kernels_run},
+                    {"is_witnessed", view.witnessed_cells > 0},
+                    {"uncertain", view.uncertain_cells > 0 ? counted(view.uncertain_cells, "cell") : ""},
+                    {"sections", sections},
+                    {"pager", pager_part(request, page_of(request), view.next_offset)}};
     return render_page("run_kernels", formatted("Kernels of run {}", run.id), data);
   });
 }

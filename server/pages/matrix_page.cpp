@@ -1,11 +1,13 @@
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
 #include "core/display/cell_look.hpp"
+#include "server/base/refusal.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
-#include "server/refusal.hpp"
 #include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
+#include "server/views/matrix_view.hpp"
 
 namespace archgrid {
 namespace {
@@ -28,30 +30,29 @@ Json contributed_part(Connection& connection, const Board& board) {
   for (const auto& cell : board.contributed) {
     const auto run = find_run(connection, cell.run_id).value();
     rows.push_back(cell_part(cell, run.keys));
-    rows.back().update({{"evidence", cell.evidence}, {"run", run_part(run)}});
+    rows.back().update({{"evidence", cell.outcome.evidence}, {"run", run_part(run)}});
   }
   return rows;
 }
 
 Response render_matrix(Connection& connection, const Project& project, const Request& request) {
   const auto ref = request.text("ref");
-  auto board = board_of_ref(connection, project, ref);
-  add_contributed_cells(connection, board);
+  const auto view = matrix_view(connection, project, ref);
+  const auto& board = view.board;
+  const bool has_only_contributed = board.cells.empty() && !board.contributed.empty();
   const auto runs = list_runs(connection, project.id, 0, 5);
   Json data{
       {"tabs", tabs_part(project, ref, "")},
       {"ref", short_ref(board.ref)},
       {"other_refs", ref_links(board)},
       {"local", board.local},
-      {"sentence", board.cells.empty() && !board.contributed.empty() ? "There are only contributed results."
-                                                                     : state_sentence(board.cells)},
+      {"sentence", has_only_contributed ? "There are only contributed results." : view.sentence},
       {"guilty_axes", board.guilty_axes},
       {"downloads", {{"folder", formatted("/projects/{}", project.id)}, {"query", with_query("", {{"ref", ref}})}}},
       {"is_live", std::ranges::any_of(runs, [](const Run& run) { return !run.verdict; })},
-      {"runs", Json::array()}};
+      {"runs", parts_of(runs, run_part)}};
   data["contributed"] = contributed_part(connection, board);
   data["grid"] = grid_part(board, request);
-  for (const auto& run : runs) data["runs"].push_back(run_part(run));
   return render_page("matrix", project.name, data);
 }
 

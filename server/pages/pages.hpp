@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/context.hpp"
+#include "server/http/context.hpp"
 #include "server/http/message.hpp"
 
 namespace archgrid {

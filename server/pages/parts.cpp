@@ -29,8 +29,8 @@ Json grid_slot(const Cell* cell, const Board& board) {
   auto slot = look_json(look_of(*cell));
   slot["cell_id"] = cell->id;
   slot["time"] = time_part(cell->finished_at_ms);
-  if (cell->cause) slot["cause"] = *cell->cause;
-  if (!cell->warnings.empty()) slot["warning_count"] = counted(std::ssize(cell->warnings), "warning");
+  if (cell->outcome.cause) slot["cause"] = *cell->outcome.cause;
+  if (!cell->outcome.warnings.empty()) slot["warning_count"] = counted(std::ssize(cell->outcome.warnings), "warning");
   if (const auto newer = board.newer.find(cell->id); newer != board.newer.end())
     slot["newer"] = {{"id", newer->second.id}, {"word", look_of(newer->second).word}};
   slot["contributions"] = Json::array();
@@ -48,9 +48,13 @@ Json axis_choices(const Strings& axes, const std::string& chosen) {
   return choices;
 }
 
-const char* describe_change(ChangeKind kind) {
-  constexpr std::array words{"newly broken", "fixed", "still failing", "changed", "added", "removed", "the same"};
-  return words.at(static_cast<std::size_t>(kind));
+std::string describe_change(ChangeKind kind) {
+  switch (kind) {
+    case ChangeKind::broken: return "newly broken";
+    case ChangeKind::still_failing: return "still failing";
+    case ChangeKind::same: return "the same";
+    default: return name_of(kind);
+  }
 }
 
 }  // namespace
@@ -63,9 +67,12 @@ Json time_part(std::optional<std::int64_t> time_ms) {
 }
 
 Json cell_part(const Cell& cell, const Strings& keys) {
-  return {{"id", cell.id},           {"label", describe(combination_of(cell.values), keys)},
-          {"look", look_part(cell)}, {"cause", cell.cause},
-          {"reason", cell.reason},   {"warnings", cell.warnings}};
+  return {{"id", cell.id},
+          {"label", describe(combination_of(cell.values), keys)},
+          {"look", look_part(cell)},
+          {"cause", cell.outcome.cause},
+          {"reason", cell.outcome.reason},
+          {"warnings", cell.outcome.warnings}};
 }
 
 Json run_part(const Run& run) {
@@ -112,17 +119,14 @@ Json grid_part(const Board& board, const Request& request) {
 }
 
 Json changes_part(Comparison comparison, const Strings& keys, const Request& request) {
-  std::map<ChangeKind, std::int64_t> counts;
-  for (const auto& change : comparison.changes) ++counts[change.kind];
-  if (comparison.same_count > 0) counts[ChangeKind::same] = comparison.same_count;
-  Strings phrases;
-  for (const auto& [kind, count] : counts) phrases.push_back(formatted("{} {}", count, describe_change(kind)));
-
   const auto page = request.page(changes_per_page, 1000);
+  const auto view = comparison_view(std::move(comparison), page);
+  Strings phrases;
+  for (const auto& [kind, count] : view.counts) phrases.push_back(formatted("{} {}", count, describe_change(kind)));
   Json part{{"tally", join(phrases, ", ")},
-            {"pager", pager_part(request, page, page.cut(comparison.changes))},
+            {"pager", pager_part(request, page, view.next_offset)},
             {"changes", Json::array()}};
-  for (const auto& change : comparison.changes) {
+  for (const auto& change : view.changes) {
     part["changes"].push_back({{"kind", change.kind},
                                {"kind_words", describe_change(change.kind)},
                                {"label", describe(change.values, keys)},
@@ -152,13 +156,13 @@ Json tabs_part(const Project& project, const std::string& ref, const std::string
   return {{"project", project}, {"links", std::move(links)}};
 }
 
-Json pager_part(const Request& request, const Page& page, const Json& next_offset, const std::string& name) {
-  if (page.offset == 0 && next_offset.is_null()) return {};
+Json pager_part(const Request& request, const Page& page, NextOffset next_offset, const std::string& name) {
+  if (page.offset == 0 && !next_offset) return {};
   const auto url_at = [&](std::int64_t offset) {
     return request.target_with(name, offset > 0 ? std::to_string(offset) : "");
   };
   return {{"previous", page.offset > 0 ? url_at(page.offset - page.limit) : ""},
-          {"next", next_offset.is_null() ? "" : url_at(next_offset)}};
+          {"next", next_offset ? url_at(*next_offset) : ""}};
 }
 
 std::string describe_duration(std::int64_t duration_ms) {

@@ -1,9 +1,9 @@
 #include "core/base/json.hpp"
 #include "core/display/cell_look.hpp"
+#include "server/base/refusal.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
-#include "server/refusal.hpp"
 #include "server/store/runs.hpp"
 
 namespace archgrid {
@@ -12,7 +12,7 @@ namespace {
 Json waits_part(const Run& run) {
   std::map<std::string, std::vector<const Cell*>> by_reason;
   for (const auto& cell : run.cells) {
-    if (cell.state == CellState::queued) by_reason[cell.reason].push_back(&cell);
+    if (cell.state() == CellState::queued) by_reason[cell.outcome.reason].push_back(&cell);
   }
   auto waits = Json::array();
   for (const auto& [reason, cells] : by_reason) {
@@ -27,10 +27,10 @@ Json waits_part(const Run& run) {
 Json attention_part(const Run& run, const Request& request) {
   std::vector<const Cell*> cells;
   for (const auto& cell : run.cells) {
-    if (is_failure(cell.state) || is_missed(cell.state) || !cell.warnings.empty()) cells.push_back(&cell);
+    if (is_failure(cell.state()) || is_missed(cell.state()) || !cell.outcome.warnings.empty()) cells.push_back(&cell);
   }
   if (cells.empty()) return {};
-  std::ranges::stable_partition(cells, [](const Cell* cell) { return is_failure(cell->state); });
+  std::ranges::stable_partition(cells, [](const Cell* cell) { return is_failure(cell->state()); });
   const Page page{request.number("cell_offset"), 50};
   Json part{{"pager", pager_part(request, page, page.cut(cells), "cell_offset")}, {"cells", Json::array()}};
   for (const Cell* cell : cells) part["cells"].push_back(cell_part(*cell, run.keys));

@@ -11,9 +11,9 @@ Response runs_page(Context& context, const Request& request) {
     const auto project = require_project(connection, request.id());
     const Page page{0, 50};
     auto runs = list_runs(connection, project.id, request.number("before"), page.limit + 1);
-    Json data{{"tabs", tabs_part(project, "", "runs")}, {"runs", Json::array()}};
+    Json data{{"tabs", tabs_part(project, "", "runs")}};
     if (page.trim_lookahead(runs)) data["pager"] = pager_part(request, page, runs.back().id, "before");
-    for (const auto& run : runs) data["runs"].push_back(run_part(run));
+    data["runs"] = parts_of(runs, run_part);
     data["is_live"] = std::ranges::any_of(runs, [](const Run& run) { return !run.verdict; });
     return render_page("runs", "Runs", data);
   });

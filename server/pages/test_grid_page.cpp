@@ -1,8 +1,9 @@
 #include "core/base/json.hpp"
-#include "server/api/requested.hpp"
+#include "server/http/requested.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/views/test_grid_view.hpp"
 
 namespace archgrid {
 
@@ -11,14 +12,19 @@ Response test_grid_page(Context& context, const Request& request) {
     const auto board = requested_board(connection, request);
     const auto rows = request.page(100, 1000);
     const Page columns{request.number("cell_offset"), test_grid_columns};
-    auto data = test_grid_view(connection, board, rows, columns);
-    for (auto& cell : data["cells"]) cell["words"] = split(describe(cell["values"].get<Values>(), board.keys), " ");
-    for (auto& test : data["tests"]) {
-      auto& slots = test["slots"] = Json::array();
-      for (const auto& status : test["statuses"]) slots.push_back({{"status", status}});
-    }
-    data["pager"] = pager_part(request, rows, data["next_offset"]);
-    data["column_pager"] = pager_part(request, columns, data["next_cell_offset"], "cell_offset");
+    const auto view = test_grid_view(connection, board, rows, columns);
+    const auto column_part = [&](const TestGridColumn& cell) -> Json {
+      return {{"id", cell.id}, {"words", split(describe(cell.values, board.keys), " ")}};
+    };
+    const auto slot_part = [](std::optional<TestStatus> status) -> Json { return {{"status", status}}; };
+    const auto row_part = [&](const TestGridRow& test) -> Json {
+      return {{"name", test.name}, {"slots", parts_of(test.statuses, slot_part)}};
+    };
+    Json data{{"next_offset", view.next_offset},
+              {"pager", pager_part(request, rows, view.next_offset)},
+              {"column_pager", pager_part(request, columns, view.next_cell_offset, "cell_offset")}};
+    data["cells"] = parts_of(view.cells, column_part);
+    data["tests"] = parts_of(view.tests, row_part);
     data["tabs"] =
         board.run_id == 0 ? tabs_part(board.project, request.text("ref"), "tests") : tabs_part(board.project);
     const auto place = board.ref.empty() ? "" : " on " + short_ref(board.ref);

@@ -1,12 +1,10 @@
 #include "server/scheduling/bundle_reports.hpp"
 
 #include "core/base/digest.hpp"
-#include "core/placement/fit.hpp"
-#include "server/refusal.hpp"
-#include "server/scheduling/cell_ending.hpp"
-#include "server/scheduling/report_check.hpp"
+#include "core/lifecycle/result_check.hpp"
+#include "server/base/refusal.hpp"
+#include "server/scheduling/cell_updates.hpp"
 #include "server/store/attempts.hpp"
-#include "server/store/cells.hpp"
 #include "server/store/kernel_uses.hpp"
 #include "server/store/logs.hpp"
 #include "server/store/projects.hpp"
@@ -20,8 +18,8 @@ namespace {
 
 constexpr auto contributor = "a contributor's machine";
 
-std::string gpu_of(const Outcome& outcome) {
-  return outcome.evidence.cards.empty() ? "" : outcome.evidence.cards.front().capability;
+AttemptResult result_of(const ReportedCell& reported) {
+  return {.outcome = reported.outcome, .tests = reported.tests, .kernels = reported.kernels};
 }
 
 /// The matrix's cells that the report has, in its order.
@@ -37,34 +35,28 @@ Plan plan_of(const Matrix& matrix, const BundleReport& report) {
       throw InputError(formatted("cells: {} is there twice, or is no cell of the matrix",
                                  shortened(describe(reported.values), 200)));
     const auto& demand = plan.cells.emplace_back(cell.mapped()).demand;
-    const auto gpu = gpu_of(reported.outcome);
-    if (!gpu.empty() && !card_suits(demand, {.capability = gpu}))
-      throw InputError(
-          formatted("cells: {} does not ask for a card of {}", describe(reported.values), shortened(gpu, 40)));
-    check_report({.outcome = reported.outcome, .tests = reported.tests, .kernels = reported.kernels}, Phase::test,
-                 demand, gpu);
+    check_contributed_result(result_of(reported), reported.values, demand);
   }
   return plan;
 }
 
-void insert_result(Connection& connection, Cell& cell, const ReportedCell& reported) {
-  const auto attempt_id =
-      insert_attempt(connection, cell.id, Job::test, Phase::test, {.host = contributor, .claim_id = random_hex(16)},
-                     gpu_of(reported.outcome), {});
+void insert_result(Connection& connection, CellUpdates& updates, std::int64_t cell_id, const ReportedCell& reported) {
+  const Grant grant{cell_id, JobKind::test, contributed_gpu(reported.outcome), contributor, random_hex(16)};
+  const auto attempt_id = insert_attempt(connection, grant, Phase::test);
   const auto log = join(reported.log, "\n") + "\n";
   for (std::size_t offset = 0; offset < log.size(); offset += max_log_chunk_bytes)
     append_log(connection, attempt_id, static_cast<std::int64_t>(offset),
                std::string_view(log).substr(offset, max_log_chunk_bytes));
-  close_attempt(connection, attempt_id, reported.outcome, true);
+  close_attempt(connection, attempt_id, reported.outcome);
   insert_test_results(connection, attempt_id, reported.tests);
   insert_kernel_uses(connection, attempt_id, reported.kernels);
-  cell.host = contributor;
-  end_cell(connection, cell, reported.outcome, reported.tests);
+  const auto result = result_of(reported);
+  updates.apply(cell_id, Contributed{result, contributor});
 }
 
 }  // namespace
 
-std::int64_t accept_bundle_report(Context& context, const Caller& caller, const BundleReport& report) {
+std::int64_t accept_bundle_report(Scheduler& scheduler, const Caller& caller, const BundleReport& report) {
   const auto& origin = report.origin;
   const auto matrix = parse_matrix(origin.matrix_text, "matrix_text");
   const auto plan = plan_of(matrix, report);
@@ -82,12 +74,14 @@ std::int64_t accept_bundle_report(Context& context, const Caller& caller, const 
       Provenance{
           .ref = shortened(origin.provenance.ref, 255), .dirty = origin.provenance.dirty, .trust = Trust::contributed}};
 
-  const auto run_id = context.database.write([&](Connection& connection) {
+  std::int64_t run_id = 0;
+  CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
     if (const auto earlier = find_stored_report(connection, report.id)) {
       if (!earlier->run_id) throw Refusal(410, "an admin has removed this report");
       if (find_run(connection, *earlier->run_id).value().project.repository != repository)
         throw Refusal(409, "id: a report of another project has it");
-      return *earlier->run_id;
+      run_id = *earlier->run_id;
+      return;
     }
     const auto projects = projects_named(connection, repository, plan.name);
     if (!caller.has_full_scope() && projects.empty())
@@ -96,22 +90,20 @@ std::int64_t accept_bundle_report(Context& context, const Caller& caller, const 
     // A report concludes nothing, so it may stand beside the results of a file that has the same name.
     const bool keeps_its_file =
         projects.empty() || std::ranges::count(projects, source.matrix_path, &Project::matrix_path) > 0;
-    const auto id = insert_run(connection, request, plan,
-                               {.repository = repository,
-                                .is_private = context.settings.private_projects,
-                                .matrix_path = keeps_its_file ? source.matrix_path : projects.front().matrix_path});
-    insert_report(connection, report.id, id);
-    auto cells = cells_of_run(connection, id);
-    for (std::size_t index = 0; index < cells.size(); ++index)
-      insert_result(connection, cells[index], report.cells[index]);
-    return id;
+    const auto run = insert_run(connection, request, plan,
+                                {.repository = repository,
+                                 .is_private = scheduler.settings.private_projects,
+                                 .matrix_path = keeps_its_file ? source.matrix_path : projects.front().matrix_path});
+    run_id = run.id;
+    insert_report(connection, report.id, run_id);
+    for (std::size_t index = 0; index < run.cell_ids.size(); ++index)
+      insert_result(connection, updates, run.cell_ids[index], report.cells[index]);
   });
-  context.changes.announce(Topic::progress);
   return run_id;
 }
 
-void remove_bundle_report(Context& context, const Caller& caller, std::int64_t run_id) {
-  context.database.write([&](Connection& connection) {
+void remove_bundle_report(Scheduler& scheduler, const Caller& caller, std::int64_t run_id) {
+  scheduler.database.write([&](Connection& connection) {
     if (!is_report(connection, run_id))
       throw InputError(formatted("run {} is not the report of a bundle, and only those can be removed", run_id));
     delete_run(connection, run_id);

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <optional>
+#include "core/model/job.hpp"
 #include "core/model/messages.hpp"
 #include "server/access/caller.hpp"
-#include "server/context.hpp"
+#include "server/scheduling/scheduler.hpp"
 
 namespace archgrid {
 
 /// Empty when nothing fits this host. Two agents never get one cell.
-std::optional<Assignment> claim_next_cell(Context& context, const Caller& caller, const Claim& claim);
+std::optional<Assignment> claim_next_cell(Scheduler& scheduler, const Caller& caller, const Claim& claim);
 
 }  // namespace archgrid

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/base/format.hpp"
-#include "core/base/names.hpp"
 #include "server/store/hosts.hpp"
 
 namespace archgrid {
@@ -20,12 +18,11 @@ void Placer::refresh(Connection& connection, const Presence& presence, const std
   }
 }
 
-const Placement& Placer::place(const Demand& demand, const Code& code) {
+const Placement& Placer::place(const PlacementRequest& request) {
   constexpr std::size_t most_kept = 256;
-  const auto key = encode(demand) + encode(code.source) + name_of(code.trust);
-  if (const auto known = placements_.find(key); known != placements_.end()) return known->second;
+  if (const auto known = placements_.find(request); known != placements_.end()) return known->second;
   if (placements_.size() == most_kept) placements_.clear();
-  return placements_[key] = archgrid::place(demand, code, hosts_);
+  return placements_[request] = archgrid::place(request, hosts_);
 }
 
 }  // namespace archgrid

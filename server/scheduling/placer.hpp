@@ -16,12 +16,12 @@ class Placer {
   const std::vector<Host>& hosts() const { return hosts_; }
 
   /// Valid until the next call.
-  const Placement& place(const Demand& demand, const Code& code);
+  const Placement& place(const PlacementRequest& request);
 
  private:
   std::optional<std::int64_t> revision_;
   std::vector<Host> hosts_;
-  std::map<std::string, Placement> placements_;
+  std::map<PlacementRequest, Placement> placements_;
 };
 
 }  // namespace archgrid

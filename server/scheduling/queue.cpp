@@ -2,83 +2,83 @@
 
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/lifecycle/transition.hpp"
 #include "core/placement/placement.hpp"
-#include "server/scheduling/cell_ending.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/carried_builds.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/hosts.hpp"
-#include "server/store/runs.hpp"
 
 namespace archgrid {
 
 namespace {
 
 /// A server that was paused, or swapped out, has heard nobody.
-void forgive_own_stall(Context& context) {
+void forgive_own_stall(Scheduler& scheduler) {
   const auto now = SteadyClock::now();
-  if (now - std::exchange(context.last_sweep, now) < std::max(context.settings.lease / 2, Milliseconds(1000))) return;
-  context.hosts.renew_grace();
-  context.claims.renew_grace();
-}
-
-/// The end of a group that cannot be served, or can wait no longer.
-std::optional<Outcome> final_outcome(const Context& context, const Placement& placement, SteadyClock::duration waited) {
-  if (placement.kind == Placement::Kind::unavailable) return Outcome{CellState::unavailable, placement.reason};
-  if (placement.kind != Placement::Kind::blocked || waited < context.settings.card_wait) return std::nullopt;
-  return Outcome{
-      .state = CellState::error,
-      .reason = placement.reason,
-      .fix =
-          "Bring it back, mend it or resume it, and rerun. If it is gone for good, forget it with 'archgrid retire "
-          "HOST-OR-CARD-UUID'."};
+  if (now - std::exchange(scheduler.last_sweep, now) < std::max(scheduler.settings.lease / 2, Milliseconds(1000)))
+    return;
+  scheduler.hosts.renew_grace();
+  scheduler.claims.renew_grace();
 }
 
 }  // namespace
 
-std::vector<Host> known_hosts(const Context& context, Connection& connection) {
-  auto hosts = load_hosts(connection, context.settings.local_host);
-  for (auto& host : hosts) host.online = context.hosts.is_alive(host.name);
+std::vector<Host> known_hosts(const Scheduler& scheduler, Connection& connection) {
+  auto hosts = load_hosts(connection, scheduler.settings.local_host);
+  for (auto& host : hosts) host.online = scheduler.hosts.is_alive(host.name);
   return hosts;
 }
 
-bool review_queue(Context& context, Connection& connection) {
-  const auto blocked_before = std::exchange(context.blocked_since, {});
-  const auto groups = queued_groups(connection, context.settings.is_local());
-  context.fair_share.update(runs_under_way(connection, context.settings.is_local()), SteadyClock::now());
-  if (groups.empty()) return false;
-  context.placer.refresh(connection, context.hosts, context.settings.local_host);
+void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& updates) {
   const auto now = SteadyClock::now();
-  bool has_changed = false;
+  const auto blocked_before = std::exchange(scheduler.blocked_since, {});
+  const auto groups = queued_groups(connection, scheduler.settings.is_local());
+  scheduler.fair_share.update(runs_under_way(connection, scheduler.settings.is_local()), now);
+  if (groups.empty()) return;
+
+  scheduler.placer.refresh(connection, scheduler.hosts, scheduler.settings.local_host);
   for (const auto& group : groups) {
-    const auto& placement = context.placer.place(group.demand, group.code);
-    const bool is_blocked = placement.kind == Placement::Kind::blocked;
-    const auto since = blocked_before.contains(group.first_cell_id) ? blocked_before.at(group.first_cell_id) : now;
-    if (is_blocked) context.blocked_since[group.first_cell_id] = since;
-    if (const auto outcome = final_outcome(context, placement, now - since)) {
-      for (auto& cell : cells_of_group(connection, group)) end_cell(connection, cell, *outcome);
-      has_changed = true;
-    } else if (set_waiting_reason(connection, group, (is_blocked ? "waiting: " : "") + placement.reason)) {
-      touch_run(connection, group.run_id);
-      has_changed = true;
+    const auto& placement = scheduler.placer.place(group.request);
+    const auto reason = describe(placement);
+    const auto end_group = [&](const CellEvent& event) {
+      for (auto& cell : cells_of_group(connection, group)) updates.apply(std::move(cell), event);
+    };
+    if (placement.kind == Placement::Kind::unavailable) {
+      end_group(Unservable{reason});
+    } else if (placement.kind == Placement::Kind::blocked) {
+      const auto key = group.first_cell_id;
+      const auto since = scheduler.blocked_since[key] = blocked_before.contains(key) ? blocked_before.at(key) : now;
+      if (now - since >= scheduler.settings.card_wait) {
+        end_group(WaitedTooLong{reason});
+      } else {
+        updates.tell_wait(group, "waiting: " + reason);
+      }
+    } else {
+      updates.tell_wait(group, reason);
     }
   }
-  return has_changed;
 }
 
-void sweep(Context& context) {
-  const bool has_changed = context.database.write([&](Connection& connection) {
-    forgive_own_stall(context);
-    bool any_expired = false;
-    for (const auto& attempt : running_attempts(connection, context.settings.is_local())) {
-      if (attempt.has_lapsed || context.claims.is_alive(attempt.claim_id)) continue;
-      auto cell = find_cell(connection, attempt.cell_id).value();
-      log_warning(formatted("cell {}: {}", cell.id, silence_of(attempt.host).reason));
-      lapse_cell(connection, cell);
-      any_expired = true;
+void sweep(Scheduler& scheduler) {
+  CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
+    forgive_own_stall(scheduler);
+    for (const auto& attempt : running_attempts(connection, scheduler.settings.is_local())) {
+      if (attempt.has_lapsed || scheduler.claims.is_alive(attempt.claim_id)) continue;
+      log_warning(formatted("cell {}: {}", attempt.cell_id, silence_of(attempt.host).reason));
+      updates.apply(attempt.cell_id, Lapsed{count_errors(connection, attempt.cell_id)});
     }
-    return review_queue(context, connection) || any_expired;
+    review_queue(scheduler, connection, updates);
   });
-  if (has_changed) context.changes.announce_all();
+}
+
+void expire_artifacts(Scheduler& scheduler) {
+  const bool was_full = scheduler.artifacts.is_full();
+  // Within a write, so that no artifact becomes wanted meanwhile.
+  scheduler.database.write([&](Connection& connection) {
+    scheduler.artifacts.expire(wanted_artifacts(connection), scheduler.settings.artifact_age);
+  });
+  if (was_full) scheduler.changes.announce(Topic::work);
 }
 
 }  // namespace archgrid

@@ -4,18 +4,19 @@
 #include <vector>
 
 #include "core/model/host.hpp"
-#include "core/model/messages.hpp"
-#include "server/access/caller.hpp"
-#include "server/context.hpp"
+#include "server/scheduling/cell_updates.hpp"
 
 namespace archgrid {
 
-std::vector<Host> known_hosts(const Context& context, Connection& connection);
+std::vector<Host> known_hosts(const Scheduler& scheduler, Connection& connection);
 
-/// Tells each queued cell what it waits for, and ends those that cannot be served. True if any changed.
-bool review_queue(Context& context, Connection& connection);
+/// Tells each queued cell what it waits for, and ends those that cannot be served.
+void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& updates);
 
 /// Call about once a second: takes back expired leases and reviews the queue.
-void sweep(Context& context);
+void sweep(Scheduler& scheduler);
+
+/// Removes the carried builds that no cell waits for, once they are old or in the way.
+void expire_artifacts(Scheduler& scheduler);
 
 }  // namespace archgrid

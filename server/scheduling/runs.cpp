@@ -3,12 +3,11 @@
 #include "core/base/digest.hpp"
 #include "core/base/log.hpp"
 #include "core/matrix/bundled.hpp"
-#include "server/github/outbox.hpp"
-#include "server/refusal.hpp"
-#include "server/scheduling/cell_ending.hpp"
+#include "server/base/refusal.hpp"
 #include "server/scheduling/queue.hpp"
+#include "server/scheduling/status_queue.hpp"
 #include "server/store/cells.hpp"
-#include "server/store/github.hpp"
+#include "server/store/commit_statuses.hpp"
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
 
@@ -17,14 +16,14 @@ namespace archgrid {
 namespace {
 
 /// Completes the source, and returns the project's repository.
-std::string resolve_source(const Context& context, const Matrix& matrix, Source& source) {
+std::string resolve_source(const Scheduler& scheduler, const Matrix& matrix, Source& source) {
   if (matrix.source.starts_with(builtin_prefix)) {
     source = {SourceKind::bundled, matrix.source, bundled_suite(matrix.source).digest,
               shortened(source.matrix_path, 255)};
     return matrix.source;
   }
   if (source.kind == SourceKind::bundled) throw InputError("source: the matrix does not say 'source: builtin:NAME'");
-  if (source.kind == SourceKind::snapshot && !context.settings.is_local()) {
+  if (source.kind == SourceKind::snapshot && !scheduler.settings.is_local()) {
     throw InputError("source: a snapshot of a working tree can run only through 'archgrid run'");
   }
   if (source.kind == SourceKind::commit) {
@@ -36,76 +35,77 @@ std::string resolve_source(const Context& context, const Matrix& matrix, Source&
   return normalise_repository(source.repository);
 }
 
-void cancel_cells(Connection& connection, std::int64_t run_id, const std::string& reason) {
+void cancel_cells(Connection& connection, CellUpdates& updates, std::int64_t run_id, const std::string& reason) {
   for (auto& cell : cells_of_run(connection, run_id)) {
-    if (is_under_way(cell.state)) end_cell(connection, cell, {.state = CellState::cancelled, .reason = reason});
+    if (is_under_way(cell.state())) updates.apply(std::move(cell), Cancelled{reason});
   }
 }
 
-std::int64_t queue_run(Context& context, const Caller& caller, RunRequest request,
+std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest request,
                        std::optional<std::int64_t> rerun_of) {
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
   auto plan = make_plan(matrix, request.selection);
-  for (auto& cell : plan.cells) cell.required = cell.required && !context.settings.builds_only;
-  const RunOrigin origin{.repository = resolve_source(context, matrix, request.source),
-                         .local = context.settings.is_local(),
+  for (auto& cell : plan.cells) cell.required = cell.required && !scheduler.settings.packs;
+  const RunOrigin origin{.repository = resolve_source(scheduler, matrix, request.source),
+                         .local = scheduler.settings.is_local(),
                          .rerun_of = rerun_of,
-                         .is_private = context.settings.private_projects,
+                         .is_private = scheduler.settings.private_projects,
                          .matrix_path = fs::path(request.source.matrix_path).lexically_normal(),
                          .started_by = caller.identity()};
   caller.require_scope(origin.repository);
   request.matrix_text = matrix.canonical_text;
   if (request.request_id.empty()) request.request_id = random_hex(16);
 
-  const auto run_id = context.database.write([&](Connection& connection) {
+  std::int64_t run_id = 0;
+  CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
     if (const auto earlier = find_run_of_request(connection, request.request_id)) {
       if (find_run(connection, *earlier).value().project.repository != origin.repository)
         throw Refusal(409, "request_id: another project has used it");
-      return *earlier;
+      run_id = *earlier;
+      return;
     }
-    const auto id = insert_run(connection, request, plan, origin);
-    place_by_workflow_run(connection, id);
-    for (const auto older : superseded_runs(connection, id))
-      cancel_cells(connection, older, formatted("run {} superseded it", id));
-    queue_report(context, connection, id, request.github.head_commit);
-    review_queue(context, connection);
-    touch_run(connection, id);
-    return id;
+    const auto run = insert_run(connection, request, plan, origin);
+    run_id = run.id;
+    updates.note_new_run(run_id);
+    for (std::size_t index = 0; index < plan.cells.size(); ++index) {
+      if (const auto& reason = plan.cells[index].unsupported) updates.apply(run.cell_ids[index], RuledOut{*reason});
+    }
+    for (const auto older : superseded_runs(connection, run_id))
+      cancel_cells(connection, updates, older, formatted("run {} superseded it", run_id));
+    queue_commit_status(scheduler.settings.github, connection, run_id, request.github.head_commit);
+    review_queue(scheduler, connection, updates);
   });
   log_info(formatted("run {}: {} of {}", run_id, counted(std::ssize(plan.cells), "cell"), origin.repository));
-  context.changes.announce_all();
   return run_id;
 }
 
 }  // namespace
 
-std::int64_t start_run(Context& context, const Caller& caller, RunRequest request) {
-  return queue_run(context, caller, std::move(request), {});
+std::int64_t start_run(Scheduler& scheduler, const Caller& caller, RunRequest request) {
+  return queue_run(scheduler, caller, std::move(request), {});
 }
 
-std::int64_t rerun(Context& context, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
-  auto request = context.database.read([&](Connection& connection) {
+std::int64_t rerun(Scheduler& scheduler, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
+  auto request = scheduler.database.read([&](Connection& connection) {
     const auto run = found(find_run(connection, run_id), "run", run_id);
     if (is_report(connection, run_id)) throw InputError("this run is the report of a bundle; run the bundle again");
     RunRequest again{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
-    if (const auto report = find_report(connection, run_id)) again.github.head_commit = report->head_commit;
+    if (const auto status = find_commit_status(connection, run_id)) again.github.head_commit = status->head_commit;
     return again;
   });
-  return queue_run(context, caller, std::move(request), run_id);
+  return queue_run(scheduler, caller, std::move(request), run_id);
 }
 
-void cancel_run(Context& context, std::int64_t run_id) {
-  context.database.write([&](Connection& connection) {
+void cancel_run(Scheduler& scheduler, std::int64_t run_id) {
+  CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
     found(find_run(connection, run_id), "run", run_id);
-    cancel_cells(connection, run_id, "the run was cancelled");
+    cancel_cells(connection, updates, run_id, "the run was cancelled");
   });
-  context.changes.announce(Topic::leases);
-  context.changes.announce(Topic::progress);
 }
 
-void require_right_to_cancel(Context& context, const Caller& caller, std::int64_t run_id) {
+void require_right_to_cancel(Scheduler& scheduler, const Caller& caller, std::int64_t run_id) {
   if (!caller.speaks_for_repositories()) return;
-  context.database.read([&](Connection& connection) {
+  scheduler.database.read([&](Connection& connection) {
     if (found(find_run(connection, run_id), "run", run_id).source.kind == SourceKind::bundled &&
         !was_started_by(connection, run_id, caller.identity()))
       throw Refusal(403, "a bundled suite is shared between repositories, and another has started this run");

@@ -3,7 +3,7 @@
 #include "core/base/digest.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/file_slice.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 
 namespace archgrid {
 

@@ -23,36 +23,38 @@ LeasedAttempt read_attempt(const Rows& row) {
                   .finished_at_ms = row.optional_integer("finished_at_ms")};
   if (!row.is_null("outcome")) attempt.outcome = decode<Outcome>(row.text("outcome"));
   return {std::move(attempt),     row.text("lease"),
-          row.text("claim_id"),   row.text("gpu"),
+          row.text("claim_id"),   parse_arch(row.text("gpu")),
           row.flag("reported"),   row.optional_integer("token_id"),
-          row.flag("has_lapsed"), from_name<Job>(row.text("job"))};
+          row.flag("has_lapsed"), from_name<JobKind>(row.text("job"))};
 }
 
 }  // namespace
 
-std::int64_t insert_attempt(Connection& connection, std::int64_t cell_id, Job job, Phase phase, const Claim& claim,
-                            const std::string& gpu, std::optional<std::int64_t> token_id) {
-  const auto id = connection.insert(
-      "INSERT INTO attempts (cell_id, job, phase, host, gpu, claim_id, lease, token_id) VALUES (?, ?, ?, ?, ?, ?, ?, "
-      "?)",
-      cell_id, job, phase, claim.host, gpu, claim.claim_id, random_hex(16), token_id);
-  if (job != Job::whole || phase == Phase::build) start_attempt(connection, id);
-  return id;
+std::int64_t insert_attempt(Connection& connection, const Grant& grant, Phase phase) {
+  const bool is_reserved = grant.job == JobKind::whole && phase == Phase::test;
+  return connection.insert(R"(
+      INSERT INTO attempts (cell_id, job, phase, host, gpu, claim_id, lease, token_id, started_at_ms)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                           grant.cell_id, grant.job, phase, grant.host, name_of(grant.gpu), grant.claim_id,
+                           random_hex(16), grant.token_id, is_reserved ? std::nullopt : std::optional(unix_time_ms()));
 }
 
-void start_attempt(Connection& connection, std::int64_t id) {
-  connection.execute("UPDATE attempts SET started_at_ms = ? WHERE id = ?", unix_time_ms(), id);
+void start_reserved_tests(Connection& connection, std::int64_t cell_id) {
+  connection.execute("UPDATE attempts SET started_at_ms = ? WHERE cell_id = ? AND started_at_ms IS NULL",
+                     unix_time_ms(), cell_id);
 }
 
-void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome, bool reported) {
-  connection.execute("UPDATE attempts SET outcome = ?, reported = ?, finished_at_ms = ? WHERE id = ?", encode(outcome),
-                     reported, unix_time_ms(), id);
+void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome) {
+  connection.execute("UPDATE attempts SET outcome = ?, reported = 1, finished_at_ms = ? WHERE id = ?", encode(outcome),
+                     unix_time_ms(), id);
 }
 
-void abandon_attempts(Connection& connection, std::int64_t cell_id, const Outcome& outcome) {
+bool abandon_attempts(Connection& connection, std::int64_t cell_id, const Outcome& outcome) {
   connection.execute("DELETE FROM attempts WHERE cell_id = ? AND started_at_ms IS NULL", cell_id);
-  connection.execute("UPDATE attempts SET outcome = ?, finished_at_ms = ? WHERE cell_id = ? AND finished_at_ms IS NULL",
-                     encode(outcome), unix_time_ms(), cell_id);
+  const int closed = connection.execute(
+      "UPDATE attempts SET outcome = ?, finished_at_ms = ? WHERE cell_id = ? AND finished_at_ms IS NULL",
+      encode(outcome), unix_time_ms(), cell_id);
+  return closed > 0;
 }
 
 std::optional<LeasedAttempt> find_attempt(Connection& connection, const std::string& lease) {
@@ -67,13 +69,14 @@ std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t
   return connection.all(read_attempt, select_attempts + "WHERE cell_id = ? ORDER BY id", cell_id);
 }
 
-std::vector<LeasedAttempt> open_attempts_of_claim(Connection& connection, const std::string& claim_id) {
-  return connection.all(read_attempt, select_attempts + "WHERE claim_id = ? AND finished_at_ms IS NULL ORDER BY id",
-                        claim_id);
+std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::string& claim_id) {
+  return connection.all(read_attempt, select_attempts + "WHERE claim_id = ? ORDER BY id", claim_id);
 }
 
-bool was_claim_granted(Connection& connection, const std::string& claim_id) {
-  return connection.integer("SELECT 1 FROM attempts WHERE claim_id = ?", claim_id).has_value();
+int count_errors(Connection& connection, std::int64_t cell_id) {
+  const auto count =
+      connection.integer("SELECT count(*) FROM attempts WHERE cell_id = ? AND outcome ->> 'state' = 'error'", cell_id);
+  return static_cast<int>(count.value());
 }
 
 std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/job.hpp"
 #include "core/model/run.hpp"
 
 namespace archgrid {
@@ -15,32 +16,45 @@ class Connection;
 struct LeasedAttempt : Attempt {
   std::string lease;
   std::string claim_id;
-  std::string gpu;
+  std::optional<Arch> gpu;
   bool reported = false;
   std::optional<std::int64_t> token_id;  // of the claim
   bool has_lapsed = false;  // its agent fell silent and its cell is queued, but nobody else has taken that yet
-  Job job = Job::whole;
+  JobKind job = JobKind::whole;
 
   bool is_open() const { return !finished_at_ms; }
 };
 
-/// It starts at once, except for the tests of a whole job, which are only reserved. Returns its id.
-std::int64_t insert_attempt(Connection& connection, std::int64_t cell_id, Job job, Phase phase, const Claim& claim,
-                            const std::string& gpu, std::optional<std::int64_t> token_id);
-void start_attempt(Connection& connection, std::int64_t id);
-void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome, bool reported);
+/// What a claim has got of a cell.
+struct Grant {
+  std::int64_t cell_id = 0;
+  JobKind job = JobKind::whole;
+  std::optional<Arch> gpu;
+  std::string host;
+  std::string claim_id;
+  std::optional<std::int64_t> token_id;
+};
 
-/// Closes the cell's started attempts on the server's word, and drops its reserved ones.
-void abandon_attempts(Connection& connection, std::int64_t cell_id, const Outcome& outcome);
+/// It starts at once, except for the tests of a whole job, which are only reserved. Returns its id.
+std::int64_t insert_attempt(Connection& connection, const Grant& grant, Phase phase);
+
+void start_reserved_tests(Connection& connection, std::int64_t cell_id);
+
+/// On its agent's word.
+void close_attempt(Connection& connection, std::int64_t id, const Outcome& outcome);
+
+/// Closes the cell's started attempts on the server's word, and drops its reserved ones. True if it closed any.
+bool abandon_attempts(Connection& connection, std::int64_t cell_id, const Outcome& outcome);
 
 std::optional<LeasedAttempt> find_attempt(Connection& connection, const std::string& lease);
 std::optional<Attempt> find_attempt_by_id(Connection& connection, std::int64_t id);
 
 /// All oldest first.
 std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t cell_id);
-std::vector<LeasedAttempt> open_attempts_of_claim(Connection& connection, const std::string& claim_id);
+std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::string& claim_id);
 std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local);  // with those that have lapsed
 
-bool was_claim_granted(Connection& connection, const std::string& claim_id);
+/// How many of the cell's attempts have ended in `error`.
+int count_errors(Connection& connection, std::int64_t cell_id);
 
 }  // namespace archgrid

@@ -16,7 +16,7 @@ const std::string open_attempts = "SELECT 1 FROM attempts WHERE cell_id = cells.
 
 std::vector<std::int64_t> waiting_siblings(Connection& connection, std::int64_t cell_id) {
   return connection.all([](const Rows& row) { return row.integer("id"); },
-                        formatted("SELECT cells.id AS id {} AND cells.demand ->> 'build' IS NULL AND NOT EXISTS ({})",
+                        formatted("SELECT cells.id AS id {} AND cells.carried_build = '' AND NOT EXISTS ({})",
                                   from_siblings, open_attempts),
                         cell_id);
 }
@@ -31,10 +31,6 @@ bool is_sibling_building(Connection& connection, std::int64_t cell_id) {
 
 void save_artifact(Connection& connection, std::int64_t attempt_id, const Artifact& artifact) {
   connection.execute("UPDATE attempts SET artifact = ? WHERE id = ?", encode(artifact), attempt_id);
-}
-
-void save_demand(Connection& connection, const Cell& cell) {
-  connection.execute("UPDATE cells SET demand = ? WHERE id = ?", encode(cell.demand), cell.id);
 }
 
 void set_build_attempt(Connection& connection, std::int64_t cell_id, std::int64_t attempt_id) {

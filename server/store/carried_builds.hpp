@@ -1,8 +1,7 @@
 #pragma once
 
 #include <set>
-
-#include "core/model/run.hpp"
+#include "core/model/artifact.hpp"
 
 namespace archgrid {
 
@@ -16,8 +15,6 @@ std::vector<std::int64_t> waiting_siblings(Connection& connection, std::int64_t 
 bool is_sibling_building(Connection& connection, std::int64_t cell_id);
 
 void save_artifact(Connection& connection, std::int64_t attempt_id, const Artifact& artifact);
-void save_demand(Connection& connection, const Cell& cell);
-
 void set_build_attempt(Connection& connection, std::int64_t cell_id, std::int64_t attempt_id);
 std::optional<std::int64_t> find_build_attempt(Connection& connection, std::int64_t cell_id);
 std::optional<Artifact> find_artifact(Connection& connection, std::int64_t cell_id);

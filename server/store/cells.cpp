@@ -1,6 +1,6 @@
 #include "server/store/cells.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 #include "server/store/grids.hpp"
 
@@ -8,23 +8,32 @@ namespace archgrid {
 
 namespace {
 
-/// The demand is taken from a stored cell, as another release may write the same one differently.
-const std::string in_group = "state = 'queued' AND (run_id, demand) = (SELECT run_id, demand FROM cells WHERE id = ?1)";
+/// Of the group that has the cell ?1.
+const std::string in_group = R"(
+    state = 'queued' AND (run_id, demand_number, carried_build) =
+      (SELECT run_id, demand_number, carried_build FROM cells WHERE id = ?1))";
+
+std::optional<CarriedBuild> read_carried_build(const Rows& row) {
+  const auto text = row.text("carried_build");
+  return text.empty() ? std::nullopt : std::optional(decode<CarriedBuild>(text));
+}
 
 Cell read_cell(const Rows& row) {
-  Cell cell{decode<Outcome>(row.text("outcome"))};
-  cell.state = from_name<CellState>(row.text("state"));
-  cell.reason = row.text("reason");
+  Cell cell;
   cell.id = row.integer("id");
   cell.run_id = row.integer("run_id");
-  parse_json(row.text("values")).get_to(cell.values);
+  decode_into(row.text("values"), cell.values);
   cell.demand = decode<Demand>(row.text("demand"));
   cell.required = row.flag("required");
-  parse_json(row.text("expectations")).get_to(cell.expectations);
+  decode_into(row.text("expectations"), cell.expectations);
+  decode_into(row.text("outcome"), cell.outcome);
+  cell.outcome.state = from_name<CellState>(row.text("state"));
+  cell.outcome.reason = row.text("reason");
+  cell.carried_build = read_carried_build(row);
   cell.expected = row.flag("expected");
   cell.broken_expectation = row.text("broken_expectation");
   cell.tests = decode<TestCounts>(row.text("tests"));
-  parse_json(row.text("failed_tests")).get_to(cell.failed_tests);
+  decode_into(row.text("failed_tests"), cell.failed_tests);
   cell.host = row.text("host");
   cell.finished_at_ms = row.optional_integer("finished_at_ms");
   return cell;
@@ -32,19 +41,25 @@ Cell read_cell(const Rows& row) {
 
 }  // namespace
 
-void insert_cell(Connection& connection, std::int64_t project_id, std::int64_t run_id, const PlannedCell& planned) {
-  const auto combination = dump_json(combination_of(planned.values));
-  connection.execute(R"(INSERT OR IGNORE INTO combinations (project_id, "values") VALUES (?, ?))", project_id,
-                     combination);
-  const auto id = connection.insert(
-      R"(INSERT INTO cells (combination_id, run_id, "values", demand, required, expectations, build_key, state, reason)
-         SELECT id, ?, ?, ?, ?, ?, nullif(?, ''), 'queued', '' FROM combinations WHERE project_id = ? AND "values" = ?)",
-      run_id, dump_json(planned.values), encode(planned.demand), planned.required, dump_json(planned.expectations),
-      planned.demand.is_carried ? planned.build_key() : "", project_id, combination);
-  if (!planned.unsupported) return;
-  Cell cell{Outcome{.state = CellState::unsupported, .reason = *planned.unsupported}};
-  cell.id = id;
-  update_cell(connection, cell);
+std::vector<std::int64_t> insert_cells(Connection& connection, std::int64_t project_id, std::int64_t run_id,
+                                       const std::vector<PlannedCell>& cells) {
+  std::map<Demand, std::int64_t> demand_numbers;
+  std::vector<std::int64_t> ids;
+  for (const auto& cell : cells) {
+    const auto combination = encode(combination_of(cell.values));
+    const auto demand_number = demand_numbers.try_emplace(cell.demand, demand_numbers.size()).first->second;
+    connection.execute(R"(INSERT OR IGNORE INTO combinations (project_id, "values") VALUES (?, ?))", project_id,
+                       combination);
+    ids.push_back(connection.insert(R"(
+        INSERT INTO cells (combination_id, run_id, "values", demand, demand_number, required, expectations, build_key,
+                           state, reason)
+        SELECT id, ?, ?, ?, ?, ?, ?, nullif(?, ''), 'queued', '' FROM combinations
+        WHERE project_id = ? AND "values" = ?)",
+                                    run_id, encode(cell.values), encode(cell.demand), demand_number, cell.required,
+                                    encode(cell.expectations), cell.demand.is_carried ? cell.build_key() : "",
+                                    project_id, combination));
+  }
+  return ids;
 }
 
 std::optional<Cell> find_cell(Connection& connection, std::int64_t id) {
@@ -56,12 +71,12 @@ std::vector<Cell> cells_of_run(Connection& connection, std::int64_t run_id) {
 }
 
 void update_cell(Connection& connection, const Cell& cell) {
-  const bool has_ended = !is_under_way(cell.state);
+  const bool has_ended = !is_under_way(cell.state());
   connection.execute(
       R"(UPDATE cells SET state = ?, reason = ?, host = ?, outcome = ?, expected = ?, broken_expectation = ?, tests = ?,
-                          failed_tests = ?, finished_at_ms = ? WHERE id = ?)",
-      cell.state, cell.reason, cell.host, encode(static_cast<const Outcome&>(cell)), cell.expected,
-      cell.broken_expectation, encode(cell.tests), dump_json(cell.failed_tests),
+                          failed_tests = ?, carried_build = ?, finished_at_ms = ? WHERE id = ?)",
+      cell.state(), cell.outcome.reason, cell.host, encode(cell.outcome), cell.expected, cell.broken_expectation,
+      encode(cell.tests), encode(cell.failed_tests), cell.carried_build ? encode(*cell.carried_build) : "",
       has_ended ? std::optional(unix_time_ms()) : std::nullopt, cell.id);
   if (has_ended) enter_in_grid(connection, cell);
 }
@@ -83,14 +98,15 @@ std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
 
 std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id) {
   const auto read_group = [&](const Rows& row) {
-    return QueuedGroup{run_id, row.integer("first_cell_id"),
-                       Code{decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))},
-                       decode<Demand>(row.text("demand")), row.integer("cell_count")};
+    const Code code{decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))};
+    const PlacementRequest request{decode<Demand>(row.text("demand")), code, read_carried_build(row)};
+    return QueuedGroup{run_id, row.integer("first_cell_id"), request, row.integer("cell_count")};
   };
   return connection.all(read_group, R"(
-      SELECT first_cell_id, source, trust, demand, cell_count
-      FROM (SELECT demand, min(id) AS first_cell_id, count(*) AS cell_count FROM cells INDEXED BY cells_queued
-            WHERE state = 'queued' AND run_id = ?1 GROUP BY demand), runs
+      SELECT first_cell_id, source, trust, demand, carried_build, cell_count
+      FROM (SELECT min(id) AS first_cell_id, count(*) AS cell_count FROM cells INDEXED BY cells_queued
+            WHERE state = 'queued' AND run_id = ?1 GROUP BY demand_number, carried_build)
+      JOIN cells ON cells.id = first_cell_id, runs
       WHERE runs.id = ?1 ORDER BY first_cell_id)",
                         run_id);
 }

@@ -7,18 +7,20 @@
 
 #include "core/matrix/plan.hpp"
 #include "core/model/run.hpp"
-#include "core/placement/fit.hpp"
+#include "core/placement/placement.hpp"
 
 namespace archgrid {
 
 class Connection;
 
-void insert_cell(Connection& connection, std::int64_t project_id, std::int64_t run_id, const PlannedCell& planned);
+/// All are queued. Returns their ids.
+std::vector<std::int64_t> insert_cells(Connection& connection, std::int64_t project_id, std::int64_t run_id,
+                                       const std::vector<PlannedCell>& cells);
 
 std::optional<Cell> find_cell(Connection& connection, std::int64_t id);
 std::vector<Cell> cells_of_run(Connection& connection, std::int64_t run_id);
 
-/// Saves all that can change. A cell that has ended gets its time, and its place in the grids.
+/// For CellUpdates. Saves all that can change. A cell that has ended gets its time, and its place in the grids.
 void update_cell(Connection& connection, const Cell& cell);
 
 /// Runs that wait behind each other: those of one project, ref, pull request and selection.
@@ -42,8 +44,7 @@ std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local);
 struct QueuedGroup {
   std::int64_t run_id = 0;
   std::int64_t first_cell_id = 0;
-  Code code;
-  Demand demand;
+  PlacementRequest request;
   std::int64_t cell_count = 0;
 };
 
@@ -55,7 +56,7 @@ std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& grou
 /// The id of the group's cell that follows `cell_id`, which is one of them.
 std::optional<std::int64_t> next_cell_of_group(Connection& connection, std::int64_t cell_id);
 
-/// Whether any cell said something else before.
+/// For CellUpdates. Whether any cell said something else before.
 bool set_waiting_reason(Connection& connection, const QueuedGroup& group, const std::string& reason);
 
 }  // namespace archgrid

@@ -11,14 +11,8 @@ namespace archgrid {
 
 class Connection;
 
-/// Only clean, trusted runs outside pull requests change a branch's grid. Local runs have one grid of their own.
+/// Only runs of the purpose `branch` change a branch's grid. Local runs have one grid of their own.
 void enter_in_grid(Connection& connection, const Cell& ended_cell);
-
-/// The other commits that have results on the run's grid, or soon will, and that stand before the run in history.
-Strings commits_that_run_replaces(Connection& connection, std::int64_t run_id);
-
-/// Moves the run in history to before the runs of these commits, and gives them back their places on the grid.
-void place_before_commits(Connection& connection, std::int64_t run_id, const Strings& commits);
 
 struct GridName {
   bool local = false;

@@ -9,10 +9,10 @@ namespace {
 const std::string from_lineage = R"(
     FROM cells AS own CROSS JOIN cells ON cells.combination_id = own.combination_id CROSS JOIN runs ON runs.id = cells.run_id
     WHERE own.id = ?1 AND cells.finished_at_ms IS NOT NULL AND cells.state != 'cancelled' AND runs.local = ?2
-      AND (runs.local OR (runs.updates_branch
+      AND (runs.local OR (runs.purpose = 'branch'
                           AND ?3 IN (runs.ref, replace(runs.ref, 'refs/heads/', ''), runs.source ->> 'digest'))) )";
 
-const std::string newest_first = " ORDER BY cells.first_run_id DESC, cells.id DESC ";
+const std::string newest_first = " ORDER BY cells.place DESC, cells.id DESC ";
 
 }  // namespace
 
@@ -34,8 +34,8 @@ bool has_run_before(Connection& connection, std::int64_t run_id, const std::stri
   return connection
       .integer(R"(
       SELECT 1 FROM runs AS own JOIN runs USING (project_id)
-      WHERE own.id = ? AND runs.id < coalesce(own.rerun_of, own.id) AND runs.ref = ? AND NOT runs.local
-        AND runs.updates_branch)",
+      WHERE own.id = ? AND runs.id < own.place AND runs.ref = ? AND NOT runs.local
+        AND runs.purpose = 'branch')",
                run_id, ref)
       .has_value();
 }
@@ -43,7 +43,7 @@ bool has_run_before(Connection& connection, std::int64_t run_id, const std::stri
 std::optional<Predecessor> find_predecessor(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                             bool needs_tests) {
   static const auto sql = "SELECT cells.id AS id, cells.state AS state" + from_lineage + R"(
-      AND cells.first_run_id < own.first_run_id
+      AND cells.place < own.place
       AND (cells.state IN ('passed', 'failed', 'build-failed', 'wrong-binary') OR (cells.state = 'built' AND NOT ?4)))" +
                           newest_first + "LIMIT 1";
   return connection.first(

@@ -11,8 +11,7 @@ namespace archgrid {
 
 class Connection;
 
-/// The runs whose results follow one another: the local ones, or the clean, trusted ones of a ref or commit.
-/// A rerun stands where its first run does.
+/// The runs whose results follow one another: the local ones, or those that speak for a ref or commit.
 struct Lineage {
   bool local = false;
   std::string ref;  // also a branch's short name, or a commit id
@@ -30,7 +29,7 @@ struct PastCell {
 std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                        std::int64_t limit);
 
-/// Whether the run's project had a clean, trusted run on that ref before it.
+/// Whether the run's project had a run that speaks for that ref before it.
 bool has_run_before(Connection& connection, std::int64_t run_id, const std::string& ref);
 
 struct Predecessor {

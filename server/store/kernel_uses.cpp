@@ -1,6 +1,8 @@
 #include "server/store/kernel_uses.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
+#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {
@@ -50,7 +52,7 @@ std::vector<KernelUse> list_kernel_uses(Connection& connection, std::int64_t cel
 std::vector<RunKernel> list_run_kernels(Connection& connection, std::int64_t run_id) {
   const auto read = [](const Rows& row) {
     return RunKernel{row.text("name"), row.text("family"), row.flag("was_built"),
-                     parse_json(row.text("cell_ids")).get<std::vector<std::int64_t>>()};
+                     decode<std::vector<std::int64_t>>(row.text("cell_ids"))};
   };
   return connection.all(read, R"(
       SELECT name, family, was_built, cell_ids FROM (

@@ -1,11 +1,12 @@
 #include "server/store/runs.hpp"
 
 #include "core/base/digest.hpp"
-#include "core/base/json.hpp"
+#include "core/base/json_fwd.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/connection.hpp"
 #include "server/store/projects.hpp"
+#include "server/store/run_places.hpp"
 
 namespace archgrid {
 
@@ -24,49 +25,40 @@ Run read_run(const Rows& row) {
                                    row.flag("dirty"), from_name<Trust>(row.text("trust"))},
           .selection = decode<Selection>(row.text("selection")),
           .local = row.flag("local"),
-          .keys = parse_json(row.text("keys")).get<Strings>(),
+          .keys = decode<Strings>(row.text("keys")),
           .verdict = row.optional_name<Verdict>("verdict"),
-          .unchecked = parse_json(row.text("unchecked")).get<Strings>(),
+          .unchecked = decode<Strings>(row.text("unchecked")),
           .created_at_ms = row.integer("created_at_ms"),
           .finished_at_ms = row.optional_integer("finished_at_ms")};
 }
 
 }  // namespace
 
-std::int64_t insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin) {
+NewRun insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin) {
   const auto project_id =
       ensure_project(connection, {0, origin.repository, plan.name, origin.is_private, origin.matrix_path});
   const auto matrix_sha256 = sha256_hex(request.matrix_text);
   connection.execute("INSERT OR IGNORE INTO matrices VALUES (?, ?)", matrix_sha256, request.matrix_text);
+
   const auto& provenance = request.provenance;
   const auto run_id = connection.insert(
-      R"(INSERT INTO runs (request_id, project_id, rerun_of, source, ref, base, pull_request, dirty, trust, local,
+      R"(INSERT INTO runs (request_id, project_id, purpose, source, ref, base, pull_request, dirty, trust, local,
                            selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes,
                            started_by)
-         VALUES (?, ?, (SELECT coalesce(rerun_of, id) FROM runs WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
-      request.request_id, project_id, origin.rerun_of, encode(request.source), provenance.ref, provenance.base,
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+      request.request_id, project_id, purpose_of(provenance), encode(request.source), provenance.ref, provenance.base,
       provenance.pull_request, provenance.dirty, provenance.trust, origin.local, encode(request.selection),
-      dump_json(plan.keys), dump_json(plan.unchecked), unix_time_ms(), matrix_sha256, request.github.workflow_run,
+      encode(plan.keys), encode(plan.unchecked), unix_time_ms(), matrix_sha256, request.github.workflow_run,
       request.supersedes, origin.started_by);
-  for (const auto& cell : plan.cells) insert_cell(connection, project_id, run_id, cell);
-  return run_id;
-}
-
-void place_by_workflow_run(Connection& connection, std::int64_t run_id) {
-  connection.execute(R"(
-      UPDATE runs AS own SET rerun_of = (
-        SELECT min(coalesce(rerun_of, id)) - 1 FROM runs
-        WHERE project_id = own.project_id AND ref = own.ref AND workflow_run > own.workflow_run
-          AND source ->> 'digest' != own.source ->> 'digest')
-      WHERE id = ? AND workflow_run > 0)",
-                     run_id);
+  place_new_run(connection, run_id, origin.rerun_of);
+  return {run_id, insert_cells(connection, project_id, run_id, plan.cells)};
 }
 
 std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id) {
   return connection.all([](const Rows& row) { return row.integer("id"); }, R"(
       SELECT runs.id AS id FROM runs AS own JOIN runs USING (project_id, ref, trust, selection, supersedes)
       WHERE own.id = ? AND supersedes AND runs.verdict IS NULL AND runs.pull_request IS own.pull_request
-        AND coalesce(runs.rerun_of, runs.id) < coalesce(own.rerun_of, own.id)
+        AND runs.place < own.place
         AND (own.source ->> 'kind' != 'bundled' OR runs.started_by = own.started_by)
         AND runs.source ->> 'digest' != own.source ->> 'digest')",
                         run_id);
@@ -105,7 +97,7 @@ std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector
       read_run,
       select_runs +
           "WHERE +project_id IN (SELECT value FROM json_each(?)) AND runs.id < ? ORDER BY runs.id DESC LIMIT ?",
-      dump_json(project_ids), before_id == 0 ? INT64_MAX : before_id, limit);
+      encode(project_ids), before_id == 0 ? INT64_MAX : before_id, limit);
 }
 
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection) {

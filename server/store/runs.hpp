@@ -21,11 +21,13 @@ struct RunOrigin {
   std::string started_by;   // a caller's identity
 };
 
-/// Makes the project too, if it is new, and queues every cell.
-std::int64_t insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin);
+struct NewRun {
+  std::int64_t id = 0;
+  std::vector<std::int64_t> cell_ids;  // in the plan's order
+};
 
-/// Puts a run of a GitHub job in history where that job's push belongs, even if the job was late or was run again.
-void place_by_workflow_run(Connection& connection, std::int64_t run_id);
+/// Makes the project too, if it is new, and queues every cell.
+NewRun insert_run(Connection& connection, const RunRequest& request, const Plan& plan, const RunOrigin& origin);
 
 /// The runs under way that this one supersedes.
 std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id);
@@ -48,7 +50,7 @@ std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection);
 std::string load_matrix_text(Connection& connection, std::int64_t run_id);
 
-/// Call after any change to its cells. Records the verdict once the last has ended.
+/// For CellUpdates. Gives the run its next revision, and records the verdict once the last has ended.
 void touch_run(Connection& connection, std::int64_t id);
 
 }  // namespace archgrid

@@ -1,6 +1,8 @@
 #include "server/store/test_results.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/format.hpp"
+#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {
@@ -61,7 +63,7 @@ Strings list_test_names(Connection& connection, const std::vector<std::int64_t>&
                         WHERE attempt_id IN (SELECT {} FROM json_each(?) AS listed) GROUP BY test_name_id)
       JOIN test_names ON id = test_name_id ORDER BY worst, name LIMIT ? OFFSET ?)",
                                   last_attempt_of("listed.value")),
-                        dump_json(cell_ids), limit, offset);
+                        encode(cell_ids), limit, offset);
 }
 
 Strings tests_failing_only_in(Connection& connection, std::int64_t cell_id, std::int64_t other_cell_id) {

@@ -1,6 +1,6 @@
 #include "server/store/tokens.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/json_fwd.hpp"
 #include "core/base/waiting.hpp"
 #include "server/store/connection.hpp"
 
@@ -11,7 +11,7 @@ Token read_token(const Rows& row) {
   return {row.integer("id"),
           row.text("name"),
           from_name<Role>(row.text("role")),
-          parse_json(row.text("scope")).get<Strings>(),
+          decode<Strings>(row.text("scope")),
           row.text("host"),
           row.flag("is_invitation"),
           row.integer("created_at_ms"),
@@ -25,7 +25,7 @@ Token insert_token(Connection& connection, const Token& token, const std::string
   const auto id = connection.insert(
       R"(INSERT INTO tokens (sha256, name, role, scope, host, is_invitation, created_at_ms, expires_at_ms)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?))",
-      sha256, token.name, token.role, dump_json(token.scope), token.host, token.is_invitation, unix_time_ms(),
+      sha256, token.name, token.role, encode(token.scope), token.host, token.is_invitation, unix_time_ms(),
       token.expires_at_ms);
   return find_token_by_id(connection, id).value();
 }

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/model/run.hpp"
-#include "server/views/paging.hpp"
 
 namespace archgrid {
 
@@ -30,16 +29,6 @@ Board board_of_run(Connection& connection, std::int64_t id);
 
 /// `ref` may be short. An empty one picks the main branch, or else the one with the newest result.
 Board board_of_ref(Connection& connection, const Project& project, const std::string& ref);
-
-/// The default grid gets those of every ref.
-void add_contributed_cells(Connection& connection, Board& board);
-
-Json matrix_view(Board board, const Page& page);
-
-inline constexpr std::int64_t test_grid_columns = 24;
-
-/// Tests by the cells that ran any, failures first both ways.
-Json test_grid_view(Connection& connection, const Board& board, const Page& rows, const Page& columns);
 
 /// "main" for refs/heads/main.
 std::string short_ref(const std::string& ref);

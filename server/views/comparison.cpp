@@ -2,7 +2,7 @@
 
 #include "core/base/json.hpp"
 #include "core/model/source.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"
 #include "server/store/runs.hpp"
@@ -10,12 +10,12 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(Change, kind, values, before, after, broken_tests, fixed_tests, host_changes)
+ARCHGRID_OUTPUT_JSON(Change, kind, values, before, after, broken_tests, fixed_tests, host_changes)
 
 namespace {
 
 void add_pair(Connection& connection, const Cell& before, const Cell& after, Comparison& comparison) {
-  const auto kind = kind_of_change(before.state, after.state);
+  const auto kind = kind_of_change(before.state(), after.state());
   if (kind == ChangeKind::same) {
     ++comparison.same_count;
     return;
@@ -29,7 +29,7 @@ void add_pair(Connection& connection, const Cell& before, const Cell& after, Com
   if (before.tests.failed > 0) change.fixed_tests = tests_failing_only_in(connection, before.id, after.id);
   // An old failure must not hide a new one.
   if (!change.broken_tests.empty() ||
-      (is_failure(after.state) && !ran_tests(after.state) && before.state == CellState::failed))
+      (is_failure(after.state()) && !ran_tests(after.state()) && before.state() == CellState::failed))
     change.kind = ChangeKind::broken;
   comparison.changes.push_back(std::move(change));
 }
@@ -79,9 +79,9 @@ Lineage base_of(Connection& connection, const Run& run) {
 Comparison compare_with_base(Connection& connection, const Run& run, const Lineage& base) {
   Comparison comparison;
   for (const auto& cell : run.cells) {
-    if (!ran_tests(cell.state) && !is_failure(cell.state) && cell.state != CellState::built) continue;
-    const auto earlier = find_predecessor(connection, cell.id, base, ran_tests(cell.state));
-    if (earlier && kind_of_change(earlier->state, cell.state) == ChangeKind::same) {
+    if (!ran_tests(cell.state()) && !is_failure(cell.state()) && cell.state() != CellState::built) continue;
+    const auto earlier = find_predecessor(connection, cell.id, base, ran_tests(cell.state()));
+    if (earlier && kind_of_change(earlier->state, cell.state()) == ChangeKind::same) {
       ++comparison.same_count;
     } else if (earlier) {
       add_pair(connection, find_cell(connection, earlier->cell_id).value(), cell, comparison);
@@ -90,14 +90,18 @@ Comparison compare_with_base(Connection& connection, const Run& run, const Linea
   return by_urgency(std::move(comparison));
 }
 
-Json comparison_view(Comparison comparison, const Page& page) {
-  Json counts{{"same", comparison.same_count}};
-  for (const auto& name : all_names<ChangeKind>()) {
-    if (name != "same")
-      counts[name] = std::ranges::count(comparison.changes, from_name<ChangeKind>(name), &Change::kind);
-  }
-  const auto next_offset = page.cut(comparison.changes);
-  return {{"counts", counts}, {"changes", comparison.changes}, {"next_offset", next_offset}};
+void to_json(Json& json, const ComparisonView& value) {
+  json = {{"changes", value.changes}, {"next_offset", value.next_offset}};
+  for (const auto& name : all_names<ChangeKind>()) json["counts"][name] = 0;
+  for (const auto& [kind, count] : value.counts) json["counts"][name_of(kind)] = count;
+}
+
+ComparisonView comparison_view(Comparison comparison, const Page& page) {
+  ComparisonView view{.changes = std::move(comparison.changes)};
+  for (const auto& change : view.changes) ++view.counts[change.kind];
+  if (comparison.same_count > 0) view.counts[ChangeKind::same] = comparison.same_count;
+  view.next_offset = page.cut(view.changes);
+  return view;
 }
 
 }  // namespace archgrid

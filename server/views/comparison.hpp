@@ -6,6 +6,7 @@
 #include "server/access/caller.hpp"
 #include "server/store/history.hpp"
 #include "server/views/board.hpp"
+#include "server/views/paging.hpp"
 
 namespace archgrid {
 
@@ -18,7 +19,7 @@ struct Change {
   Strings fixed_tests;
   std::vector<HostChange> host_changes;
 };
-ARCHGRID_DECLARE_JSON(Change);
+ARCHGRID_DECLARE_OUTPUT_JSON(Change);
 
 /// Most urgent first. Combinations that are the same in both are only counted.
 struct Comparison {
@@ -37,6 +38,14 @@ Lineage base_of(Connection& connection, const Run& run);
 /// Each ended cell against the latest earlier result of its combination in `base`.
 Comparison compare_with_base(Connection& connection, const Run& run, const Lineage& base);
 
-Json comparison_view(Comparison comparison, const Page& page);
+struct ComparisonView {
+  std::map<ChangeKind, std::int64_t> counts;  // of the kinds that occur, on all pages
+  std::vector<Change> changes;
+  NextOffset next_offset;
+};
+
+ARCHGRID_DECLARE_OUTPUT_JSON(ComparisonView);
+
+ComparisonView comparison_view(Comparison comparison, const Page& page);
 
 }  // namespace archgrid

@@ -4,7 +4,7 @@
 
 #include "core/base/json.hpp"
 #include "core/base/terminal_text.hpp"
-#include "server/refusal.hpp"
+#include "server/base/refusal.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/logs.hpp"
 
@@ -27,7 +27,10 @@ std::string as_shown(std::string_view line) {
 
 }  // namespace
 
-Json log_view(Connection& connection, std::int64_t attempt_id, const LogQuery& query) {
+ARCHGRID_OUTPUT_JSON(LogLine, number, text)
+ARCHGRID_OUTPUT_JSON(LogView, attempt, line_count, first_error_line, first_line, next_line, lines)
+
+LogView log_view(Connection& connection, std::int64_t attempt_id, const LogQuery& query) {
   const auto attempt = found(find_attempt_by_id(connection, attempt_id), "attempt", attempt_id);
   if (query.search.size() > 200) throw InputError("search: the limit is 200 bytes");
   RE2::Options options(RE2::Latin1);
@@ -36,18 +39,15 @@ Json log_view(Connection& connection, std::int64_t attempt_id, const LogQuery& q
   const RE2 wanted(query.search, options);
 
   const auto outline = outline_log(connection, attempt_id);
-  const auto first_line = std::max<std::int64_t>(1, first_line_for(query, attempt, outline));
-  auto lines = Json::array();
-  std::optional<std::int64_t> next_line;
-  visit_log_lines(connection, attempt_id, first_line, [&](std::int64_t number, std::string_view text) {
+  LogView view{attempt, outline.line_count, outline.first_error_line};
+  view.first_line = std::max<std::int64_t>(1, first_line_for(query, attempt, outline));
+  visit_log_lines(connection, attempt_id, view.first_line, [&](std::int64_t number, std::string_view text) {
     if (!RE2::PartialMatch({text.data(), text.size()}, wanted)) return true;
-    if (std::ssize(lines) == query.limit) next_line = number;
-    if (!next_line) lines.push_back({{"number", number}, {"text", as_shown(text)}});
-    return !next_line;
+    if (std::ssize(view.lines) == query.limit) view.next_line = number;
+    if (!view.next_line) view.lines.push_back({number, as_shown(text)});
+    return !view.next_line;
   });
-  return {
-      {"attempt", attempt},       {"line_count", outline.line_count}, {"first_error_line", outline.first_error_line},
-      {"first_line", first_line}, {"next_line", next_line},           {"lines", std::move(lines)}};
+  return view;
 }
 
 }  // namespace archgrid

@@ -13,7 +13,8 @@ class CuptiChoice : public ::testing::Test {
   }
 
   std::string choice(const Toolkit* own, const std::string& capability, const std::string& driver) const {
-    return choose_cupti(own, folder.path() / "bundle", toolkits, Card{.capability = capability}, driver).filename();
+    return choose_cupti(own, folder.path() / "bundle", toolkits, Card{.capability = require_arch(capability)}, driver)
+        .filename();
   }
 
   TemporaryFolder folder;

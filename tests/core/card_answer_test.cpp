@@ -8,11 +8,11 @@ namespace {
 /// The project chose its own targets, and its tests passed on an A100.
 Cell passed_with(const Strings& targets) {
   Cell cell;
-  cell.state = CellState::passed;
-  cell.demand.gpu = "sm_80";
-  cell.evidence = {.toolkit = "12.8.93",
-                   .cards = {{"GPU-1", "NVIDIA A100", "sm_80"}},
-                   .binaries = {{.targets = targets, .uniform = true}}};
+  cell.outcome.state = CellState::passed;
+  cell.demand.gpus.capability = Arch{80};
+  cell.outcome.evidence = {.toolkit = "12.8.93",
+                           .cards = {{"GPU-1", "NVIDIA A100", Arch{80}}},
+                           .binaries = {{.targets = targets, .uniform = true}}};
   return cell;
 }
 
@@ -30,7 +30,7 @@ TEST(CardAnswerTest, OnlyTestsOnTheSameCapabilityGiveYes) {
 
 TEST(CardAnswerTest, APassThatLeftTheCardIdleIsNoTest) {
   auto cell = passed_with({"sm_80"});
-  cell.gpu_work.is_idle = true;
+  cell.outcome.gpu_work.is_idle = true;
   EXPECT_EQ(answer(cell, "sm_80"), "probably, inferred");
 }
 
@@ -43,13 +43,13 @@ TEST(CardAnswerTest, PtxNeedsANewerDriverThanMachineCode) {
 
 TEST(CardAnswerTest, TargetsThatOnlySomeModulesHaveTellNothing) {
   auto cell = passed_with({"sm_80", "sm_120"});
-  cell.evidence.binaries[0].uniform = false;
+  cell.outcome.evidence.binaries[0].uniform = false;
   EXPECT_EQ(answer(cell, "sm_120"), "unknown, unknown");
 }
 
 TEST(CardAnswerTest, ABuildForAnotherCardIsNoReasonToSayNo) {
   auto cell = passed_with({"sm_80"});
-  cell.demand.arch = "sm_80";
+  cell.demand.arch = Target(Arch{80});
   EXPECT_EQ(answer(cell, "sm_120"), "unknown, unknown");
 }
 

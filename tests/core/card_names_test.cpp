@@ -37,9 +37,9 @@ TEST(CardNamesTest, ReadsEachFormOfNvidiaSmi) {
                              "NVIDIA L4     On  | 00000000:00:03.0 Off |\r\n",
                              "name, driver_version\rNVIDIA L4, 580.65.06\r",
                              "Driver Version      : 580.65.06\n    Product Name     : NVIDIA L4\n"}) {
-    const auto report = read_nvidia_smi(output);
-    EXPECT_EQ(capability_number(report.card), 89) << output;
-    EXPECT_EQ(report.driver, "580.65.06") << output;
+    const auto summary = read_nvidia_smi(output);
+    EXPECT_EQ(capability_number(summary.card), 89) << output;
+    EXPECT_EQ(summary.driver, "580.65.06") << output;
   }
   EXPECT_EQ(capability_number(read_nvidia_smi("GPU 0: Tesla T4 (UUID: GPU-1)\n").card), 75);
   EXPECT_EQ(read_nvidia_smi("NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.").card, "");

@@ -88,7 +88,7 @@ TEST(Diagnosis, WhatAPassingTestPrintsIsNoCause) {
 TEST(Diagnosis, UsesTheEvidence) {
   const auto with = [](const char* target, LoadVerdict verdict) {
     const ModuleCounts modules{.total = 1, .no_code = verdict == LoadVerdict::no_code ? 1 : 0};
-    return DiagnosisFacts{.gpu = "sm_89", .binaries = {{.targets = {target}, .verdict = verdict, .modules = modules}}};
+    return DiagnosisFacts{.gpu = Arch{89}, .binaries = {{.targets = {target}, .verdict = verdict, .modules = modules}}};
   };
   EXPECT_THAT(diagnose_text("named symbol not found", with("sm_70", LoadVerdict::no_code)).fix,
               HasSubstr("This binary has sm_70 only; add 89"));

@@ -18,7 +18,7 @@ Strings findings(const std::string& letters) {
     cell.values = {{"arch", index < 4 ? "sm_89" : "sm_120"},
                    {"toolkit", index % 4 < 2 ? "12" : "13"},
                    {"cuquantum", index % 2 == 0 ? "on" : "off"}};
-    cell.state = states.at(letters[index]);
+    cell.outcome.state = states.at(letters[index]);
     cell.expected = letters[index] == 'k';
   }
   Strings summaries;

@@ -85,16 +85,16 @@ TEST(Plan, SaysWhyCudaRulesACellOut) {
 }
 
 TEST(Plan, TheCardDefaultsToTheOneThatArchNames) {
-  EXPECT_EQ(cell_of("arch: 90a").demand.gpu, "sm_90");
-  EXPECT_EQ(cell_of("arch: 80, gpu: 90").demand.gpu, "sm_90");
-  EXPECT_EQ(cell_of("arch: native").demand.gpu, "any");
-  EXPECT_EQ(cell_of("mpi: on").demand.gpu, "any");
+  EXPECT_EQ(cell_of("arch: 90a").demand.gpus.name(), "sm_90");
+  EXPECT_EQ(cell_of("arch: 80, gpu: 90").demand.gpus.name(), "sm_90");
+  EXPECT_EQ(cell_of("arch: native").demand.gpus.name(), "any");
+  EXPECT_EQ(cell_of("mpi: on").demand.gpus.name(), "any");
 }
 
 TEST(Plan, ACellsGpusBeatTheTopLevel) {
-  EXPECT_EQ(cell_of("a: 1").demand.gpus, 1);
-  EXPECT_EQ(cell_of("a: 1", "gpus: 0").demand.gpus, 0);
-  EXPECT_EQ(cell_of("gpus: 2", "gpus: 0").demand.gpus, 2);
+  EXPECT_EQ(cell_of("a: 1").demand.gpus.count, 1);
+  EXPECT_EQ(cell_of("a: 1", "gpus: 0").demand.gpus.count, 0);
+  EXPECT_EQ(cell_of("gpus: 2", "gpus: 0").demand.gpus.count, 2);
 }
 
 TEST(Plan, NeedsAddUp) {

@@ -1,5 +1,6 @@
 #include "core/verdict/verdict.hpp"
 
+#include <tuple>
 #include "core/verdict/expectations.hpp"
 #include "tests/support/assertions.hpp"
 
@@ -13,9 +14,9 @@ Run judged(const std::string& words) {
     const auto parts = split(word, "+");
     Cell cell;
     cell.values = {{"n", std::to_string(run.cells.size())}};
-    cell.state = from_name<CellState>(parts[0]);
+    cell.outcome.state = from_name<CellState>(parts[0]);
     cell.required = contains(parts, "required");
-    cell.demand.gpus = contains(parts, "cpu") ? 0 : 1;
+    cell.demand.gpus.count = contains(parts, "cpu") ? 0 : 1;
     if (contains(parts, "xfail")) cell.expectations.emplace_back();
     check_expectations(cell, {});
     run.cells.push_back(cell);
@@ -75,7 +76,7 @@ TEST(Verdict, ListsProblemsAndWhatWentUnchecked) {
 
 TEST(Verdict, ATestThatWasNeverBuiltIsUnchecked) {
   Cell cell;
-  cell.state = CellState::build_failed;
+  cell.outcome.state = CellState::build_failed;
   cell.expectations = {{}, {.test = "Svd.*"}};
   archgrid::Run run{.cells = {cell}};
   judge_run(run);
@@ -110,10 +111,10 @@ TEST(Expectation, MatchesOnlyIfEveryFieldDoes) {
     SCOPED_TRACE(&entry - cases.data());
     const auto state = count_tests(entry.tests).failed > 0 ? CellState::failed : CellState::passed;
     Cell cell;
-    cell.state = state;
+    cell.outcome.state = state;
     cell.expectations = entry.expectations;
     check_expectations(cell, entry.tests);
-    EXPECT_EQ(cell.state, state);
+    EXPECT_EQ(cell.outcome.state, state);
     EXPECT_EQ(cell.expected, entry.expected);
     EXPECT_EQ(cell.broken_expectation, entry.broken);
   }
@@ -122,11 +123,11 @@ TEST(Expectation, MatchesOnlyIfEveryFieldDoes) {
 TEST(Expectation, OfATestDoesNotExcuseTheWholeCell) {
   for (const auto state : {CellState::build_failed, CellState::wrong_binary, CellState::failed}) {
     Cell cell;
-    cell.state = state;
+    cell.outcome.state = state;
     cell.expectations = {{.test = "*"}, {.cause = Cause::toolkit_api_removed}};
     check_expectations(cell, {});
     EXPECT_FALSE(cell.expected) << name_of(state);
-    cell.cause = Cause::toolkit_api_removed;
+    cell.outcome.cause = Cause::toolkit_api_removed;
     check_expectations(cell, {});
     EXPECT_TRUE(cell.expected) << name_of(state);
   }

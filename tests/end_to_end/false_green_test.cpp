@@ -17,15 +17,15 @@ class FalseGreenTest : public ProjectFixture {
   /// Why a cell with this test script failed.
   std::string fault_of(const std::string& script) const {
     const auto result = run("results: [out.xml]\ntest: " + script);
-    EXPECT_EQ(result.cells.at(0).state, CellState::failed);
+    EXPECT_EQ(result.cells.at(0).state(), CellState::failed);
     EXPECT_EQ(result.exit_code, 1);
-    return result.cells[0].reason;
+    return result.cells[0].outcome.reason;
   }
 };
 
 TEST_F(FalseGreenTest, ACleanFileAndACleanExitPass) {
   const auto cell = run_cell("results: ['out*.xml']\ntest: cp pass.xml out1.xml; cp skip.xml out2.xml");
-  EXPECT_EQ(cell.state, CellState::passed);
+  EXPECT_EQ(cell.state(), CellState::passed);
   EXPECT_EQ(describe(cell.tests), "1 passed, 1 skipped");
 }
 

@@ -90,7 +90,7 @@ TEST_F(FleetTest, ARepositoryThatIsNotAllowedNeverRuns) {
   start_agent("github.com/my-lab/*");
   const auto result = trigger();
   EXPECT_THAT(result.states(), ElementsAre("unavailable"));
-  EXPECT_THAT(result.cells[0].reason, HasSubstr("--allow-repo"));
+  EXPECT_THAT(result.cells[0].outcome.reason, HasSubstr("--allow-repo"));
   EXPECT_FALSE(fs::exists(notes / "ran"));
 }
 
@@ -104,7 +104,7 @@ TEST_F(FleetTest, StepsThatAreNotInTheCommitNeverRun) {
   const FinishedRun result(archgrid({"trigger", home / "archgrid.yml", "--server", url, "--json", "--repo", project,
                                      "--commit", shell("git rev-parse HEAD")}));
   EXPECT_THAT(result.states(), ElementsAre("error"));
-  EXPECT_THAT(result.cells[0].reason, HasSubstr("not the one in the commit"));
+  EXPECT_THAT(result.cells[0].outcome.reason, HasSubstr("not the one in the commit"));
   EXPECT_FALSE(fs::exists(notes / "ran"));
 }
 

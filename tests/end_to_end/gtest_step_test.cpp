@@ -31,11 +31,11 @@ TEST_F(GtestStepTest, AllTestsShareOneProcess) {
   const auto cell = run_cell("gtest: tests");
   EXPECT_EQ(describe(cell.tests), "2 passed, 1 failed, 2 skipped");
   EXPECT_THAT(cell.failed_tests, ElementsAre("Sizes/P.IsSmall/1"));
-  EXPECT_EQ(cell.cause, Cause::wrong_result);
+  EXPECT_EQ(cell.outcome.cause, Cause::wrong_result);
   EXPECT_EQ(starts(), 1);
-  EXPECT_EQ(run_cell("gtest: {gtest: tests, args: ['--gtest_filter=A.*']}").state, CellState::passed);
-  EXPECT_THAT(run_cell("gtest: {gtest: tests, args: ['--gtest_filter=B.*']}").reason, HasSubstr("lists no"));
-  EXPECT_THAT(run_cell("gtest: absent").reason, HasSubstr("no program absent"));
+  EXPECT_EQ(run_cell("gtest: {gtest: tests, args: ['--gtest_filter=A.*']}").state(), CellState::passed);
+  EXPECT_THAT(run_cell("gtest: {gtest: tests, args: ['--gtest_filter=B.*']}").outcome.reason, HasSubstr("lists no"));
+  EXPECT_THAT(run_cell("gtest: absent").outcome.reason, HasSubstr("no program absent"));
 }
 
 TEST_F(GtestStepTest, ACrashOrAnExitHidesNoLaterTest) {
@@ -48,7 +48,7 @@ TEST_F(GtestStepTest, ACrashOrAnExitHidesNoLaterTest) {
   const auto cell = run_cell("gtest: tests");
   EXPECT_EQ(cell.tests.passed, 2);
   EXPECT_THAT(cell.failed_tests, ::testing::IsSupersetOf({"A.Aborts", "A.ExitsWithZero", "B.NeverStarts"}));
-  EXPECT_EQ(cell.cause, Cause::library_call_failed);
+  EXPECT_EQ(cell.outcome.cause, Cause::library_call_failed);
 }
 
 TEST_F(GtestStepTest, ABrokenContextFailsNoLaterTest) {
@@ -59,7 +59,7 @@ TEST_F(GtestStepTest, ABrokenContextFailsNoLaterTest) {
   const auto cell = run_cell("gtest: tests");
   EXPECT_THAT(cell.failed_tests, ElementsAre("A.Sticky", "A.Silent"));
   EXPECT_EQ(cell.tests.passed, 2);
-  EXPECT_EQ(cell.cause, Cause::illegal_memory_access);
+  EXPECT_EQ(cell.outcome.cause, Cause::illegal_memory_access);
   const auto exit_code_expecting = [&](const char* cause) {
     return run(formatted("gtest: tests\nexpect: [{{test: A.Silent}}, {{test: A.Sticky, cause: {}}}]", cause)).exit_code;
   };
@@ -72,10 +72,10 @@ TEST_F(GtestStepTest, AFaultOutsideTheTestsFailsTheCell) {
            TEST(A, Hangs) { if (getenv("HANG")) pause(); }
            struct B : testing::Test { static void TearDownTestSuite() { EXPECT_FALSE(getenv("TEAR_DOWN")); } };
            TEST_F(B, Passes) {})");
-  EXPECT_EQ(run_cell("gtest: tests").state, CellState::passed);
-  EXPECT_THAT(run_cell("gtest: tests\nenv: {AT_EXIT: 1}").reason, HasSubstr("after its last test"));
-  EXPECT_THAT(run_cell("gtest: tests\nenv: {TEAR_DOWN: 1}").reason, HasSubstr("outside any test"));
-  EXPECT_THAT(run_cell("gtest: tests\nenv: {HANG: 1}\ntimeout: 3s").reason,
+  EXPECT_EQ(run_cell("gtest: tests").state(), CellState::passed);
+  EXPECT_THAT(run_cell("gtest: tests\nenv: {AT_EXIT: 1}").outcome.reason, HasSubstr("after its last test"));
+  EXPECT_THAT(run_cell("gtest: tests\nenv: {TEAR_DOWN: 1}").outcome.reason, HasSubstr("outside any test"));
+  EXPECT_THAT(run_cell("gtest: tests\nenv: {HANG: 1}\ntimeout: 3s").outcome.reason,
               AllOf(HasSubstr("A.Hangs failed"), HasSubstr("left 1 test without a result")));
 }
 
@@ -83,7 +83,7 @@ TEST_F(GtestStepTest, ATestThatPassesOnRetryIsFlaky) {
   build(R"(TEST(A, Steady) {}
            TEST(A, Flaky) { EXPECT_NE(std::system("mkdir $NOTES/tried"), 0); })");
   const auto cell = run_cell("gtest: tests\nretries: 3");
-  EXPECT_EQ(cell.state, CellState::passed);
+  EXPECT_EQ(cell.state(), CellState::passed);
   EXPECT_EQ(cell.tests.flaky, 1);
   EXPECT_EQ(starts(), 2);
 }

@@ -23,30 +23,30 @@ class KernelSuiteTest : public CudaProjectFixture {
   }
 
   static void expect_built(const Cell& cell, const std::string& target) {
-    EXPECT_EQ(cell.state, CellState::built) << cell.reason << join(cell.excerpt, "\n");
-    EXPECT_THAT(cell.warnings, IsEmpty());
-    for (const auto& binary : cell.evidence.binaries) EXPECT_THAT(binary.targets, ::testing::Contains(target));
+    EXPECT_EQ(cell.state(), CellState::built) << cell.outcome.reason << join(cell.outcome.excerpt, "\n");
+    EXPECT_THAT(cell.outcome.warnings, IsEmpty());
+    for (const auto& binary : cell.outcome.evidence.binaries) EXPECT_THAT(binary.targets, ::testing::Contains(target));
   }
 };
 
 TEST_F(KernelSuiteTest, BuildsWithCuda12AndCuquantum) {
   const auto cell = cell_of("12.8", "arch: [sm_120], cuquantum: [on]");
   expect_built(cell, "sm_120");
-  EXPECT_THAT(cell.evidence.libraries,
+  EXPECT_THAT(cell.outcome.evidence.libraries,
               ::testing::IsSupersetOf({HasSubstr("libcustatevec"), HasSubstr("libcutensornet")}));
 }
 
 TEST_F(KernelSuiteTest, BuildsWithCuda13AndWithoutCuquantumForAFamily) {
   const auto cell = cell_of("13", "arch: [sm_100f], cuquantum: [off]");
   expect_built(cell, "sm_100f");
-  EXPECT_THAT(cell.evidence.libraries,
+  EXPECT_THAT(cell.outcome.evidence.libraries,
               AllOf(::testing::Contains(HasSubstr("libcusolver")), ::testing::Each(Not(HasSubstr("libcustatevec")))));
 }
 
 TEST_F(KernelSuiteTest, OverwrittenArchitecturesAreAWrongBinary) {
   const auto cell = cell_of("13", "arch: [sm_120], groups: [block_diagonal], mistake: [other-architecture]");
-  EXPECT_EQ(cell.state, CellState::wrong_binary);
-  EXPECT_EQ(cell.cause, Cause::arch_not_in_binary);
+  EXPECT_EQ(cell.state(), CellState::wrong_binary);
+  EXPECT_EQ(cell.outcome.cause, Cause::arch_not_in_binary);
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 
-#include "core/base/format.hpp"
-#include "core/base/version.hpp"
 #include "tests/support/cuda_project_fixture.hpp"
 #include "tests/support/locations.hpp"
 
@@ -67,9 +65,9 @@ setuptools.setup(name="solver", version="1", packages=["solver"], cmdclass={"bui
   void expect_starter_passes() const {
     ASSERT_EQ(archgrid({"init", project}).outcome.code, 0);
     const auto cell = run_subset(read_file(matrix_file), "quick");
-    EXPECT_EQ(cell.state, CellState::passed) << cell.reason << join(cell.excerpt, "\n");
-    EXPECT_THAT(cell.evidence.binaries.at(0).targets, ::testing::Contains("sm_90"));
-    EXPECT_THAT(cell.warnings, IsEmpty());
+    EXPECT_EQ(cell.state(), CellState::passed) << cell.outcome.reason << join(cell.outcome.excerpt, "\n");
+    EXPECT_THAT(cell.outcome.evidence.binaries.at(0).targets, ::testing::Contains("sm_90"));
+    EXPECT_THAT(cell.outcome.warnings, IsEmpty());
   }
 
   Cell run_example(const std::string& name) const {
@@ -88,13 +86,13 @@ setuptools.setup(name="solver", version="1", packages=["solver"], cmdclass={"bui
 TEST_F(OwnProjectTest, Cmake) {
   write_cmake_project();
   expect_starter_passes();
-  EXPECT_EQ(run_example("cmake-gtest").state, CellState::passed);
+  EXPECT_EQ(run_example("cmake-gtest").state(), CellState::passed);
 }
 
 TEST_F(OwnProjectTest, Make) {
   write_make_project();
   expect_starter_passes();
-  EXPECT_EQ(run_example("make-compare").state, CellState::passed);
+  EXPECT_EQ(run_example("make-compare").state(), CellState::passed);
   write_file(project / "reference.txt", "Another result\n");
   EXPECT_THAT(run_example("make-compare").failed_tests, ElementsAre("compare"));
 }
@@ -106,14 +104,14 @@ TEST_F(OwnProjectTest, Autotools) {
   environment["PATH"].insert(0, (home / "mpich:").string());
   expect_starter_passes();
   const auto cell = run_example("autotools-mpi");
-  EXPECT_EQ(cell.state, CellState::passed) << cell.reason;
-  EXPECT_TRUE(cell.evidence.jit);
+  EXPECT_EQ(cell.state(), CellState::passed) << cell.outcome.reason;
+  EXPECT_TRUE(cell.outcome.evidence.jit);
 }
 
 TEST_F(OwnProjectTest, Python) {
   write_python_project();
   expect_starter_passes();
-  EXPECT_EQ(run_example("python-wheel").state, CellState::passed);
+  EXPECT_EQ(run_example("python-wheel").state(), CellState::passed);
   environment["SOLVER_SAYS"] = "kernel failed, falling back to CPU";
   EXPECT_THAT(run_example("python-wheel").failed_tests, ElementsAre(HasSubstr("test_has_kernels")));
 }

@@ -22,13 +22,13 @@ test: ./main; echo "$CUDA_VISIBLE_DEVICES $MATRIX_ARCH $CUDAARCHS" >> "$NOTES/te
   EXPECT_EQ(result.verdict, Verdict::passed);
   EXPECT_EQ(result.exit_code, 0);
   EXPECT_EQ(read_file(notes / "tests"), driver.uuid_of(0) + " sm_90 90\n");
-  const auto& evidence = result.cells[0].evidence;
+  const auto& evidence = result.cells[0].outcome.evidence;
   EXPECT_EQ(evidence.toolkit, real_toolkit().version);
   EXPECT_EQ(evidence.nvcc, real_toolkit().nvcc);
   EXPECT_EQ(evidence.driver, "999.1");
   EXPECT_THAT(evidence.host_compiler, Not(IsEmpty()));
   EXPECT_EQ(evidence.cards.at(0).uuid, driver.uuid_of(0));
-  EXPECT_THAT(result.cells[1].evidence.cards, IsEmpty());
+  EXPECT_THAT(result.cells[1].outcome.evidence.cards, IsEmpty());
 }
 
 TEST_F(RunTest, ABuildSeesNoCardAndNoToken) {
@@ -71,7 +71,7 @@ TEST_F(RunTest, AFailedBuildShowsTheLinesThatMatter) {
 TEST_F(RunTest, WhatCannotBeDoneHereIsNeverGreen) {
   const auto result = run("{matrix: {include: [{toolkit: 13, arch: sm_70}, {toolkit: 11.8}]}, test: 'true'}");
   EXPECT_THAT(result.states(), ElementsAre("unsupported", "unavailable"));
-  EXPECT_THAT(result.cells[1].reason, HasSubstr("archgrid toolkit install 11.8"));
+  EXPECT_THAT(result.cells[1].outcome.reason, HasSubstr("archgrid toolkit install 11.8"));
   EXPECT_EQ(result.exit_code, 3);
   EXPECT_EQ(run("{matrix: {gpu: [sm_89]}, require: [{gpu: sm_89}], test: 'true'}").exit_code, 3);
 }
@@ -86,7 +86,7 @@ constexpr const char* daemon_and_wait = R"(setsid sleep 600 & echo $! > "$NOTES/
 
 TEST_F(RunTest, ATimeLimitKillsTheWholeTree) {
   const auto cell = run_cell(formatted("timeout: 2s\ntest: {}", daemon_and_wait));
-  EXPECT_EQ(cell.state, CellState::failed);
+  EXPECT_EQ(cell.state(), CellState::failed);
   EXPECT_EQ(cell.tests.failed, 1);
   EXPECT_FALSE(is_running(notes / "pid"));
 }
@@ -103,34 +103,34 @@ TEST_F(RunTest, AnInterruptCancelsTheRunAndKillsTheWholeTree) {
 
 TEST_F(RunTest, ACardIsHeldDuringTestsAlone) {
   environment["LOCK"] = card_lock_path(driver.uuid_of(0));
-  EXPECT_EQ(run_cell("build: flock -n $LOCK true\ntest: if flock -n $LOCK true; then exit 1; fi").state,
+  EXPECT_EQ(run_cell("build: flock -n $LOCK true\ntest: if flock -n $LOCK true; then exit 1; fi").state(),
             CellState::passed);
 }
 
 TEST_F(RunTest, TakesTheCardThatNobodyElseHolds) {
   driver.set_cards({"sm_90", "sm_90"});
   const auto lock = try_lock_file(card_lock_path(driver.uuid_of(0)));
-  EXPECT_EQ(run_cell("test: 'true'").evidence.cards.at(0).uuid, driver.uuid_of(1));
+  EXPECT_EQ(run_cell("test: 'true'").outcome.evidence.cards.at(0).uuid, driver.uuid_of(1));
 }
 
 TEST_F(RunTest, ACardThatWasSeenAndHasVanishedIsAnErrorUntilItIsRetired) {
   const std::string matrix = "{matrix: {gpu: [sm_90]}, test: 'true'}";
-  EXPECT_EQ(run_cell(matrix).state, CellState::passed);
+  EXPECT_EQ(run_cell(matrix).state(), CellState::passed);
   driver.set_cards({});
   const auto result = run(matrix);
   EXPECT_THAT(result.states(), ElementsAre("error"));
-  EXPECT_THAT(result.cells[0].reason, HasSubstr(driver.uuid_of(0)));
-  EXPECT_THAT(result.cells[0].fix, HasSubstr("archgrid retire"));
+  EXPECT_THAT(result.cells[0].outcome.reason, HasSubstr(driver.uuid_of(0)));
+  EXPECT_THAT(result.cells[0].outcome.fix, HasSubstr("archgrid retire"));
   EXPECT_EQ(result.exit_code, 3);
   EXPECT_EQ(archgrid({"retire", driver.uuid_of(0)}).outcome.code, 0);
-  EXPECT_EQ(run_cell(matrix).state, CellState::built);
+  EXPECT_EQ(run_cell(matrix).state(), CellState::built);
 }
 
 TEST_F(RunTest, ACardThatVanishesInMidCellIsAnError) {
   const std::string unplug = R"(sed -i 2d "$STAND_IN_DRIVER_FILE")";
-  EXPECT_EQ(run_cell("test: 'true'\nbuild: " + unplug).state, CellState::error);
+  EXPECT_EQ(run_cell("test: 'true'\nbuild: " + unplug).state(), CellState::error);
   driver.set_cards({"sm_90"});
-  EXPECT_EQ(run_cell("test: " + unplug).state, CellState::error);
+  EXPECT_EQ(run_cell("test: " + unplug).state(), CellState::error);
 }
 
 TEST_F(RunTest, ServesThePagesAfterTheRun) {

@@ -10,20 +10,20 @@ using StepSettingsTest = ProjectFixture;
 
 TEST_F(StepSettingsTest, FailIfCatchesAnErrorBehindExitZero) {
   const std::string patterns = "fail_if: ['(?i)falling back', ^NaN$]\n";
-  EXPECT_EQ(run_cell(patterns + "test: echo NaNs are fine").state, CellState::passed);
-  EXPECT_THAT(run_cell(patterns + R"(test: printf 'NaN\r\n')").reason, HasSubstr("matches fail_if '^NaN$'"));
+  EXPECT_EQ(run_cell(patterns + "test: echo NaNs are fine").state(), CellState::passed);
+  EXPECT_THAT(run_cell(patterns + R"(test: printf 'NaN\r\n')").outcome.reason, HasSubstr("matches fail_if '^NaN$'"));
   const auto cell = run_cell(patterns + "test: printf 'no kernel image is available. Falling back to CPU' >&2");
-  EXPECT_EQ(cell.state, CellState::failed);
-  EXPECT_EQ(cell.cause, Cause::arch_not_in_binary);
-  EXPECT_EQ(run_cell("build: {run: echo no CUDA found, fail_if: no CUDA}").state, CellState::build_failed);
+  EXPECT_EQ(cell.state(), CellState::failed);
+  EXPECT_EQ(cell.outcome.cause, Cause::arch_not_in_binary);
+  EXPECT_EQ(run_cell("build: {run: echo no CUDA found, fail_if: no CUDA}").state(), CellState::build_failed);
 }
 
 TEST_F(StepSettingsTest, PassIfNeedsEveryPatternAndExcusesNothing) {
   const std::string patterns = "pass_if: [on the GPU, finished]\n";
-  EXPECT_EQ(run_cell(patterns + "test: echo on the GPU; echo finished").state, CellState::passed);
-  EXPECT_THAT(run_cell(patterns + "test: echo finished").reason,
+  EXPECT_EQ(run_cell(patterns + "test: echo on the GPU; echo finished").state(), CellState::passed);
+  EXPECT_THAT(run_cell(patterns + "test: echo finished").outcome.reason,
               HasSubstr("nothing that matches pass_if 'on the GPU'"));
-  EXPECT_EQ(run_cell(patterns + "test: echo finished on the GPU; exit 1").state, CellState::failed);
+  EXPECT_EQ(run_cell(patterns + "test: echo finished on the GPU; exit 1").state(), CellState::failed);
 }
 
 TEST_F(StepSettingsTest, FailIfSeesOutputThatOnlyTheResultsHold) {
@@ -37,7 +37,7 @@ TEST_F(StepSettingsTest, RetriesAreBoundedAndShown) {
     fs::remove(notes / "tries");
     return formatted("retries: {}\ntest: echo >> $NOTES/tries; test $(wc -l < $NOTES/tries) = 3", retries);
   };
-  EXPECT_EQ(run_cell(matrix(1)).state, CellState::failed);
+  EXPECT_EQ(run_cell(matrix(1)).state(), CellState::failed);
   EXPECT_THAT(run_as_text(matrix(5)).output, HasSubstr("passed 1 test, 1 flaky"));
   EXPECT_EQ(read_file(notes / "tries"), "\n\n\n");
 }

@@ -17,19 +17,19 @@ TEST_F(WrongBinaryTest, ACmakeProjectThatOverwritesItsArchitecturesIsCaughtWitho
   EXPECT_THAT(result.states(), ElementsAre("built", "wrong-binary"));
   EXPECT_EQ(result.exit_code, 1);
   const auto& cell = result.cells[1];
-  EXPECT_EQ(cell.reason,
+  EXPECT_EQ(cell.outcome.reason,
             "build/libsolver.so has no code for sm_120: it holds sm_80, sm_90, and the cell asked for sm_120");
-  EXPECT_EQ(cell.cause, Cause::arch_not_in_binary);
-  EXPECT_THAT(cell.fix, HasSubstr("This binary has sm_80, sm_90 only; add 120"));
+  EXPECT_EQ(cell.outcome.cause, Cause::arch_not_in_binary);
+  EXPECT_THAT(cell.outcome.fix, HasSubstr("This binary has sm_80, sm_90 only; add 120"));
   EXPECT_THAT(result.guilty_axes.at(0).summary, HasSubstr("The build fails exactly when arch=sm_120"));
 }
 
 TEST_F(WrongBinaryTest, ABinaryFromAnotherToolkit) {
   const auto other = use_toolkit("12.8");
   const auto cell = run_cell(one_cell("sm_90") + formatted("build: {} -c a.cu -arch=sm_90\ntest: exit 0", other.nvcc));
-  EXPECT_EQ(cell.state, CellState::wrong_binary);
-  EXPECT_EQ(cell.cause, Cause::wrong_toolkit);
-  EXPECT_THAT(cell.reason, HasSubstr("a.o was made by CUDA " + other.version.substr(0, 4)));
+  EXPECT_EQ(cell.state(), CellState::wrong_binary);
+  EXPECT_EQ(cell.outcome.cause, Cause::wrong_toolkit);
+  EXPECT_THAT(cell.outcome.reason, HasSubstr("a.o was made by CUDA " + other.version.substr(0, 4)));
 }
 
 TEST_F(WrongBinaryTest, APartialGapWarnsOrFailsWhenStrict) {
@@ -40,16 +40,17 @@ build: |
   nvcc -c b.cu -gencode arch=compute_80,code=sm_80
   nvcc a.o b.o main.cpp -o program)");
   EXPECT_THAT(result.states(), ElementsAre("passed", "wrong-binary"));
-  EXPECT_THAT(result.cells[0].warnings, ElementsAre(HasSubstr("program has no code for sm_90 in 1 of its 2 modules")));
+  EXPECT_THAT(result.cells[0].outcome.warnings,
+              ElementsAre(HasSubstr("program has no code for sm_90 in 1 of its 2 modules")));
 }
 
 TEST_F(WrongBinaryTest, NoDeviceCodeAtAllFailsUnlessTheMatrixSaysSo) {
   shell("nvcc -c a.cu -arch=sm_90 -o checked-in.o");
   const auto matrix = one_cell("sm_90") + "build: g++ main.cpp\ntest: ./a.out\n";
-  EXPECT_THAT(run_cell(matrix).reason, HasSubstr("the build made no device code"));
-  EXPECT_THAT(run_cell(matrix + "binaries: [solver]").reason, HasSubstr("did not make solver"));
-  EXPECT_EQ(run_cell(matrix + "binaries: []").state, CellState::passed);
-  EXPECT_EQ(run_cell(matrix + "inspect: warn").state, CellState::passed);
+  EXPECT_THAT(run_cell(matrix).outcome.reason, HasSubstr("the build made no device code"));
+  EXPECT_THAT(run_cell(matrix + "binaries: [solver]").outcome.reason, HasSubstr("did not make solver"));
+  EXPECT_EQ(run_cell(matrix + "binaries: []").state(), CellState::passed);
+  EXPECT_EQ(run_cell(matrix + "inspect: warn").state(), CellState::passed);
 }
 
 TEST_F(WrongBinaryTest, JitIsShownAndTheCacheCannotDefeatTheMatrix) {
@@ -58,12 +59,12 @@ TEST_F(WrongBinaryTest, JitIsShownAndTheCacheCannotDefeatTheMatrix) {
   const auto cells = one_cell("sm_90", "ptx_jit: [allow, force, forbid]");
   const auto older = run(cells + "build: nvcc -c a.cu -arch=sm_80" + test);
   EXPECT_THAT(older.states(), ElementsAre("passed", "passed", "wrong-binary"));
-  EXPECT_TRUE(older.cells[0].evidence.jit);
-  EXPECT_THAT(older.cells[0].warnings, ElementsAre(HasSubstr("runs on sm_90 through JIT")));
+  EXPECT_TRUE(older.cells[0].outcome.evidence.jit);
+  EXPECT_THAT(older.cells[0].outcome.warnings, ElementsAre(HasSubstr("runs on sm_90 through JIT")));
 
   const auto own = run(cells + "build: nvcc -c a.cu $ARCHGRID_GENCODE" + test);
-  EXPECT_FALSE(own.cells[0].evidence.jit);
-  EXPECT_TRUE(own.cells[1].evidence.jit);
+  EXPECT_FALSE(own.cells[0].outcome.evidence.jit);
+  EXPECT_TRUE(own.cells[1].outcome.evidence.jit);
   EXPECT_THAT(read_file(notes / "force"), AllOf(HasSubstr("CUDA_FORCE_PTX_JIT=1"), Not(HasSubstr("warm-cache"))));
   EXPECT_THAT(read_file(notes / "forbid"),
               AllOf(HasSubstr("CUDA_DISABLE_PTX_JIT=1"), HasSubstr("CUDA_CACHE_DISABLE=1")));
@@ -71,8 +72,8 @@ TEST_F(WrongBinaryTest, JitIsShownAndTheCacheCannotDefeatTheMatrix) {
 
 TEST_F(WrongBinaryTest, AFailedBuildNamesItsCause) {
   const auto cell = run_cell(one_cell("sm_90") + "build: nvcc -c a.cu -arch=sm_35");
-  EXPECT_EQ(cell.state, CellState::build_failed);
-  EXPECT_EQ(cell.cause, Cause::arch_unknown_to_toolkit);
+  EXPECT_EQ(cell.state(), CellState::build_failed);
+  EXPECT_EQ(cell.outcome.cause, Cause::arch_unknown_to_toolkit);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz_target.hpp"
 
 void archgrid::test::fuzz(std::string_view bytes) {
-  diagnose_text(bytes, {"sm_90", "580.65.06", "13.0"});
+  diagnose_text(bytes, {Arch{90}, "580.65.06", "13.0"});
   read_gtest_list(bytes);
   GtestOutput output;
   for (const auto& line : split(bytes, "\n")) output.add_line(line);

@@ -54,14 +54,14 @@ TEST_F(ServerApiTest, IsWholeAfterARestart) {
   const auto id = trigger(request_for("{arch: [sm_90], mode: [done, held, queued]}")).id;
   finish(claim("box").value(), CellState::passed);
   const auto held = claim("box").value();
-  send_log(held.build_lease, 0, "before ");
+  send_log(build_lease(held), 0, "before ");
   const auto before = encode(run(id));
 
   restart();
 
   EXPECT_EQ(encode(run(id)), before);
-  EXPECT_EQ(heartbeat(held.build_lease), "204");
-  send_log(held.build_lease, 7, "after");
+  EXPECT_EQ(heartbeat(build_lease(held)), "204");
+  send_log(build_lease(held), 7, "after");
   EXPECT_EQ(get(formatted("/api/v1/attempts/{}/log", attempts(held.cell_id).at(0).id)).body, "before after");
   finish(held, CellState::passed);
   finish(claim("box").value(), CellState::passed);
@@ -106,7 +106,7 @@ TEST_F(ServerApiTest, TheProcessTokenAndLocalRunsEndWithTheProcess) {
   EXPECT_EQ(post_as(token, "runs", encode(request_for())).status, 201);
   restart();
   EXPECT_EQ(post_as(token, "runs", encode(request_for())).status, 401);
-  EXPECT_EQ(cell(1).state, CellState::cancelled);
+  EXPECT_EQ(cell(1).state(), CellState::cancelled);
 }
 
 TEST_F(ServerApiTest, BadJsonGetsAReasonAndChangesNothing) {

@@ -1,4 +1,4 @@
-#include "server/github/github_settings.hpp"
+#include "server/base/github_settings.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid {

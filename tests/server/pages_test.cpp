@@ -143,23 +143,23 @@ TEST_F(ServerPageTest, ACellSaysWhereItRanOnlyOnceItHasEnded) {
   const auto assignment = claim("box").value();
   finish(assignment, CellState::built);
   EXPECT_THAT(get("/cells/1").body, AllOf(HasSubstr("testing"), Not(HasSubstr("Ran on"))));
-  report(assignment.test_lease, test_report(CellState::passed));
+  report(test_lease(assignment), test_result(CellState::passed));
   EXPECT_THAT(get("/cells/1").body, HasSubstr("Ran on</dt><dd><div>NVIDIA H100"));
 }
 
 TEST_F(ServerPageTest, EscapeEverythingThatCameFromOutside) {
   const std::string markup = "<img src=x>\"{{title}}&";
-  const Card card{markup, markup, "sm_90"};
+  const Card card{markup, markup, Arch{90}};
   enrol(markup, inventory_with({card}));
   auto request = request_for(formatted("{{arch: [sm_90], mode: ['{}']}}", markup), formatted("'{}'", markup));
   request.provenance.ref = "refs/heads/" + markup;
   trigger(request);
   const auto assignment = claim(markup).value();
-  send_log(assignment.build_lease, 0, "\x1b[31mred\x1b[0m \xff</pre>" + markup);
+  send_log(build_lease(assignment), 0, "\x1b[31mred\x1b[0m \xff</pre>" + markup);
   finish(assignment, CellState::built);
-  const Evidence evidence{markup, markup, markup, markup, markup, {card}};
+  const Evidence evidence{Arch{90}, markup, markup, markup, markup, {card}};
   const Outcome outcome{CellState::failed, markup, Cause::wrong_result, markup, {markup}, {markup}, evidence};
-  ASSERT_EQ(report(assignment.test_lease, {outcome, {{markup, TestStatus::failed, 1, markup}}}), "204");
+  ASSERT_EQ(report(test_lease(assignment), {outcome, {{markup, TestStatus::failed, 1, markup}}}), "204");
 
   for (const auto* path : {"/", "/runs/1", "/cells/1"}) {
     EXPECT_THAT(get(path).body,
@@ -173,9 +173,9 @@ TEST_F(ServerPageTest, ACellShowsItsTestsInPages) {
   trigger();
   const auto assignment = claim("box").value();
   finish(assignment, CellState::built);
-  auto many = test_report(CellState::passed);
+  auto many = test_result(CellState::passed);
   for (int i = 0; i < 250; ++i) many.tests.push_back({formatted("Case{:03}", i), TestStatus::passed});
-  report(assignment.test_lease, many);
+  report(test_lease(assignment), many);
 
   EXPECT_THAT(get("/cells/1").body,
               AllOf(HasSubstr("Case199"), Not(HasSubstr("Case200")), HasSubstr("/cells/1?offset=200")));

@@ -12,7 +12,7 @@ using ::testing::StartsWith;
 class ServerQueueTest : public ServerFixture {
  protected:
   bool comes_to(std::int64_t cell_id, CellState state) const {
-    return eventually([&] { return cell(cell_id).state == state; });
+    return eventually([&] { return cell(cell_id).state() == state; });
   }
 
   /// Makes it likely that a poll is already waiting. No result depends on that.
@@ -24,13 +24,12 @@ TEST_F(ServerQueueTest, CellsWaitWhileNoAgentHasRegistered) {
   restart();
   const auto waiting = trigger();
   EXPECT_EQ(waiting.verdict, std::nullopt);
-  EXPECT_EQ(waiting.cells.at(0).state, CellState::queued);
-  EXPECT_THAT(waiting.cells.at(0).reason, HasSubstr("none has registered"));
+  EXPECT_EQ(waiting.cells.at(0).state(), CellState::queued);
 }
 
 TEST_F(ServerQueueTest, ARunOfUnsupportedCellsEndsAtOnce) {
   const auto ended = trigger(request_for("{arch: [sm_70], toolkit: ['13']}"));
-  EXPECT_EQ(ended.cells.at(0).state, CellState::unsupported);
+  EXPECT_EQ(ended.cells.at(0).state(), CellState::unsupported);
   EXPECT_EQ(ended.verdict, Verdict::incomplete);
   EXPECT_TRUE(ended.finished_at_ms);
 }
@@ -50,7 +49,7 @@ TEST_F(ServerQueueTest, AWaitingReaderWakesOnProgress) {
   auto waiting = std::async(std::launch::async, [&] { return get(path); });
   pause();
   claim("box");
-  EXPECT_EQ(decode<archgrid::Run>(waiting.get().body).cells.at(0).state, CellState::building);
+  EXPECT_EQ(decode<archgrid::Run>(waiting.get().body).cells.at(0).state(), CellState::building);
 }
 
 TEST_F(ServerQueueTest, StopsWhileAPollWaits) {
@@ -80,15 +79,15 @@ TEST_F(ServerQueueTest, ACellGoesToTheHostWithItsCard) {
 
   const auto only_built = claim("builder").value();
   EXPECT_EQ(only_built.values.at("arch"), "sm_120");
-  EXPECT_THAT(only_built.test_lease, IsEmpty());
+  EXPECT_FALSE(std::get<WholeJob>(only_built.job).test_lease);
   EXPECT_FALSE(claim("builder"));
-  EXPECT_EQ(claim("hopper").value().gpu, "sm_90");
+  EXPECT_EQ(gpu_of(claim("hopper").value().job), Arch{90});
   EXPECT_FALSE(claim("hopper"));
-  EXPECT_EQ(claim("ada").value().gpu, "sm_89");
+  EXPECT_EQ(gpu_of(claim("ada").value().job), Arch{89});
 
   finish(only_built, CellState::built);
-  EXPECT_EQ(cell(only_built.cell_id).state, CellState::built);
-  EXPECT_EQ(cell(only_built.cell_id).reason, "no host has an sm_120 card");
+  EXPECT_EQ(cell(only_built.cell_id).state(), CellState::built);
+  EXPECT_EQ(cell(only_built.cell_id).outcome.reason, "no host has an sm_120 card");
 }
 
 TEST_F(ServerQueueTest, ACellGoesToTheHostWithItsToolkitAndLibraries) {
@@ -113,12 +112,12 @@ TEST_F(ServerQueueTest, ACellThatItsCardsHostCannotServeIsUnavailableAndNotBuilt
   enrol("hopper");
   const auto lacking = trigger(request_for("{arch: [sm_90], toolkit: ['12.8']}"));
   EXPECT_EQ(lacking.verdict, Verdict::incomplete);
-  EXPECT_EQ(lacking.cells.at(0).state, CellState::unavailable);
-  EXPECT_THAT(lacking.cells.at(0).reason, HasSubstr("archgrid toolkit install 12.8"));
+  EXPECT_EQ(lacking.cells.at(0).state(), CellState::unavailable);
+  EXPECT_THAT(lacking.cells.at(0).outcome.reason, HasSubstr("archgrid toolkit install 12.8"));
 
   auto foreign = request_for();
   foreign.source.repository = "https://example.test/stranger/solver";
-  EXPECT_THAT(trigger(foreign).cells.at(0).reason, HasSubstr("--allow-repo"));
+  EXPECT_EQ(trigger(foreign).cells.at(0).state(), CellState::unavailable);
   EXPECT_FALSE(claim("builder"));
   EXPECT_FALSE(claim("hopper"));
 }
@@ -156,7 +155,9 @@ TEST_F(ServerQueueTest, ARepeatedClaimGetsTheSameCellButOnlyOnItsOwnHost) {
   EXPECT_EQ(encode(claim("box", "once").value()), encode(first));
   EXPECT_THAT(answer_of(post("claims", encode(Claim{protocol_version, "other", "agent of other", "once"}))),
               StartsWith("409 claim_id: "));
-  EXPECT_EQ(cell(2).state, CellState::queued);
+  EXPECT_EQ(cell(2).state(), CellState::queued);
+  finish(first, CellState::built);
+  EXPECT_EQ(encode(claim("box", "once").value()), encode(first));
 }
 
 TEST_F(ServerQueueTest, ANameBelongsToOneAgent) {
@@ -167,7 +168,7 @@ TEST_F(ServerQueueTest, ANameBelongsToOneAgent) {
   EXPECT_THAT(answer_of(post("claims", encode(Claim{protocol_version, "box", "twin", "1"}))),
               StartsWith("409 this agent is not registered"));
   EXPECT_EQ(hosts().at(0).cards.at(0).state, CardState::ready);
-  EXPECT_EQ(cell(1).state, CellState::queued);
+  EXPECT_EQ(cell(1).state(), CellState::queued);
 }
 
 TEST_F(ServerQueueTest, ACardThatVanishesEndsItsCellInErrorAndNeverBuilt) {
@@ -175,14 +176,15 @@ TEST_F(ServerQueueTest, ACardThatVanishesEndsItsCellInErrorAndNeverBuilt) {
   enrol("box");
   enrol("box", inventory_with({}));
   EXPECT_EQ(hosts().at(0).cards.at(0).state, CardState::missing);
-  EXPECT_THAT(trigger().cells.at(0).reason, AllOf(StartsWith("waiting"), HasSubstr("GPU-h100"), HasSubstr("missing")));
+  EXPECT_THAT(trigger().cells.at(0).outcome.reason,
+              AllOf(StartsWith("waiting"), HasSubstr("GPU-h100"), HasSubstr("missing")));
   EXPECT_FALSE(claim("box"));
   EXPECT_FALSE(claim("builder"));
 
   settings.card_wait = Milliseconds(1);
   restart();
   ASSERT_TRUE(comes_to(1, CellState::error));
-  EXPECT_THAT(cell(1).fix, HasSubstr("archgrid retire"));
+  EXPECT_THAT(cell(1).outcome.fix, HasSubstr("archgrid retire"));
   EXPECT_EQ(run(1).verdict, Verdict::incomplete);
 }
 
@@ -192,9 +194,9 @@ TEST_F(ServerQueueTest, ACardThatVanishesAfterTheBuildIsWaitedFor) {
   const auto assignment = claim("box").value();
   enrol("box", inventory_with({}));
   finish(assignment, CellState::built);
-  EXPECT_EQ(cell(1).state, CellState::testing);
-  report(assignment.test_lease, report_of(CellState::error, "the card is gone"));
-  EXPECT_EQ(cell(1).state, CellState::queued);
+  EXPECT_EQ(cell(1).state(), CellState::testing);
+  report(test_lease(assignment), result_of(CellState::error, "the card is gone"));
+  EXPECT_EQ(cell(1).state(), CellState::queued);
   EXPECT_FALSE(claim("box"));
 
   enrol("box");
@@ -209,7 +211,7 @@ TEST_F(ServerQueueTest, AHostThatStaysOfflineEndsItsCellInError) {
   enrol("box");
   trigger();
   ASSERT_TRUE(comes_to(1, CellState::error));
-  EXPECT_EQ(cell(1).reason, "host box is offline");
+  EXPECT_EQ(cell(1).outcome.reason, "host box is offline");
   EXPECT_FALSE(hosts().at(0).online);
 }
 

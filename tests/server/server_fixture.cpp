@@ -22,7 +22,7 @@ std::string accepted(const HttpResponse& response) {
 
 Inventory inventory_with(std::vector<Card> cards) {
   return {
-      .driver = DriverReport{.version = cards.empty() ? "" : "580.65.06", .cards = std::move(cards)},
+      .driver = DriverInfo{.version = cards.empty() ? "" : "580.65.06", .cards = std::move(cards)},
       .toolkits = {{.version = "13.0.88", .capabilities = {"sm_89", "sm_90", "sm_120"}, .libraries = math_libraries()}},
       .allowed_repositories = {"example.test/lab/*"},
       .allows_forks = true};
@@ -34,9 +34,9 @@ RunRequest request_for(const std::string& axes, const std::string& name) {
           .provenance = Provenance{.ref = "refs/heads/main"}};
 }
 
-AttemptReport report_of(CellState state, const std::string& reason) { return {.outcome = Outcome{state, reason}}; }
+AttemptResult result_of(CellState state, const std::string& reason) { return {.outcome = Outcome{state, reason}}; }
 
-AttemptReport test_report(CellState state, const Card& card) {
+AttemptResult test_result(CellState state, const Card& card) {
   return {.outcome = Outcome{.state = state,
                              .evidence = Evidence{.toolkit = "13.0.88", .driver = "580.65.06", .cards = {card}}},
           .tests = {{"Svd.Square", state == CellState::passed ? TestStatus::passed : TestStatus::failed}}};
@@ -123,7 +123,7 @@ std::string ServerFixture::heartbeat(const std::string& lease, int wait_ms) cons
   return answer_of(post(formatted("leases/{}/heartbeat?wait_ms={}", lease, wait_ms)));
 }
 
-std::string ServerFixture::report(const std::string& lease, const AttemptReport& report) const {
+std::string ServerFixture::report(const std::string& lease, const AttemptResult& report) const {
   return answer_of(post(formatted("leases/{}/report", lease), encode(report)));
 }
 
@@ -132,12 +132,12 @@ HttpResponse ServerFixture::send_log(const std::string& lease, std::int64_t offs
 }
 
 void ServerFixture::finish(const Assignment& assignment, CellState state) const {
-  auto build = report_of(ran_tests(state) ? CellState::built : state);
+  auto build = result_of(ran_tests(state) ? CellState::built : state);
   build.may_retry = false;
-  accepted(post(formatted("leases/{}/report", assignment.build_lease), encode(build)));
+  accepted(post(formatted("leases/{}/report", build_lease(assignment)), encode(build)));
   if (!ran_tests(state)) return;
-  const auto tests = test_report(state, assignment.gpu == l4.capability ? l4 : h100);
-  accepted(post(formatted("leases/{}/report", assignment.test_lease), encode(tests)));
+  const auto tests = test_result(state, gpu_of(assignment.job) == l4.capability ? l4 : h100);
+  accepted(post(formatted("leases/{}/report", test_lease(assignment)), encode(tests)));
 }
 
 }  // namespace archgrid::test

@@ -6,14 +6,15 @@
 
 #include "client/http_client.hpp"
 #include "core/model/host.hpp"
+#include "core/model/job.hpp"
 #include "core/model/run.hpp"
 #include "server/server.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {
 
-inline const Card h100{"GPU-h100", "NVIDIA H100", "sm_90", 81559};
-inline const Card l4{"GPU-l4", "NVIDIA L4", "sm_89", 23034};
+inline const Card h100{"GPU-h100", "NVIDIA H100", Arch{90}, 81559};
+inline const Card l4{"GPU-l4", "NVIDIA L4", Arch{89}, 23034};
 
 /// CUDA 13 with cuSOLVER, and leave to run the requests of `request_for`, also from forks.
 Inventory inventory_with(std::vector<Card> cards);
@@ -21,10 +22,13 @@ Inventory inventory_with(std::vector<Card> cards);
 /// A clean, trusted commit on main. `axes` is the YAML under `matrix:`.
 RunRequest request_for(const std::string& axes = "{arch: [sm_90]}", const std::string& name = "solver");
 
-AttemptReport report_of(CellState state, const std::string& reason = "");
+AttemptResult result_of(CellState state, const std::string& reason = "");
 
 /// One test, which ends as `state` does.
-AttemptReport test_report(CellState state, const Card& card = h100);
+AttemptResult test_result(CellState state, const Card& card = h100);
+
+inline std::string build_lease(const Assignment& assignment) { return lease_of(assignment.job, Phase::build).value(); }
+inline std::string test_lease(const Assignment& assignment) { return lease_of(assignment.job, Phase::test).value(); }
 
 /// "STATUS REASON" for a refusal, and else the status alone.
 std::string answer_of(const HttpResponse& response);
@@ -55,7 +59,7 @@ class ServerFixture : public ::testing::Test {
   void enrol(const std::string& host, const Inventory& inventory = inventory_with({h100})) const;
   std::optional<Assignment> claim(const std::string& host, const std::string& claim_id = "", int wait_ms = 0) const;
   std::string heartbeat(const std::string& lease, int wait_ms = 0) const;
-  std::string report(const std::string& lease, const AttemptReport& report) const;
+  std::string report(const std::string& lease, const AttemptResult& report) const;
   HttpResponse send_log(const std::string& lease, std::int64_t offset, const std::string& bytes) const;
 
   /// Reports a build, and tests where `state` needs them.

@@ -80,10 +80,10 @@ TEST_F(ServerViewTest, ACommitThatFailsAndThenPassesIsFlaky) {
 TEST_F(ServerViewTest, AHistoryIsAnalysedBeyondItsFirstPage) {
   trigger();
   const auto assignment = claim("box").value();
-  ASSERT_EQ(report(assignment.build_lease, report_of(CellState::built)), "204");
-  auto tests = test_report(CellState::passed, h100);
+  ASSERT_EQ(report(build_lease(assignment), result_of(CellState::built)), "204");
+  auto tests = test_result(CellState::passed, h100);
   tests.tests.push_back({"Svd.Tall", TestStatus::flaky});
-  ASSERT_EQ(report(assignment.test_lease, tests), "204");
+  ASSERT_EQ(report(test_lease(assignment), tests), "204");
   commit_in_turn({CellState::failed, CellState::failed});
   const auto history = view("cells/3/history?limit=1");
   ASSERT_EQ(history["points"].size(), 1);
@@ -98,7 +98,7 @@ TEST_F(ServerViewTest, LinesKeepTheirNumbersWhereverTheChunksEnd) {
   const auto assignment = claim("box").value();
   std::int64_t offset = 0;
   for (const std::string chunk : {"one\r\ntw", "o\n", "10%\r100%\nerr", "or", ": no\nlast"}) {
-    send_log(assignment.build_lease, offset, chunk);
+    send_log(build_lease(assignment), offset, chunk);
     offset += std::ssize(chunk);
   }
   EXPECT_THAT(lines("line=1"), ElementsAre("1 one", "2 two", "3 100%", "4 error: no", "5 last"));

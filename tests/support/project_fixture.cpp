@@ -11,7 +11,7 @@ FinishedRun::FinishedRun(const CapturedProcess& process) : exit_code(process.out
 
 Strings FinishedRun::states() const {
   Strings names;
-  for (const auto& cell : cells) names.push_back(name_of(cell.state));
+  for (const auto& cell : cells) names.push_back(name_of(cell.state()));
   return names;
 }
 

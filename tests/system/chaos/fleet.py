@@ -63,8 +63,7 @@ class Host:
 
     def assignments(self):
         granted = [json.loads(e.answer) for e in self.proxy.exchanges if "/claims" in e.path and e.status == 200]
-        # A late copy of a claim is answered without the build that has ended since.
-        return {assignment["test_lease"]: assignment for assignment in granted if assignment["build_lease"]}
+        return {assignment["test_lease"]: assignment for assignment in granted}
 
     def announced_cells(self):
         """One for each result that the agent has said it holds."""

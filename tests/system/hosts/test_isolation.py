@@ -158,6 +158,19 @@ def test_a_wrapper_runs_each_step_with_an_environment_of_its_own(isolated):
     assert isolated.run_cell({"test": "exit 3"})["state"] == "failed"
 
 
+def test_the_recorded_compiler_is_the_one_that_steps_see(empty):
+    compiler = empty.folder / "compiler"
+    compiler.write_text("#!/bin/sh\necho 'g++ (of the image) 99.1.0'\necho '#define __GNUC__ 99'\n")
+    compiler.chmod(0o755)
+    wrapper = f'echo entering; bwrap --dev-bind / / --ro-bind {compiler} "$(realpath "$(command -v g++)")" "$@"'
+    compilers = [
+        empty.run_locally({"build": "true"}, None, *options)["cells"][0]["evidence"]["host_compiler"]
+        for options in ((), ("--isolation",), ("--wrapper", wrapper))
+    ]
+    assert compilers[0] == compilers[1] != ""
+    assert compilers[2].startswith("gcc 99.1.0 (")
+
+
 @pytest.mark.parametrize("wrapper", ["true", '"$@" || true', '"$@" >/dev/null', "no-such-engine"])
 def test_a_wrapper_that_would_hide_a_failure_is_refused(isolated, wrapper):
     refused = isolated.archgrid("agent", "--data", isolated.agent_data, "--wrapper", wrapper)

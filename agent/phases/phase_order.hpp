@@ -1,0 +1,91 @@
+#pragma once
+
+#include <variant>
+#include "agent/inventory/host_environment.hpp"
+#include "agent/reuse/cache_grant.hpp"
+#include "core/base/json_fwd.hpp"
+#include "core/cuda/arch.hpp"
+#include "core/matrix/matrix.hpp"
+#include "core/matrix/plan.hpp"
+#include "core/model/outcome.hpp"
+#include "process/process.hpp"
+
+namespace archgrid {
+
+/// What a host has chosen for a cell.
+struct CellTools {
+  std::optional<Arch> gpu;   // the capability to use
+  std::string driver;        // that of its host, if it is known
+  std::optional<Arch> arch;  // with `native` resolved
+  std::optional<Toolkit> toolkit;
+};
+
+struct CellFolders {
+  fs::path work;
+  fs::path alias;  // the path of `work` that the build saw, where that is another
+  fs::path steps;  // where they start
+  Paths borrowed_objects;
+  fs::path libraries;  // that a bundle has brought
+
+  fs::path source() const { return work / "source"; }
+};
+
+/// A cell whose source is in place, for any machine that sees its folders.
+struct PreparedCell {
+  Matrix matrix;
+  Selection selection;
+  PlannedCell planned;
+  Trust trust = Trust::trusted;
+  CellTools tools;
+  CellFolders folders;
+};
+
+/// Where a build's tests will run.
+enum class Destination : std::uint8_t { same_machine, other_node, other_host, bundle };
+
+struct BuildOrder {
+  Destination destination = Destination::same_machine;
+  fs::path artifact_file;           // for another host, or a bundle
+  std::optional<CacheGrant> cache;  // only on the agent's own machine
+};
+
+enum class BuiltOn : std::uint8_t { this_machine, another_machine };
+
+struct TestOrder {
+  BuildRecord record;
+  BuiltOn built_on = BuiltOn::this_machine;
+};
+
+/// All that it takes to build or test a cell.
+struct PhaseOrder {
+  PreparedCell cell;
+  std::variant<BuildOrder, TestOrder> task;
+
+  Phase phase() const { return std::holds_alternative<BuildOrder>(task) ? Phase::build : Phase::test; }
+  bool takes_cards() const { return phase() == Phase::test && !cell.planned.demand.gpus.is_none(); }
+};
+
+struct PhaseResult {
+  AttemptResult attempt;
+  BuildRecord record;  // of a build
+};
+
+ARCHGRID_DECLARE_JSON(PreparedCell);
+ARCHGRID_DECLARE_JSON(PhaseOrder);
+ARCHGRID_DECLARE_JSON(PhaseResult);
+
+/// How a running phase is heard and ended.
+struct PhaseChannel {
+  OutputSink log;
+  std::function<void(const std::string&)> tell;  // what it waits for, or nothing
+  std::stop_token stop;
+  std::stop_token agent_stop;  // the part of `stop` that also forbids a last look at the card
+  std::stop_token drain;
+  std::vector<int> locks;
+  fs::path spool_folder;  // lasts until the cell has been reported, and no longer
+};
+
+/// The cell as this machine's own expansion has it. Throws RefusedWork if there is none.
+PlannedCell own_cell(const Matrix& matrix, const Selection& selection, const Values& values);
+
+}  // namespace archgrid

@@ -1,0 +1,54 @@
+#include "agent/phases/phase_steps.hpp"
+
+namespace archgrid {
+namespace {
+
+template <typename Enum>
+Enum setting_of(const PreparedCell& cell, const std::string& key) {
+  const auto value = cell.matrix.setting(cell.planned.values, key);
+  return value.empty() ? Enum{} : from_name<Enum>(value);
+}
+
+}  // namespace
+
+PtxJit PhaseSteps::ptx_jit() const { return setting_of<PtxJit>(cell, "ptx_jit"); }
+
+void PhaseSteps::set_up_environment() {
+  const auto& policy = host.settings.steps;
+  const auto own_folder = [&](const char* name) {
+    fs::create_directory(runner.scratch / name);
+    return runner.scratch / name;
+  };
+  runner.environment = build_environment(owner_environment(host.settings, cell.trust), cell.planned.values, toolkit(),
+                                         cell.tools.arch, own_folder("tmp"));
+  if (policy.isolation || !policy.wrapper.empty()) runner.environment["HOME"] = own_folder("home");
+  if (!cell.folders.libraries.empty()) add_library_folder(runner.environment, cell.folders.libraries);
+}
+
+void PhaseSteps::surround(StepNeeds needs) {
+  const auto& folders = cell.folders;
+  needs.trust = cell.trust;
+  needs.work_folder = folders.work;
+  needs.alias = folders.alias;
+  needs.toolkit = toolkit();
+  needs.readable.insert(needs.readable.end(), folders.borrowed_objects.begin(), folders.borrowed_objects.end());
+  needs.readable.push_back(folders.libraries);
+  runner.surroundings = Surroundings(host.settings, needs, runner.stop);
+}
+
+BuildRequest PhaseSteps::build_request(const std::string& driver) const {
+  const auto& arch = record.evidence.arch;
+  auto card = cell.tools.gpu ? cell.tools.gpu : demand().gpus.capability;
+  if (!card && arch) card = arch->capability();
+  const bool will_run = cell.tools.gpu && demand().tests_on_card();
+  return {arch, record.evidence.toolkit, LoadTarget{card, will_run ? driver : "", ptx_jit()},
+          setting_of<Strictness>(cell, "inspect"), recipe().binaries.has_value()};
+}
+
+void PhaseSteps::take_in_inspection(Outcome& outcome) {
+  record.evidence.binaries = outcome.evidence.binaries;
+  record.evidence.jit = outcome.evidence.jit;
+  record.warnings = std::exchange(outcome.warnings, {});
+}
+
+}  // namespace archgrid

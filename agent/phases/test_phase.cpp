@@ -1,0 +1,129 @@
+#include "agent/phases/test_phase.hpp"
+#include "agent/base/refused_work.hpp"
+#include "agent/cards/card_event.hpp"
+#include "agent/cards/card_faults.hpp"
+#include "agent/cards/card_watch.hpp"
+#include "agent/cards/held_cards.hpp"
+#include "agent/carry/handover.hpp"
+#include "agent/reuse/compiler_cache.hpp"
+#include "agent/steps/build_inspection.hpp"
+#include "agent/steps/test_steps.hpp"
+#include "core/base/format.hpp"
+#include "core/model/obstacle.hpp"
+#include "core/placement/host_match.hpp"
+
+namespace archgrid {
+namespace {
+
+AttemptResult unavailable_here(const PhaseSteps& steps, const Obstacle& obstacle) {
+  return {Outcome{CellState::unavailable, describe(obstacle, steps.host.settings.name)}};
+}
+
+/// Why the tests of another machine's build cannot start here.
+std::optional<AttemptResult> check_on_arrival(PhaseSteps& steps) {
+  auto& record = steps.record;
+  steps.surround({});
+  const auto driver = steps.demand().gpus.is_none() ? DriverInfo() : steps.host.monitor.look_at_driver().info;
+  if (const auto obstacle = obstacle_in_driver(steps.demand(), record.evidence.toolkit, driver))
+    return unavailable_here(steps, *obstacle);
+
+  if (const auto& named = steps.recipe().binaries; !named || !named->empty()) {
+    auto outcome = inspect_again(record.device_files, steps.build_request(driver.version), steps.runner);
+    steps.take_in_inspection(outcome);
+    if (outcome.state != CellState::built) {
+      record.evidence.driver = driver.version;
+      return AttemptResult{outcome};
+    }
+  }
+  if (const auto obstacle = obstacle_to_loading(record, steps.runner)) return unavailable_here(steps, *obstacle);
+  return std::nullopt;
+}
+
+void prepare_tests(PhaseSteps& steps, const std::vector<Card>& cards, const fs::path& cupti) {
+  auto& runner = steps.runner;
+  const auto& planned = steps.cell.planned;
+  runner.environment = test_environment(runner.environment, planned.values, cards);
+  if (const auto& selection = steps.host.card_selection; selection && !cards.empty())
+    runner.environment["CUDA_VISIBLE_DEVICES"] = *selection;
+  apply_ptx_jit(runner.environment, steps.ptx_jit(), runner.scratch);
+  steps.surround({.readable = {cupti}, .cards = cards});
+  runner.timeout = steps.recipe().test_timeout;
+  runner.sanitizer = planned.sanitizer;
+  runner.excuses_tests =
+      std::ranges::any_of(planned.expectations, [](const Expectation& each) { return !each.test.empty(); });
+  runner.facts = facts_of(steps.record.evidence);
+}
+
+AttemptResult test_without_card(PhaseSteps& steps) {
+  prepare_tests(steps, {}, {});
+  return run_test_steps(steps.recipe(), steps.runner);
+}
+
+AttemptResult test_under_watch(PhaseSteps& steps, const HeldCards& held, CellWitness& witness) {
+  const auto& runner = steps.runner;
+  witness.take_cards(held.cards(), steps.host.monitor);
+  CardWatch watch(held.cards(), steps.demand().witness, [&] { steps.stop.request(); });
+  AttemptResult result;
+  std::exception_ptr failure;
+  try {
+    prepare_tests(steps, held.cards(), witness.cupti());
+    result = witness.run_tests();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  watch.stop();
+  witness.name_kernels();
+  const auto events = watch.finish();
+  for (const auto& event : events) {
+    const auto* start = event.blame == Blame::unwatched ? "Xids are not watched: " : "";
+    runner.note(formatted("card {}: {}{}", event.uuid, start, event.description));
+  }
+
+  auto findings = witness.weigh(watch.use());
+  // Tests may have left a sick card alone.
+  const bool is_suspect = result.outcome.state != CellState::passed || findings.has_grave_objection();
+  if (const auto fault = held.examine(events, is_suspect, steps.channel.agent_stop); !fault.empty()) {
+    runner.note(fault);
+    return {Outcome{CellState::error, fault, Cause::hardware_fault,
+                    "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
+  }
+  if (failure) std::rethrow_exception(failure);
+  // On a shared card, the fault may be another program's.
+  add_card_events(result, events, !steps.cell.matrix.allows_card_faults && !steps.host.settings.cards.shares_cards);
+  witness.conclude(std::move(findings), result);
+  return result;
+}
+
+AttemptResult test_on_cards(PhaseSteps& steps) {
+  const auto& host = steps.host;
+  auto& runner = steps.runner;
+  auto& evidence = steps.record.evidence;
+  if (!steps.cell.tools.gpu) throw RefusedWork("the cell's tests need a card, and its job names none");
+  CellWitness witness(host.settings, steps.witness_request(), steps.record, runner);  // before the card is taken
+  const auto tell = [&](const std::string& waiting) {
+    if (!waiting.empty()) runner.note(waiting);
+    steps.channel.tell(waiting);
+  };
+  const HeldCards held(host.settings, host.monitor, steps.demand(), *steps.cell.tools.gpu, tell, runner.stop);
+  evidence.driver = held.driver_version();
+  evidence.cards = held.cards();
+  for (const auto& lock : held.locks()) runner.locks.push_back(lock.number());
+  for (const auto& card : held.cards())
+    runner.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence.driver));
+  return test_under_watch(steps, held, witness);
+}
+
+}  // namespace
+
+AttemptResult run_tests(PhaseSteps& steps, BuiltOn built_on) {
+  const bool has_travelled = built_on == BuiltOn::another_machine;
+  if (!steps.recipe().build.empty()) write_plain_launchers(steps.cell.folders.work);
+  if (auto refusal = has_travelled ? check_on_arrival(steps) : std::nullopt) return *refusal;
+
+  auto result = steps.demand().gpus.is_none() ? test_without_card(steps) : test_on_cards(steps);
+  if (!has_travelled || result.outcome.state != CellState::failed) return result;
+  const auto obstacle = obstacle_behind_failure(steps.record, result.outcome);
+  return obstacle ? unavailable_here(steps, *obstacle) : result;
+}
+
+}  // namespace archgrid

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/json_fwd.hpp"
+#include "core/model/artifact.hpp"
+#include "core/model/gpu_work.hpp"
+#include "core/model/states.hpp"
+#include "core/model/test_result.hpp"
+
+namespace archgrid {
+
+/// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.
+/// Away from their build, tests may also find it a `wrong-binary` for their card, or what it needs `unavailable`.
+struct Outcome {
+  CellState state = CellState::error;
+  std::string reason;
+  std::optional<Cause> cause;
+  std::string fix;
+  Strings excerpt;  // the lines of the log that matter
+  Strings warnings;
+  Evidence evidence;
+  GpuWork gpu_work;
+};
+
+/// What an agent tells the server at the end of a phase.
+struct AttemptResult {
+  Outcome outcome;
+  std::vector<TestResult> tests;
+  bool may_retry = true;  // for `error`: false if another attempt would end the same way
+  std::optional<Artifact> artifact;
+  bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
+  Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
+  std::vector<KernelUse> kernels;
+};
+
+ARCHGRID_DECLARE_JSON(Outcome);
+ARCHGRID_DECLARE_JSON(AttemptResult);
+
+}  // namespace archgrid

@@ -1,0 +1,171 @@
+#include "core/placement/host_match.hpp"
+#include "core/base/version.hpp"
+#include "core/cuda/knowledge.hpp"
+
+namespace archgrid {
+namespace {
+
+std::optional<Obstacle> other_driver(const Demand& demand, const DriverInfo& driver) {
+  if (version_starts_with(driver.version, demand.driver)) return std::nullopt;
+  return Obstacle{.kind = Obstacle::Kind::other_driver, .wanted = demand.driver, .found = driver.version};
+}
+
+std::optional<Obstacle> old_driver(const std::string& driver, const std::string& toolkit) {
+  const auto floor = minimum_driver_for(toolkit);
+  if (driver.empty() || compare_versions(driver, floor) >= 0) return std::nullopt;
+  return Obstacle{.kind = Obstacle::Kind::old_driver, .subject = toolkit, .wanted = floor, .found = driver};
+}
+
+bool is_library(const std::string& need) {
+  return contains(math_libraries(), need) || is_part_of_cuquantum(need) ||
+         contains(Strings{"nvjitlink", "npp", "nccl", "cudnn"}, need);
+}
+
+std::string toolkit_command(const Demand& demand, const std::optional<Arch>& target) {
+  return "archgrid toolkit install " + toolkit_to_install(demand, target) +
+         (std::ranges::any_of(demand.needs, is_part_of_cuquantum) ? " --with cuquantum" : "");
+}
+
+Obstacle missing_label(const std::string& need) {
+  return {.kind = Obstacle::Kind::label, .subject = need, .fix = "--label " + shell_word(need)};
+}
+
+Obstacle missing_library(const Toolkit& toolkit, const std::string& library, const std::string& install) {
+  Obstacle obstacle{.kind = Obstacle::Kind::library, .subject = library, .found = toolkit.version, .fix = install};
+  if (is_part_of_cuquantum(library)) {
+    obstacle.fix += " --if-missing";
+  } else if (!contains(math_libraries(), library) && library != "compute-sanitizer") {
+    obstacle.kind = Obstacle::Kind::foreign_library;
+    obstacle.fix = missing_label(library).fix;
+  }
+  return obstacle;
+}
+
+bool has_target(const Toolkit& toolkit, Arch target) {
+  return contains(toolkit.capabilities, target.capability().name()) && toolkit_has_variant(toolkit.version, target);
+}
+
+/// `driver` is empty where nothing will run on a card.
+std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand& demand,
+                                            const std::optional<Arch>& target, const Strings& libraries,
+                                            const std::string& driver) {
+  const auto install = toolkit_command(demand, target);
+  if (target && !has_target(toolkit, *target)) {
+    if (why_toolkit_cannot_target(demand.toolkit, *target))
+      return Obstacle{.kind = Obstacle::Kind::release_for_target, .subject = target->name(), .wanted = demand.toolkit};
+    return Obstacle{.kind = Obstacle::Kind::toolkit_for_target,
+                    .subject = target->name(),
+                    .found = toolkit.version,
+                    .fix = install};
+  }
+  if (auto obstacle = old_driver(driver, toolkit.version)) return obstacle;
+  for (const auto& library : libraries) {
+    if (!contains(toolkit.libraries, library)) return missing_library(toolkit, library, install);
+  }
+  return std::nullopt;
+}
+
+std::vector<const Toolkit*> newest_toolkits_first(const Inventory& inventory, const std::string& prefix) {
+  std::vector<const Toolkit*> toolkits;
+  for (const auto& toolkit : inventory.toolkits) {
+    if (version_starts_with(toolkit.version, prefix)) toolkits.push_back(&toolkit);
+  }
+  std::ranges::stable_sort(toolkits, [](const Toolkit* left, const Toolkit* right) {
+    return compare_versions(left->version, right->version) > 0;
+  });
+  return toolkits;
+}
+
+/// Of the build's release, the one with most of what the cell needs. Null if the host has none.
+const Toolkit* toolkit_for_tests(const Demand& demand, const Inventory& inventory, const std::string& version) {
+  const auto worth = [&](const Toolkit& toolkit) {
+    const auto has = [&](const std::string& need) { return contains(toolkit.libraries, need); };
+    return std::pair(std::ranges::count_if(demand.needs, has), toolkit.version == version);
+  };
+  const Toolkit* best = nullptr;
+  for (const auto& toolkit : inventory.toolkits) {
+    const bool is_same_release = !version.empty() && version_starts_with(toolkit.version, major_minor(version));
+    if (is_same_release && (best == nullptr || worth(toolkit) > worth(*best))) best = &toolkit;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Obstacle> obstacle_to_code(const Code& code, const Inventory& inventory) {
+  const auto& source = code.source;
+  if (!inventory.scope.empty() && !is_in_scope(project_repository(source), inventory.scope))
+    return Obstacle{Obstacle::Kind::out_of_scope};
+  if (code.trust != Trust::trusted && !inventory.allows_forks)
+    return Obstacle{.kind = Obstacle::Kind::fork, .fix = "--isolation and --allow-forks"};
+  if (source.kind == SourceKind::commit && !is_repository_allowed(source.repository, inventory.allowed_repositories)) {
+    const auto repository = normalise_repository(source.repository);
+    return Obstacle{.kind = Obstacle::Kind::repository, .fix = "--allow-repo " + shell_word(repository)};
+  }
+  if (source.kind != SourceKind::bundled) return std::nullopt;
+  const auto suite = inventory.suites.find(source.repository);
+  if (suite != inventory.suites.end() && suite->second == source.digest) return std::nullopt;
+  return Obstacle{Obstacle::Kind::suite_edition, source.repository};
+}
+
+HostMatch match_builder(const Demand& demand, const Code& code, const Inventory& inventory,
+                        const std::optional<Arch>& gpu) {
+  HostMatch match{.obstacle = obstacle_to_code(code, inventory), .arch = demand.arch.on(gpu)};
+  const bool runs_on_card = gpu && demand.tests_on_card();
+  if (!match.obstacle && runs_on_card) match.obstacle = other_driver(demand, inventory.driver);
+
+  auto libraries = demand.needs;
+  for (const auto& label : inventory.labels) std::erase(libraries, lowercase(label));
+  if (!runs_on_card) std::erase(libraries, "compute-sanitizer");
+  const bool names_toolkit = !demand.arch.is_left_to_project() || !demand.toolkit.empty();
+  if (match.obstacle || (!names_toolkit && libraries.empty())) return match;
+
+  const auto driver = runs_on_card ? inventory.driver.version : "";
+  for (const Toolkit* toolkit : newest_toolkits_first(inventory, demand.toolkit)) {
+    auto obstacle = obstacle_in_toolkit(*toolkit, demand, match.arch, libraries, driver);
+    if (!obstacle) return {.toolkit = toolkit, .arch = match.arch};
+    if (!match.obstacle) match.obstacle = std::move(obstacle);
+  }
+  if (match.obstacle) return match;
+  if (names_toolkit || code.source.kind == SourceKind::bundled) {
+    match.obstacle = Obstacle{
+        .kind = Obstacle::Kind::no_toolkit, .wanted = demand.toolkit, .fix = toolkit_command(demand, match.arch)};
+  } else {
+    match.obstacle = missing_label(libraries.front());
+  }
+  return match;
+}
+
+std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::string& toolkit, const DriverInfo& driver) {
+  if (!demand.tests_on_card()) return std::nullopt;
+  if (auto obstacle = other_driver(demand, driver)) return obstacle;
+  return old_driver(driver.version, toolkit);
+}
+
+HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit) {
+  HostMatch match{obstacle_to_code(code, inventory), toolkit_for_tests(demand, inventory, toolkit),
+                  demand.arch.named()};
+  if (!match.obstacle) match.obstacle = obstacle_in_driver(demand, toolkit, inventory.driver);
+  const auto least = code.source.kind == SourceKind::bundled ? CarriedBuilds::all : CarriedBuilds::projects;
+  if (!match.obstacle && inventory.carried_builds < least)
+    match.obstacle = Obstacle{.kind = Obstacle::Kind::carried_build, .fix = "--carried-builds " + name_of(least)};
+  for (const auto& need : demand.needs) {
+    const bool is_in_toolkit = match.toolkit != nullptr && contains(match.toolkit->libraries, need);
+    if (!match.obstacle && !is_library(need) && !contains(inventory.labels, need) && !is_in_toolkit)
+      match.obstacle = missing_label(need);
+  }
+  return match;
+}
+
+bool is_part_of_cuquantum(const std::string& library) {
+  return contains(Strings{"cuquantum", "custatevec", "cutensornet", "cutensor"}, library);
+}
+
+std::string toolkit_to_install(const Demand& demand, const std::optional<Arch>& target) {
+  std::string version(major_minor(demand.toolkit));
+  if (version.empty()) version = target && why_toolkit_cannot_target("13", *target) ? "12" : "13";
+  if (version == "12") version = target && why_toolkit_cannot_target("12.8", *target) ? "12.9" : "12.8";
+  return version;
+}
+
+}  // namespace archgrid

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "server/http/context.hpp"
+#include "server/http/message.hpp"
+#include "server/routes/guard.hpp"
+
+namespace archgrid {
+
+struct Route {
+  std::string_view method;
+  std::string_view path;  // with {placeholders}
+  Access access;
+  Exposes exposes;
+  Response (*handle)(Context&, const Request&);
+  std::optional<Topic> topic;  // makes it a long poll, of up to `wait_ms`
+  std::size_t body_limit = 1 << 20;
+};
+
+const std::vector<Route>& routes();
+
+/// Decides from the headers alone, so that a refused body is never read. Adds the path's parameters and
+/// the caller.
+std::variant<const Route*, Response> admit(Context& context, Request& request);
+
+/// Never throws: every failure becomes a response.
+Response dispatch(Context& context, const Route& route, const Request& request);
+
+Response admit_and_dispatch(Context& context, Request& request);
+
+/// Answers a request that has no connection behind it, for this caller.
+Response answer_in_process(Context& context, const Caller& caller, const std::string& method, const std::string& target,
+                           const std::string& body = {});
+
+/// Pages and handlers know only paths from the root. These two put the server under a proxy's path prefix.
+void remove_path_prefix(Request& request, const std::string& prefix);
+void add_path_prefix(Response& response, const std::string& prefix);
+
+/// JSON under /api/, and a page elsewhere.
+Response error_response(const Request& request, unsigned status, const std::string& reason);
+
+}  // namespace archgrid

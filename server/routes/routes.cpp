@@ -1,0 +1,97 @@
+#include "core/carry/bundle_report.hpp"
+#include "server/api/api.hpp"
+#include "server/pages/pages.hpp"
+#include "server/routes/router.hpp"
+
+namespace archgrid {
+
+const std::vector<Route>& routes() {
+  constexpr std::size_t mib = 1 << 20;
+  static const std::vector<Route> table{
+      {"GET", "/healthz", Access::anyone, Exposes::no_project, get_health},
+      {"GET", "/", Access::anyone, Exposes::own_projects, home_page},
+      {"GET", "/projects/{id}", Access::anyone, Exposes::project, matrix_page},
+      {"GET", "/projects/{id}/tests", Access::anyone, Exposes::project, test_grid_page},
+      {"GET", "/projects/{id}/runs", Access::anyone, Exposes::project, runs_page},
+      {"GET", "/projects/{id}/compare", Access::anyone, Exposes::project, compare_page},
+      {"GET", "/projects/{id}/check", Access::anyone, Exposes::project, check_page},
+      {"POST", "/projects/{id}/check", Access::anyone, Exposes::project, check_pasted_output},
+      {"GET", "/projects/{id}/{file}", Access::anyone, Exposes::project, board_download},
+      {"GET", "/runs/{id}", Access::anyone, Exposes::run, run_page},
+      {"GET", "/runs/{id}/tests", Access::anyone, Exposes::run, test_grid_page},
+      {"GET", "/runs/{id}/kernels", Access::anyone, Exposes::run, run_kernels_page},
+      {"GET", "/runs/{id}/{file}", Access::anyone, Exposes::run, board_download},
+      {"GET", "/cells/{id}", Access::anyone, Exposes::cell, cell_page},
+      {"GET", "/cells/{id}/history", Access::anyone, Exposes::cell, history_page},
+      {"GET", "/cells/{id}/kernels", Access::anyone, Exposes::cell, cell_kernels_page},
+      {"GET", "/cells/{id}/{file}", Access::anyone, Exposes::cell, cell_download},
+      {"GET", "/attempts/{id}", Access::anyone, Exposes::attempt, log_page},
+      {"GET", "/hosts", Access::anyone, Exposes::fleet, hosts_page},
+      {"POST", "/hosts", Access::admin, Exposes::fleet, invitation_page},
+      {"GET", "/upload", Access::anyone, Exposes::no_project, upload_page},
+      {"GET", "/account", Access::anyone, Exposes::no_project, account_page},
+      {"POST", "/account", Access::anyone, Exposes::no_project, sign_in_or_out},
+      {"GET", "/metrics", Access::anyone, Exposes::fleet, get_metrics},
+      {"GET", "/static/{file}", Access::anyone, Exposes::no_project, static_file},
+
+      {"GET", "/api/v1/openapi.yaml", Access::anyone, Exposes::no_project, get_openapi},
+      {"GET", "/api/v1/projects", Access::anyone, Exposes::own_projects, get_projects},
+      {"GET", "/api/v1/projects/{id}/matrix", Access::anyone, Exposes::project, get_project_matrix},
+      {"GET", "/api/v1/projects/{id}/tests", Access::anyone, Exposes::project, get_test_grid},
+      {"GET", "/api/v1/projects/{id}/compare", Access::anyone, Exposes::project, get_comparison},
+      {"GET", "/api/v1/projects/{id}/check", Access::anyone, Exposes::project, get_card_answer},
+      {"GET", "/api/v1/runs", Access::anyone, Exposes::own_projects, get_runs},
+      {"GET", "/api/v1/runs/{id}", Access::anyone, Exposes::run, get_run, Topic::progress},
+      {"GET", "/api/v1/runs/{id}/tests", Access::anyone, Exposes::run, get_test_grid},
+      {"GET", "/api/v1/runs/{id}/changes", Access::anyone, Exposes::run, get_run_changes},
+      {"GET", "/api/v1/runs/{id}/kernels", Access::anyone, Exposes::run, get_run_kernels},
+      {"GET", "/api/v1/cells/{id}", Access::anyone, Exposes::cell, get_cell},
+      {"GET", "/api/v1/cells/{id}/history", Access::anyone, Exposes::cell, get_cell_history},
+      {"GET", "/api/v1/cells/{id}/tests", Access::anyone, Exposes::cell, get_cell_tests},
+      {"GET", "/api/v1/cells/{id}/kernels", Access::anyone, Exposes::cell, get_cell_kernels},
+      {"GET", "/api/v1/cells/{id}/report", Access::anyone, Exposes::cell, get_cell_bug_report},
+      {"GET", "/api/v1/attempts/{id}/log", Access::anyone, Exposes::attempt, get_attempt_log},
+      {"GET", "/api/v1/attempts/{id}/lines", Access::anyone, Exposes::attempt, get_attempt_lines},
+      {"GET", "/api/v1/hosts", Access::anyone, Exposes::fleet, get_hosts},
+      {"GET", "/api/v1/fleet", Access::anyone, Exposes::fleet, get_fleet},
+
+      {"POST", "/api/v1/runs", Access::trigger, Exposes::own_projects, post_run, {}, 4 * mib},
+      {"POST", "/api/v1/runs/{id}/cancel", Access::trigger, Exposes::run, post_cancel},
+      {"POST", "/api/v1/runs/{id}/rerun", Access::trigger, Exposes::run, post_rerun},
+      {"POST", "/api/v1/reports", Access::upload, Exposes::own_projects, post_bundle_report, {}, max_report_bytes},
+      {"POST", "/api/v1/runs/{id}/remove", Access::admin, Exposes::run, post_removal},
+      {"GET", "/api/v1/identity", Access::any_token, Exposes::no_project, get_identity},
+      {"GET", "/api/v1/tokens", Access::admin, Exposes::no_project, get_tokens},
+      {"POST", "/api/v1/tokens", Access::admin, Exposes::no_project, post_token},
+      {"POST", "/api/v1/tokens/{id}/revoke", Access::admin, Exposes::no_project, post_revocation},
+      {"GET", "/api/v1/admin-actions", Access::admin, Exposes::no_project, get_admin_actions},
+      {"POST", "/api/v1/projects/{id}/privacy", Access::admin, Exposes::project, post_project_privacy},
+      {"POST", "/api/v1/joins", Access::invitation, Exposes::no_project, post_join},
+      {"POST", "/api/v1/webhooks/github", Access::anyone, Exposes::no_project, post_github_webhook, {}, 25 * mib},
+      {"POST", "/api/v1/host-states", Access::agent, Exposes::no_project, post_host_state},
+      {"POST", "/api/v1/retirements", Access::admin, Exposes::no_project, post_retirement},
+
+      {"POST", "/api/v1/hosts", Access::agent, Exposes::no_project, post_host},
+      {"POST", "/api/v1/claims", Access::agent, Exposes::own_projects, post_claim, Topic::work},
+      {"POST", "/api/v1/leases/{lease}/heartbeat", Access::agent, Exposes::own_projects, post_heartbeat, Topic::leases},
+      {"POST", "/api/v1/leases/{lease}/log", Access::agent, Exposes::own_projects, post_log_chunk},
+      {"POST",
+       "/api/v1/leases/{lease}/artifact",
+       Access::agent,
+       Exposes::own_projects,
+       post_artifact_chunk,
+       {},
+       FileSlice::chunk_bytes},
+      {"GET", "/api/v1/leases/{lease}/artifact", Access::agent, Exposes::own_projects, get_artifact_chunk},
+      {"POST",
+       "/api/v1/leases/{lease}/report",
+       Access::agent,
+       Exposes::own_projects,
+       post_attempt_result,
+       {},
+       max_attempt_result_bytes},
+  };
+  return table;
+}
+
+}  // namespace archgrid

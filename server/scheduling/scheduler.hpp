@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/base/settings.hpp"
+#include "server/scheduling/changes.hpp"
+#include "server/scheduling/fair_share.hpp"
+#include "server/scheduling/placer.hpp"
+#include "server/store/artifact_files.hpp"
+#include "server/store/database.hpp"
+
+namespace archgrid {
+
+/// What the server knows of its queue and its hosts, beside the database.
+struct Scheduler {
+  const ServerSettings& settings;
+  Database& database;
+  ArtifactFiles artifacts{settings.data / "artifacts", settings.artifact_bytes};
+  Presence hosts{settings.lease};
+  Presence claims{settings.lease};
+  Changes changes;
+
+  // Used only within a write.
+  std::map<std::int64_t, SteadyClock::time_point> blocked_since;  // by a queued group's first cell
+  FairShare fair_share;
+  Placer placer;
+  SteadyClock::time_point last_sweep = SteadyClock::now();
+};
+
+}  // namespace archgrid

@@ -1,0 +1,96 @@
+#include "server/store/commit_statuses.hpp"
+
+#include "core/base/waiting.hpp"
+#include "server/store/connection.hpp"
+
+namespace archgrid {
+namespace {
+
+const std::string from_unsent = R"(FROM commit_statuses JOIN runs ON runs.id = run_id
+    WHERE all_sent IN ('', 'pending') AND all_sent != coalesce(verdict, 'pending') )";
+
+/// The statuses with the same context on the same commit as that of the run ?1, each with its run.
+const std::string from_same_status = R"(
+    FROM commit_statuses AS own JOIN runs AS own_run ON own_run.id = own.run_id
+    JOIN commit_statuses AS other USING (head_commit, repository, context) JOIN runs AS other_run ON other_run.id = other.run_id
+    WHERE own.run_id = ?1 )";
+
+CommitStatus read_commit_status(const Rows& row) {
+  return {row.integer("run_id"), row.text("repository"),  row.text("head_commit"),
+          row.text("context"),   row.text("status_sent"), row.integer("failures")};
+}
+
+}  // namespace
+
+void insert_commit_status(Connection& connection, const CommitStatus& status) {
+  connection.execute("INSERT INTO commit_statuses (run_id, repository, head_commit, context) VALUES (?, ?, ?, ?)",
+                     status.run_id, status.repository, status.head_commit, status.context);
+  // Those that have just lost the plain name are sent again, under their own.
+  connection.execute(
+      "UPDATE commit_statuses SET status_sent = '', all_sent = '' WHERE run_id IN (SELECT max(other.run_id)" +
+          from_same_status + R"(AND own_run.pull_request > coalesce(other_run.pull_request, 0)
+                         GROUP BY other_run.pull_request))",
+      status.run_id);
+}
+
+std::optional<CommitStatus> find_commit_status(Connection& connection, std::int64_t run_id) {
+  return connection.first(read_commit_status, "SELECT * FROM commit_statuses WHERE run_id = ?", run_id);
+}
+
+std::optional<CommitStatus> next_due_commit_status(Connection& connection) {
+  return connection.first(read_commit_status,
+                          "SELECT commit_statuses.* " + from_unsent + "AND next_try_at_ms <= ? ORDER BY run_id LIMIT 1",
+                          unix_time_ms());
+}
+
+std::int64_t count_unsent_commit_statuses(Connection& connection) {
+  return connection.integer("SELECT count(*) " + from_unsent).value();
+}
+
+bool is_overtaken(Connection& connection, const CommitStatus& status) {
+  return connection
+      .integer(
+          "SELECT 1" + from_same_status + "AND other.run_id > ?1 AND other_run.pull_request IS own_run.pull_request",
+          status.run_id)
+      .has_value();
+}
+
+std::optional<std::int64_t> newest_pull_request(Connection& connection, const CommitStatus& status) {
+  return connection.integer("SELECT max(other_run.pull_request)" + from_same_status, status.run_id);
+}
+
+std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,
+                                                      std::int64_t number) {
+  return connection.all([](const Rows& row) { return row.integer("id"); }, R"(
+      WITH own AS (SELECT run_id, head_commit, context, place
+                   FROM commit_statuses JOIN runs ON runs.id = run_id WHERE repository = ? AND pull_request = ?)
+      SELECT max(run_id) AS id FROM own
+      WHERE head_commit = (SELECT head_commit FROM own ORDER BY place DESC, run_id DESC) GROUP BY context ORDER BY context)",
+                        repository, number);
+}
+
+void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
+  connection.execute("UPDATE commit_statuses SET status_sent = ? WHERE run_id = ?", stage, run_id);
+}
+
+void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
+  connection.execute("UPDATE commit_statuses SET all_sent = ?, failures = 0 WHERE run_id = ?", stage, run_id);
+}
+
+void postpone_commit_status(Connection& connection, std::int64_t run_id, std::int64_t until_ms) {
+  connection.execute("UPDATE commit_statuses SET failures = failures + 1, next_try_at_ms = ? WHERE run_id = ?",
+                     until_ms, run_id);
+}
+
+void delete_commit_status(Connection& connection, std::int64_t run_id) {
+  connection.execute("DELETE FROM commit_statuses WHERE run_id = ?", run_id);
+}
+
+bool note_delivery(Connection& connection, const std::string& id, const std::string& body_sha256) {
+  const auto now = unix_time_ms();
+  connection.execute("DELETE FROM github_deliveries WHERE at_ms < ?",
+                     now - Milliseconds(std::chrono::days(30)).count());
+  return connection.execute("INSERT OR IGNORE INTO github_deliveries VALUES (?, ?, ?)", id, body_sha256, now) > 0;
+}
+
+}  // namespace archgrid

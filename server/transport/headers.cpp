@@ -1,0 +1,47 @@
+#include "server/transport/headers.hpp"
+
+#include <re2/re2.h>
+
+#include "core/base/format.hpp"
+#include "server/routes/router.hpp"
+
+namespace archgrid {
+
+Request request_of(const std::string& method, const std::string& target, RequestHeaders headers,
+                   const std::string& peer, const ServerSettings& settings) {
+  auto request = parse_target(target);
+  request.method = method;
+  remove_path_prefix(request, settings.path_prefix());
+
+  const auto authorization = split(headers["authorization"], " ");
+  if (authorization.size() == 2 && lowercase(authorization[0]) == "bearer") request.token = authorization[1];
+  static const RE2 session(formatted(R"((?:^|[;, ]){}=(\w+))", session_cookie));
+  RE2::PartialMatch(headers["cookie"], session, &request.session);
+  request.is_from_other_site = !contains(Strings{"", "same-origin", "none"}, headers["sec-fetch-site"]);
+
+  // A proxy adds the address that it saw to whatever its client claimed.
+  const auto forwarded = split(headers["x-forwarded-for"], ", ");
+  request.client_address =
+      contains(settings.trusted_proxies, peer) && !forwarded.empty() ? shortened(forwarded.back(), 64) : peer;
+  request.server_url = !settings.public_url.empty()
+                           ? settings.public_url
+                           : formatted("{}://{}", settings.tls_key.empty() ? "http" : "https", headers["host"]);
+  request.headers = std::move(headers);
+  return request;
+}
+
+std::vector<std::pair<std::string, std::string>> headers_of(const Response& response) {
+  std::vector<std::pair<std::string, std::string>> headers{
+      {"Content-Type", response.content_type},
+      {"Location", response.location},
+      {"Set-Cookie", response.cookie},
+      {"WWW-Authenticate", response.status == 401 ? "Bearer" : ""},
+      {"Retry-After", response.status == 429 ? std::to_string(LoginLimiter::window.count()) : ""},
+      {"Content-Security-Policy", std::string(content_security_policy) + "; frame-ancestors 'none'"},
+      {"X-Content-Type-Options", "nosniff"},
+      {"Cache-Control", "no-cache, private"}};
+  std::erase_if(headers, [](const auto& header) { return header.second.empty(); });
+  return headers;
+}
+
+}  // namespace archgrid

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/json_fwd.hpp"
+#include "server/views/board.hpp"
+#include "server/views/paging.hpp"
+
+namespace archgrid {
+
+/// The current results of a branch or tag. In JSON, each cell is an entry with its `newer`.
+struct MatrixView {
+  Board board;
+  std::string summary;
+  std::string sentence;
+  NextOffset next_offset;
+};
+
+ARCHGRID_DECLARE_OUTPUT_JSON(MatrixView);
+
+/// With all its cells, and the contributed ones: the default grid gets those of every ref.
+MatrixView matrix_view(Connection& connection, const Project& project, const std::string& ref);
+
+}  // namespace archgrid
