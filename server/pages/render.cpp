@@ -2,10 +2,12 @@
 
 #include <kainjow/mustache.hpp>
 
+#include <re2/re2.h>
 #include "core/base/embedded.hpp"
 #include "core/base/json.hpp"
+#include "core/base/url.hpp"
+#include "server/base/refusal.hpp"
 #include "server/pages/pages.hpp"
-#include "server/refusal.hpp"
 
 namespace archgrid {
 
@@ -33,19 +35,28 @@ mustache::data to_template_data(const Json& json) {
   return text;
 }
 
-mustache::partial partial_of(std::string_view text) {
-  return [text] { return std::string(text); };
+/// By name, and without the indentation, which is for the templates' readers and would show in a <pre>.
+std::map<std::string, std::string> load_templates() {
+  const RE2 indentation("(?m)^ +");
+  std::map<std::string, std::string> templates;
+  for (const auto& [file, text] : embedded_files_under("web/templates/"))
+    RE2::GlobalReplace(&(templates[fs::path(file).stem()] = text), indentation, "");
+  return templates;
+}
+
+mustache::partial partial_of(const std::string& text) {
+  return [&text] { return text; };
 }
 
 }  // namespace
 
 Response render_page(const std::string& name, const std::string& title, const Json& data) {
-  static const auto templates = embedded_files_under("web/templates/");
+  static const auto templates = load_templates();
   auto values = to_template_data(data);
   values.set("title", title);
-  for (const auto& [file, text] : templates) values.set(fs::path(file).stem().string() + "_template", partial_of(text));
-  values.set("content_template", partial_of(templates.at(name + ".html")));
-  mustache::mustache layout{std::string(templates.at("layout.html"))};
+  for (const auto& [file, text] : templates) values.set(file + "_template", partial_of(text));
+  values.set("content_template", partial_of(templates.at(name)));
+  mustache::mustache layout{templates.at("layout")};
   auto html = layout.render(values);
   if (!layout.is_valid()) throw std::logic_error(layout.error_message());
   return {200, "text/html; charset=utf-8", std::move(html)};
