@@ -11,6 +11,17 @@ Enum setting_of(const PreparedCell& cell, const std::string& key) {
 
 }  // namespace
 
+PhaseSteps::PhaseSteps(const PhaseHost& own_host, const PreparedCell& prepared, const PhaseChannel& own_channel)
+    : host(own_host), cell(prepared), channel(own_channel), stop{channel.stop} {
+  runner = {.directory = cell.folders.steps,
+            .scratch = cell.folders.work,
+            .masker = masker_for(host.settings),
+            .log = channel.log,
+            .stop = stop.token(),
+            .drain = channel.drain,
+            .locks = channel.locks};
+}
+
 PtxJit PhaseSteps::ptx_jit() const { return setting_of<PtxJit>(cell, "ptx_jit"); }
 
 void PhaseSteps::set_up_environment() {

@@ -24,19 +24,14 @@ struct PhaseHost {
 
 /// What a build and a go at the tests have in common: the runner of their steps, and the record that they add to.
 struct PhaseSteps {
+  PhaseSteps(const PhaseHost& own_host, const PreparedCell& prepared, const PhaseChannel& own_channel);
+
   const PhaseHost& host;
   const PreparedCell& cell;
   const PhaseChannel& channel;
   BuildRecord record;
-
-  LinkedStop stop{channel.stop};
-  StepRunner runner{.directory = cell.folders.steps,
-                    .scratch = cell.folders.work,
-                    .masker = masker_for(host.settings),
-                    .log = channel.log,
-                    .stop = stop.token(),
-                    .drain = channel.drain,
-                    .locks = channel.locks};
+  LinkedStop stop;  // ends the steps
+  StepRunner runner;
 
   const Recipe& recipe() const { return cell.matrix.recipe; }
   const Demand& demand() const { return cell.planned.demand; }

@@ -7,7 +7,7 @@
 namespace archgrid {
 
 PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const PhaseChannel& channel) {
-  PhaseSteps steps{host, order.cell, channel};
+  PhaseSteps steps(host, order.cell, channel);
   if (const auto* test = std::get_if<TestOrder>(&order.task)) steps.record = test->record;
   AttemptResult result;
   try {

@@ -22,7 +22,7 @@ Response log_page(Context& context, const Request& request) {
       return formatted("{}?line={}#L{}", request.path, std::max<std::int64_t>(1, line - lines_before_error), line);
     };
     const bool has_failed = attempt.outcome && is_failure(attempt.outcome->state);
-    const auto error_line = has_failed ? view.first_error_line : std::nullopt;
+    const auto error_line = has_failed ? view.first_error_line.value_or(0) : 0;  // lines count from 1
     const auto line_part = [&](const LogLine& line) -> Json {
       return {{"number", line.number},
               {"text", line.text},
@@ -41,7 +41,7 @@ Response log_page(Context& context, const Request& request) {
               {"search", query.search},
               {"size", counted(view.line_count, "line")},
               {"pager", pager},
-              {"error_url", error_line ? url_around(*error_line) : ""},
+              {"error_url", error_line > 0 ? url_around(error_line) : ""},
               {"end_url", attempt.finished_at_ms ? end_url : request.path},
               {"is_live", !attempt.finished_at_ms && query.search.empty()}};
     data["lines"] = parts_of(view.lines, line_part);
