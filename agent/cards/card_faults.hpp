@@ -5,7 +5,7 @@
 
 namespace archgrid {
 
-/// Adds what the driver reported to the tests' own report. If `fails_on_fault`, a kernel's fault that no test noticed
+/// Adds what the driver reported to the tests' own result. If `fails_on_fault`, a kernel's fault that no test noticed
 /// fails the cell; all else is a warning.
 void add_card_events(AttemptResult& result, const std::vector<CardEvent>& events, bool fails_on_fault);
 

@@ -1,7 +1,7 @@
 """Keeps the pages' Mustache templates readable as code. Usage: format_templates.py [--fix] FILE...
 
-A line is indented by what is open around it, is at most 120 columns wide, starts at most one block element, and opens or
-closes at most one element or section that it does not hold whole. --fix mends the indentation.
+A line is indented by what is open around it, and is at most 120 columns wide. It starts at most one block element,
+and opens or closes at most one element or section that it does not hold whole. --fix mends the indentation.
 """
 
 import re

@@ -67,9 +67,9 @@ tidy_files() {
   } | sed '/^$/d' | sort -u | xargs -r -d '\n' -n 1 -P "$(job_count)" scripts/lib/cached-tidy "$build"
 }
 
-# clang cannot read GCC's precompiled headers, so this has a build folder of its own.
+# clang-tidy needs a compile command for each file, which only the preset `dev` has.
 prepare_tidy() {
-  quietly cmake --preset dev -B "$archgrid_lint_build" -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  quietly cmake --preset dev -B "$archgrid_lint_build" \
     -DARCHGRID_LLVM_HEADERS="/usr/lib/llvm-$LLVM_VERSION/include" &&
     quietly cmake --build "$archgrid_lint_build" --target tidy_plugin && prove_nested_braces_check
 }

@@ -6,6 +6,7 @@
 #include "server/base/refusal.hpp"
 #include "server/github/watcher.hpp"
 #include "server/store/commit_statuses.hpp"
+#include "server/store/webhook_deliveries.hpp"
 
 namespace archgrid {
 

@@ -51,8 +51,8 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
     if (!attempt.started_at_ms) throw Refusal(409, "the build has not been reported yet");
     keep_lease(scheduler, connection, updates, attempt);
 
-    // The run must stand in its place before the cell enters a grid.
     auto cell = find_cell(connection, attempt.cell_id).value();
+    // The run must stand in its place before the cell enters a grid.
     if (!result.newer_commits.empty()) place_before_commits(connection, cell.run_id, result.newer_commits);
     const auto event = end_of_attempt(connection, attempt, result);
     close_attempt(connection, attempt.id, result.outcome);

@@ -86,11 +86,4 @@ void delete_commit_status(Connection& connection, std::int64_t run_id) {
   connection.execute("DELETE FROM commit_statuses WHERE run_id = ?", run_id);
 }
 
-bool note_delivery(Connection& connection, const std::string& id, const std::string& body_sha256) {
-  const auto now = unix_time_ms();
-  connection.execute("DELETE FROM github_deliveries WHERE at_ms < ?",
-                     now - Milliseconds(std::chrono::days(30)).count());
-  return connection.execute("INSERT OR IGNORE INTO github_deliveries VALUES (?, ?, ?)", id, body_sha256, now) > 0;
-}
-
 }  // namespace archgrid

@@ -40,7 +40,4 @@ void note_all_sent(Connection& connection, std::int64_t run_id, const std::strin
 void postpone_commit_status(Connection& connection, std::int64_t run_id, std::int64_t until_ms);
 void delete_commit_status(Connection& connection, std::int64_t run_id);
 
-/// False for a delivery that has come before, under this id or another.
-bool note_delivery(Connection& connection, const std::string& id, const std::string& body_sha256);
-
 }  // namespace archgrid
