@@ -1,6 +1,5 @@
 #include "agent/agent.hpp"
 
-#include "agent/folders/work_folder.hpp"
 #include "agent/jobs/checkpoint.hpp"
 #include "agent/jobs/jobs.hpp"
 #include "agent/launchers/local_launcher.hpp"

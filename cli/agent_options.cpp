@@ -3,11 +3,9 @@
 #include <unistd.h>
 
 #include "agent/credential.hpp"
-#include "agent/inventory/host_environment.hpp"
 #include "agent/launchers/slurm_site.hpp"
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
-#include "core/model/source.hpp"
 
 namespace archgrid {
 namespace {

@@ -1,7 +1,6 @@
 #include "cli/listing.hpp"
 
 #include <iostream>
-#include <memory>
 
 #include "cli/output/table.hpp"
 #include "core/base/json.hpp"

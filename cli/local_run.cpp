@@ -1,7 +1,6 @@
 #include "cli/local_run.hpp"
 
 #include <iostream>
-#include <memory>
 #include <thread>
 
 #include "agent/agent.hpp"

@@ -3,6 +3,7 @@
 #include <pwd.h>
 #include <re2/re2.h>
 #include <unistd.h>
+
 #include <iostream>
 
 #include "agent/cards/lending.hpp"

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
 

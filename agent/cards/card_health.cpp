@@ -1,6 +1,7 @@
 #include "agent/cards/card_health.hpp"
 
 #include <utility>
+
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "agent/cards/card_event.hpp"
 #include "agent/cards/host_monitor.hpp"
 #include "core/model/demand.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+
 #include "agent/base/settings.hpp"
 #include "agent/cards/card_health.hpp"
 #include "agent/inventory/toolkit_search.hpp"

@@ -1,9 +1,9 @@
 #include "agent/cards/lending.hpp"
 
+#include <sched.h>
+
 #include <cstdlib>
 #include <set>
-
-#include <sched.h>
 
 #include "agent/inventory/driver_probe.hpp"
 #include "core/base/errors.hpp"

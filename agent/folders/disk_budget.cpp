@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <algorithm>
+
 #include <cstring>
+
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
-#include "core/base/waiting.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <thread>
+
 #include "agent/base/settings.hpp"
 
 namespace archgrid {

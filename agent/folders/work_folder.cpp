@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/waiting.hpp"

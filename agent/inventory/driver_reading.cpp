@@ -1,13 +1,14 @@
 #include "agent/inventory/driver_reading.hpp"
 
 #include <re2/re2.h>
+
 #include <cstdlib>
+
 #include "agent/inventory/host_environment.hpp"
 #include "agent/inventory/nvidia_device.hpp"
 #include "agent/inventory/nvml.hpp"
 #include "agent/inventory/visible_cards.hpp"
 #include "core/base/json.hpp"
-#include "core/cuda/arch.hpp"
 
 namespace archgrid {
 namespace {

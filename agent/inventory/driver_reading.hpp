@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+
 #include "core/model/inventory.hpp"
 
 namespace archgrid {

@@ -1,4 +1,5 @@
 #include "agent/jobs/host_faults.hpp"
+
 #include "core/base/format.hpp"
 
 namespace archgrid {

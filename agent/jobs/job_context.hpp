@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+
 #include "agent/base/settings.hpp"
 #include "agent/launchers/launcher.hpp"
 #include "agent/source/snapshot.hpp"

@@ -1,4 +1,5 @@
 #include "agent/jobs/jobs.hpp"
+
 #include "agent/base/refused_work.hpp"
 #include "agent/jobs/phase_recorder.hpp"
 #include "agent/jobs/workspace.hpp"

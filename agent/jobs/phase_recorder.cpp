@@ -1,4 +1,5 @@
 #include "agent/jobs/phase_recorder.hpp"
+
 #include "agent/jobs/host_faults.hpp"
 #include "agent/phases/run_phase.hpp"
 #include "core/base/format.hpp"

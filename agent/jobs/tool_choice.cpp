@@ -1,4 +1,5 @@
 #include "agent/jobs/tool_choice.hpp"
+
 #include "agent/base/refused_work.hpp"
 #include "core/placement/host_match.hpp"
 

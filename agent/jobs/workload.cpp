@@ -1,6 +1,5 @@
 #include "agent/jobs/workload.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace archgrid {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <stop_token>
 #include <thread>
+
 #include "core/model/inventory.hpp"
 
 namespace archgrid {

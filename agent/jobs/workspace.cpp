@@ -1,4 +1,5 @@
 #include "agent/jobs/workspace.hpp"
+
 #include "agent/base/refused_work.hpp"
 #include "agent/carry/arrival.hpp"
 #include "agent/jobs/tool_choice.hpp"

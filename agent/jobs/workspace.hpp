@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "agent/base/settings.hpp"
 #include "agent/folders/disk_budget.hpp"
 #include "agent/folders/work_folder.hpp"

@@ -1,6 +1,7 @@
 #include "agent/launchers/slurm_launcher.hpp"
 
 #include <atomic>
+
 #include "agent/cards/host_monitor.hpp"
 #include "agent/launchers/slurm_job_watch.hpp"
 #include "agent/launchers/slurm_site.hpp"

@@ -5,7 +5,6 @@
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
 #include "core/base/version.hpp"
-#include "core/cuda/arch.hpp"
 #include "core/matrix/document.hpp"
 
 namespace archgrid {

@@ -1,4 +1,5 @@
 #include "agent/phases/build_phase.hpp"
+
 #include "agent/carry/handover.hpp"
 #include "agent/reuse/compiler_cache.hpp"
 #include "agent/reuse/kept_build.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <variant>
+
 #include "agent/inventory/host_environment.hpp"
 #include "agent/reuse/cache_grant.hpp"
 #include "core/base/json_fwd.hpp"

@@ -1,4 +1,5 @@
 #include "agent/phases/run_phase.hpp"
+
 #include "agent/base/refused_work.hpp"
 #include "agent/phases/build_phase.hpp"
 #include "agent/phases/test_phase.hpp"

@@ -1,4 +1,5 @@
 #include "agent/phases/test_phase.hpp"
+
 #include "agent/base/refused_work.hpp"
 #include "agent/cards/card_event.hpp"
 #include "agent/cards/card_faults.hpp"

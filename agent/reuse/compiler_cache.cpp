@@ -1,6 +1,5 @@
 #include "agent/reuse/compiler_cache.hpp"
 
-#include "agent/inventory/host_tools.hpp"
 #include "agent/reuse/cached_compile.hpp"
 #include "core/base/format.hpp"
 

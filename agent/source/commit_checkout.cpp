@@ -5,7 +5,6 @@
 #include "agent/source/commit_trust.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "core/base/names.hpp"
 #include "process/git.hpp"
 
 namespace archgrid {

@@ -5,7 +5,6 @@
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/matrix/bundled.hpp"
-#include "core/matrix/document.hpp"
 #include "process/process.hpp"
 
 namespace archgrid {

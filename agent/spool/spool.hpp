@@ -2,6 +2,7 @@
 
 #include <list>
 #include <thread>
+
 #include "agent/base/settings.hpp"
 #include "agent/spool/spool_entry.hpp"
 

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <stop_token>
+
 #include "agent/spool/spooled_log.hpp"
 #include "core/model/job.hpp"
 #include "core/model/outcome.hpp"

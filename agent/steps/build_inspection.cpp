@@ -1,12 +1,9 @@
 #include "agent/steps/build_inspection.hpp"
 
-#include <algorithm>
 #include <set>
 
-#include "agent/inventory/host_environment.hpp"
 #include "agent/steps/linkage.hpp"
 #include "core/base/format.hpp"
-#include "core/base/names.hpp"
 #include "core/binaries/binary_reader.hpp"
 
 namespace archgrid {

@@ -2,10 +2,8 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <unordered_set>
 
-#include "agent/inventory/host_environment.hpp"
 #include "core/base/format.hpp"
 #include "core/results/gtest_output.hpp"
 

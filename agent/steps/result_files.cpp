@@ -3,7 +3,6 @@
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
-#include "core/results/junit.hpp"
 
 namespace archgrid {
 

@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include "agent/steps/script_trace.hpp"
 #include "core/base/format.hpp"
 #include "core/base/mapped_file.hpp"
 #include "core/results/ctest_log.hpp"

@@ -4,7 +4,6 @@
 #include <sched.h>
 
 #include "agent/inventory/driver_library.hpp"
-#include "core/cuda/arch.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,12 +2,10 @@
 
 #include <re2/re2.h>
 
-#include <array>
 #include <csignal>
 
 #include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
-#include "core/base/names.hpp"
 
 namespace archgrid {
 namespace {

@@ -1,8 +1,7 @@
 #include "agent/steps/test_steps.hpp"
 
-#include <algorithm>
-
 #include <set>
+
 #include "agent/steps/gtest_step.hpp"
 #include "agent/steps/result_files.hpp"
 #include "agent/steps/script_step.hpp"

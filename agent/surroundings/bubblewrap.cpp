@@ -1,7 +1,5 @@
 #include "agent/surroundings/bubblewrap.hpp"
 
-#include <map>
-
 #include "process/process.hpp"
 
 namespace archgrid {

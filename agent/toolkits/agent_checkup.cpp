@@ -5,7 +5,6 @@
 
 #include "agent/surroundings/surroundings.hpp"
 #include "core/base/json.hpp"
-#include "core/base/names.hpp"
 #include "core/base/release.hpp"
 #include "core/base/version.hpp"
 #include "core/model/messages.hpp"

@@ -1,10 +1,9 @@
-#include "cli/commands/commands.hpp"
-
 #include <array>
 #include <cstring>
 #include <fstream>
 #include <iostream>
 
+#include "cli/commands/commands.hpp"
 #include "core/base/json.hpp"
 #include "core/base/line_splitter.hpp"
 #include "core/cuda/arch.hpp"

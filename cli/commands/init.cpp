@@ -1,10 +1,9 @@
-#include "cli/commands/commands.hpp"
-
 #include <algorithm>
 #include <iostream>
 
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/toolkit_search.hpp"
+#include "cli/commands/commands.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"

@@ -1,7 +1,6 @@
-#include "cli/commands/commands.hpp"
-
 #include <iostream>
 
+#include "cli/commands/commands.hpp"
 #include "cli/output/table.hpp"
 #include "core/base/json.hpp"
 #include "core/base/terminal_text.hpp"

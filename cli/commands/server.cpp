@@ -1,6 +1,6 @@
-#include <memory>
-
 #include <re2/re2.h>
+
+#include <memory>
 
 #include "agent/carry/own_names.hpp"
 #include "cli/commands/commands.hpp"

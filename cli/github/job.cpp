@@ -1,7 +1,5 @@
 #include "cli/github/job.hpp"
 
-#include <memory>
-
 #include <re2/re2.h>
 
 #include "agent/inventory/host_environment.hpp"

@@ -2,6 +2,7 @@
 
 #include <sys/ioctl.h>
 #include <unistd.h>
+
 #include <iostream>
 
 #include "agent/inventory/host_environment.hpp"

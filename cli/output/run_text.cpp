@@ -1,7 +1,5 @@
 #include "cli/output/run_text.hpp"
 
-#include <map>
-
 #include "cli/output/table.hpp"
 #include "core/base/format.hpp"
 #include "core/base/terminal_text.hpp"

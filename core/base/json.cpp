@@ -1,5 +1,4 @@
 #include "core/base/json.hpp"
-#include "core/base/strings.hpp"
 
 namespace archgrid {
 namespace {

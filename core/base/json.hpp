@@ -1,10 +1,10 @@
 #pragma once
 
+#include <boost/describe/class.hpp>
+#include <boost/describe/members.hpp>
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include <boost/describe/class.hpp>
-#include <boost/describe/members.hpp>
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json_fwd.hpp"

@@ -1,4 +1,5 @@
 #include "core/base/names.hpp"
+
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 

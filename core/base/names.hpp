@@ -2,6 +2,7 @@
 
 #include <boost/describe/enum.hpp>
 #include <boost/describe/enumerators.hpp>
+
 #include "core/base/strings.hpp"
 
 namespace archgrid {

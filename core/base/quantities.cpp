@@ -1,7 +1,5 @@
 #include "core/base/quantities.hpp"
 
-#include <map>
-
 #include <re2/re2.h>
 
 #include "core/base/errors.hpp"

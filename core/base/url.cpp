@@ -1,10 +1,12 @@
 #include "core/base/url.hpp"
 
 #include <re2/re2.h>
+
 #include <boost/url/encode.hpp>
 #include <boost/url/params_view.hpp>
 #include <boost/url/rfc/pchars.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
+
 #include "core/base/strings.hpp"
 
 namespace archgrid {

@@ -2,7 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
 #include <fstream>
 
 #include "core/base/bytes.hpp"

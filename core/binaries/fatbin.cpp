@@ -3,8 +3,6 @@
 #include <lz4.h>
 #include <zstd.h>
 
-#include <algorithm>
-
 #include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
 #include "core/binaries/image_content.hpp"

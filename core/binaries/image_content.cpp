@@ -2,8 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "core/base/bytes.hpp"
 #include "core/base/format.hpp"
 #include "core/model/gpu_work.hpp"

@@ -1,10 +1,8 @@
 #include "core/binaries/loading.hpp"
 
-#include <algorithm>
 #include <set>
 #include <tuple>
 
-#include <map>
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stop_token>
+
 #include "core/base/file_slice.hpp"
 #include "core/model/artifact.hpp"
 #include "core/model/messages.hpp"

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "core/base/json_fwd.hpp"
 
 namespace archgrid {

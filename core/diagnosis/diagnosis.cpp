@@ -2,8 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
 #include "core/base/terminal_text.hpp"

@@ -1,6 +1,5 @@
 #include "core/display/cell_look.hpp"
 
-#include <map>
 #include <set>
 
 #include "core/base/format.hpp"

@@ -1,9 +1,6 @@
 #include "core/display/run_markdown.hpp"
 
-#include <map>
-
 #include "core/base/format.hpp"
-#include "core/base/names.hpp"
 #include "core/base/terminal_text.hpp"
 #include "core/display/gpu_work_text.hpp"
 #include "core/display/markdown.hpp"

@@ -1,7 +1,5 @@
 #include "core/display/svg.hpp"
 
-#include <map>
-
 #include "core/base/format.hpp"
 #include "core/display/cell_look.hpp"
 #include "core/display/xml.hpp"

@@ -1,6 +1,7 @@
 #include "core/lifecycle/transition.hpp"
 
 #include <filesystem>
+
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/overloaded.hpp"

@@ -1,9 +1,6 @@
 #include "core/matrix/plan.hpp"
 
-#include <set>
-
 #include "core/base/json.hpp"
-#include "core/cuda/arch.hpp"
 #include "core/matrix/expansion.hpp"
 
 namespace archgrid {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <variant>
+
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
 #include "core/cuda/arch.hpp"

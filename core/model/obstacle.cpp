@@ -1,4 +1,5 @@
 #include "core/model/obstacle.hpp"
+
 #include "core/base/format.hpp"
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"

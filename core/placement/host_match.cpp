@@ -1,4 +1,5 @@
 #include "core/placement/host_match.hpp"
+
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 

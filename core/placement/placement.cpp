@@ -1,5 +1,7 @@
 #include "core/placement/placement.hpp"
+
 #include <functional>
+
 #include "core/base/format.hpp"
 
 namespace archgrid {

@@ -1,9 +1,9 @@
 #include "core/results/junit.hpp"
 
 #include <cmath>
-
 #include <pugixml.hpp>
 #include <unordered_map>
+
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/terminal_text.hpp"

@@ -1,4 +1,5 @@
 #include "core/verdict/expectations.hpp"
+
 #include "core/base/format.hpp"
 
 namespace archgrid {

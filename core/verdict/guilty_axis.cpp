@@ -1,6 +1,5 @@
 #include "core/verdict/guilty_axis.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "core/base/format.hpp"

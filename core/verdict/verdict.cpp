@@ -1,7 +1,5 @@
 #include "core/verdict/verdict.hpp"
 
-#include <map>
-
 #include "core/base/format.hpp"
 #include "core/verdict/guilty_axis.hpp"
 #include "core/verdict/reproduction.hpp"

@@ -1,4 +1,5 @@
 #include "server/access/authenticator.hpp"
+
 #include "core/base/digest.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"

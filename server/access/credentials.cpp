@@ -4,7 +4,6 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/errors.hpp"
-#include "core/base/names.hpp"
 #include "server/base/refusal.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/tokens.hpp"

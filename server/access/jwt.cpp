@@ -3,7 +3,9 @@
 #include <openssl/err.h>
 #include <openssl/param_build.h>
 #include <re2/re2.h>
+
 #include <jwt/jwt.hpp>
+
 #include "core/base/json.hpp"
 #include "core/base/strings.hpp"
 

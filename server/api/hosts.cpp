@@ -1,5 +1,4 @@
 #include "server/scheduling/hosts.hpp"
-
 #include "core/base/embedded.hpp"
 #include "core/base/json.hpp"
 #include "core/base/release.hpp"

@@ -1,5 +1,4 @@
 #include "server/scheduling/leases.hpp"
-
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
 #include "server/scheduling/claims.hpp"

@@ -1,5 +1,4 @@
 #include "server/scheduling/runs.hpp"
-
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
 #include "server/base/refusal.hpp"

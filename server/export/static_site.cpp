@@ -1,10 +1,9 @@
 #include "server/export/static_site.hpp"
 
-#include <array>
+#include <re2/re2.h>
+
 #include <deque>
 #include <set>
-
-#include <re2/re2.h>
 
 #include "client/http_client.hpp"
 #include "core/base/digest.hpp"

@@ -1,6 +1,7 @@
 #include "server/github/comment.hpp"
 
 #include "core/base/digest.hpp"
+#include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/display/run_markdown.hpp"
 #include "server/store/commit_statuses.hpp"

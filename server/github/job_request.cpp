@@ -2,10 +2,10 @@
 
 #include <re2/re2.h>
 
+#include "core/base/errors.hpp"
 #include "core/base/json.hpp"
 #include "core/base/url.hpp"
 #include "server/base/refusal.hpp"
-#include "server/github/github_api.hpp"
 #include "server/github/remote.hpp"
 
 namespace archgrid {

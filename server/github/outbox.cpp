@@ -4,7 +4,6 @@
 #include "core/base/log.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/github/comment.hpp"
-#include "server/github/github_api.hpp"
 #include "server/store/commit_statuses.hpp"
 #include "server/store/runs.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stop_token>
+
 #include "server/github/github_api.hpp"
 
 namespace archgrid {

@@ -1,7 +1,5 @@
 #include "server/github/watcher.hpp"
 
-#include <set>
-
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <stop_token>
+
 #include "core/base/waiting.hpp"
 #include "server/base/repository_rule.hpp"
 #include "server/scheduling/scheduler.hpp"

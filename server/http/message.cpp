@@ -1,10 +1,8 @@
 #include "server/http/message.hpp"
 
 #include <cctype>
-#include <charconv>
 
 #include "core/base/errors.hpp"
-#include "core/base/strings.hpp"
 #include "core/base/url.hpp"
 #include "server/base/refusal.hpp"
 

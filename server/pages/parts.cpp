@@ -1,10 +1,6 @@
 #include "server/pages/parts.hpp"
 
-#include <array>
-
-#include "core/base/json.hpp"
 #include "core/base/url.hpp"
-#include "core/base/waiting.hpp"
 #include "core/display/card_grid.hpp"
 #include "core/display/cell_look.hpp"
 

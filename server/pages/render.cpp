@@ -1,8 +1,9 @@
 #include "server/pages/render.hpp"
 
+#include <re2/re2.h>
+
 #include <kainjow/mustache.hpp>
 
-#include <re2/re2.h>
 #include "core/base/embedded.hpp"
 #include "core/base/json.hpp"
 #include "core/base/url.hpp"

@@ -1,8 +1,6 @@
 #include "server/routes/guard.hpp"
 
-#include "core/base/names.hpp"
 #include "server/base/refusal.hpp"
-#include "server/store/projects.hpp"
 
 namespace archgrid {
 namespace {

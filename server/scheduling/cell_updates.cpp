@@ -1,4 +1,5 @@
 #include "server/scheduling/cell_updates.hpp"
+
 #include "core/base/format.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "server/base/refusal.hpp"

@@ -1,16 +1,13 @@
 #include "server/scheduling/claims.hpp"
 
-#include <algorithm>
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/lifecycle/transition.hpp"
-#include "core/placement/placement.hpp"
 #include "server/base/refusal.hpp"
 #include "server/scheduling/hosts.hpp"
 #include "server/scheduling/leases.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"
-#include "server/store/cells.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/run_places.hpp"
 #include "server/store/runs.hpp"

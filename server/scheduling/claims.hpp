@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include "core/model/job.hpp"
 #include "core/model/messages.hpp"
 #include "server/access/caller.hpp"

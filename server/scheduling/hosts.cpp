@@ -1,7 +1,6 @@
 #include "server/scheduling/hosts.hpp"
 
 #include "core/base/log.hpp"
-#include "core/base/names.hpp"
 #include "server/base/refusal.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/store/attempts.hpp"

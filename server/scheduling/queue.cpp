@@ -3,10 +3,8 @@
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/lifecycle/transition.hpp"
-#include "core/placement/placement.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"
-#include "server/store/cells.hpp"
 #include "server/store/hosts.hpp"
 
 namespace archgrid {

@@ -1,4 +1,5 @@
 #include "server/scheduling/results.hpp"
+
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/lifecycle/cell_event.hpp"

@@ -6,7 +6,6 @@
 #include "server/base/refusal.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/status_queue.hpp"
-#include "server/store/cells.hpp"
 #include "server/store/commit_statuses.hpp"
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"

@@ -1,4 +1,5 @@
 #include "server/scheduling/status_queue.hpp"
+
 #include "core/base/format.hpp"
 #include "core/model/run.hpp"
 #include "server/store/commit_statuses.hpp"

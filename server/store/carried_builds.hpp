@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+
 #include "core/model/artifact.hpp"
 
 namespace archgrid {

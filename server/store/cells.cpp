@@ -1,6 +1,5 @@
 #include "server/store/cells.hpp"
 
-#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 #include "server/store/grids.hpp"
 

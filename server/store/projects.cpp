@@ -1,7 +1,5 @@
 #include "server/store/projects.hpp"
 
-#include <array>
-
 #include "core/base/format.hpp"
 #include "server/store/connection.hpp"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include "core/base/strings.hpp"
 
 namespace archgrid {

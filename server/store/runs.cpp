@@ -1,7 +1,6 @@
 #include "server/store/runs.hpp"
 
 #include "core/base/digest.hpp"
-#include "core/base/json_fwd.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/connection.hpp"

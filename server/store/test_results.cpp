@@ -2,7 +2,6 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
-#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

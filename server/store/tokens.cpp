@@ -1,6 +1,5 @@
 #include "server/store/tokens.hpp"
 
-#include "core/base/json_fwd.hpp"
 #include "core/base/waiting.hpp"
 #include "server/store/connection.hpp"
 

@@ -1,6 +1,5 @@
 #include "server/views/board.hpp"
 
-#include "core/base/json.hpp"
 #include "core/verdict/guilty_axis.hpp"
 #include "server/base/refusal.hpp"
 #include "server/store/cells.hpp"

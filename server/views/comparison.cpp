@@ -1,7 +1,6 @@
 #include "server/views/comparison.hpp"
 
 #include "core/base/json.hpp"
-#include "core/model/source.hpp"
 #include "server/base/refusal.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/grids.hpp"

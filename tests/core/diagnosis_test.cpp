@@ -1,7 +1,5 @@
-#include <set>
-
-#include "core/base/format.hpp"
 #include "core/diagnosis/diagnosis.hpp"
+#include "core/base/format.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {

@@ -1,6 +1,7 @@
-#include "core/placement/placement.hpp"
 #include <tuple>
+
 #include "core/base/format.hpp"
+#include "core/placement/placement.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {

@@ -1,6 +1,7 @@
 #include "core/matrix/plan.hpp"
 
 #include <set>
+
 #include "core/base/format.hpp"
 #include "core/display/grid.hpp"
 #include "core/matrix/bundled.hpp"

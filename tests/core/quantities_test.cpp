@@ -1,6 +1,7 @@
 #include "core/base/quantities.hpp"
 
 #include <map>
+
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {

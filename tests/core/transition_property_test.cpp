@@ -1,5 +1,6 @@
 #include <random>
 #include <set>
+
 #include "core/base/format.hpp"
 #include "core/lifecycle/transition.hpp"
 #include "tests/support/assertions.hpp"

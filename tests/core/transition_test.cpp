@@ -1,5 +1,6 @@
-#include "core/lifecycle/transition.hpp"
 #include <set>
+
+#include "core/lifecycle/transition.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {

@@ -1,6 +1,7 @@
 #include "core/verdict/verdict.hpp"
 
 #include <tuple>
+
 #include "core/verdict/expectations.hpp"
 #include "tests/support/assertions.hpp"
 
