@@ -7,7 +7,6 @@
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
 #include "core/base/url.hpp"
-#include "server/http/message.hpp"
 
 namespace archgrid {
 namespace {

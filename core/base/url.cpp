@@ -34,11 +34,13 @@ UrlParameters parse_query(std::string_view query) {
 }
 
 std::string with_query(const std::string& path, const std::vector<std::pair<std::string, std::string>>& parameters) {
-  Strings pairs;
+  auto target = path;
   for (const auto& [name, value] : parameters) {
-    if (!value.empty()) pairs.push_back(percent_encode(name) + "=" + percent_encode(value));
+    if (value.empty()) continue;
+    target += contains(target, '?') ? '&' : '?';
+    target += percent_encode(name) + "=" + percent_encode(value);
   }
-  return pairs.empty() ? path : path + "?" + join(pairs, "&");
+  return target;
 }
 
 std::string percent_encode(std::string_view text) { return urls::encode(text, urls::unreserved_chars); }

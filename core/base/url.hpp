@@ -14,7 +14,7 @@ using UrlParameters = std::map<std::string, std::string>;
 /// From "a=1&b=two+words", as a query or a form has them. Of a repeated name, the last counts.
 UrlParameters parse_query(std::string_view query);
 
-/// Leaves out the parameters that are empty.
+/// Adds to any query that `path` has, and leaves out the parameters that are empty.
 std::string with_query(const std::string& path, const std::vector<std::pair<std::string, std::string>>& parameters);
 
 std::string percent_encode(std::string_view text);

@@ -12,6 +12,8 @@ TEST(Query, IsReadAsBrowsersAndPeopleSendIt) {
   EXPECT_EQ(parse_query(""), UrlParameters());
 }
 
+TEST(Query, GoesOnFromOneThatIsThere) { EXPECT_EQ(with_query("/a?b=1", {{"c", "2"}, {"d", "3"}}), "/a?b=1&c=2&d=3"); }
+
 TEST(Query, KeepsEveryByteThatWasWrittenIntoIt) {
   std::string bytes = "%41";
   for (int byte = 0; byte < 256; ++byte) bytes += static_cast<char>(byte);

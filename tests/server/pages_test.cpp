@@ -113,7 +113,7 @@ TEST_F(ServerPageTest, TellRanFromBuiltFromNotTested) {
 
   for (const auto* path : {"/", "/runs/1"}) {
     EXPECT_THAT(get(path).body, AllOf(HasSubstr("ran and passed"), HasSubstr("built only"),
-                                      HasSubstr("not tested</b><small class=\"detail\">unavailable"),
+                                      HasSubstr("not tested</b>\n<small class=\"detail\">unavailable"),
                                       HasSubstr("1 was only built"), Not(HasSubstr("http-equiv"))));
   }
   EXPECT_THAT(get("/cells/1").body,
@@ -144,7 +144,7 @@ TEST_F(ServerPageTest, ACellSaysWhereItRanOnlyOnceItHasEnded) {
   finish(assignment, CellState::built);
   EXPECT_THAT(get("/cells/1").body, AllOf(HasSubstr("testing"), Not(HasSubstr("Ran on"))));
   report(test_lease(assignment), test_result(CellState::passed));
-  EXPECT_THAT(get("/cells/1").body, HasSubstr("Ran on</dt><dd><div>NVIDIA H100"));
+  EXPECT_THAT(get("/cells/1").body, HasSubstr("Ran on</dt>\n<dd>\n<div>NVIDIA H100"));
 }
 
 TEST_F(ServerPageTest, EscapeEverythingThatCameFromOutside) {

@@ -7,7 +7,7 @@ import time
 import pytest
 from lab import ROOT, Lab
 
-ROUTES = re.findall(r'\{"(GET|POST)", "([^"]+)"', (ROOT / "server/routes/routes.cpp").read_text())
+ROUTES = re.findall(r'\{"(GET|POST)",\s+"([^"]+)"', (ROOT / "server/routes/routes.cpp").read_text())
 ROLES = ["admin", "agent", "trigger", "upload", "read"]
 TOKENS = {*ROLES, *[f"{role} elsewhere" for role in ROLES], "host"}
 EVERYONE = TOKENS | {"nobody", "invitation"}

@@ -90,7 +90,7 @@ def record(checkout, out):
     out.mkdir()
     PLACE.mkdir()
     interface = interface_of(program, checkout)
-    routes = re.findall(r'\{"(GET|POST)", "(\S+)"', next(checkout.glob("server/**/routes.cpp")).read_text())
+    routes = re.findall(r'\{"(GET|POST)",\s+"(\S+)"', next(checkout.glob("server/**/routes.cpp")).read_text())
     save_json(out / "interface.json", interface | {"routes": routes})
     for config in ("agent.yml", "server.yml"):
         shutil.copy(checkout / "packaging" / config, out)

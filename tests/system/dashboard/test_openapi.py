@@ -46,7 +46,7 @@ def call(lab, method, path, query="", body=None, token=None, **placeholders):
 
 def test_the_served_file_is_valid_and_has_every_route(empty):
     openapi_spec_validator.validate(yaml.safe_load(empty.fetch("/api/v1/openapi.yaml")[1]))
-    routes = re.findall(r'\{"(\w+)", "/api/v1([^"]+)"', (ROOT / "server/routes/routes.cpp").read_text())
+    routes = re.findall(r'\{"(\w+)",\s+"/api/v1([^"]+)"', (ROOT / "server/routes/routes.cpp").read_text())
     assert {(method.lower(), path) for method, path in routes} == OPERATIONS
 
 

@@ -60,7 +60,7 @@ def test_a_build_is_reused_and_says_so_and_its_tests_run_again(shop):
 @pytest.mark.parametrize("change", ["source", "tag", "steps", "values", "environment", "toolkit", "compiler", "age"])
 def test_each_input_is_in_the_key(shop, change):
     nvcc = next(t["nvcc"] for t in json.loads(shop.succeed("doctor", "--json"))["toolkits"])
-    options = ("--toolkit-path", shop.script("nvcc", f'exec {nvcc} "$@"'))
+    options = ("--toolkit-path", shop.script("nvcc", f'exec {nvcc} "$@"'), "--share", shop.folder / "c++")
     shop.environment["NVCC_CCBIN"] = str(shop.script("c++", f'exec {shutil.which("g++")} "$@"'))
     shop.environment["ARCHGRID_TOOLKITS"] = ""
     keys = {"matrix": {"arch": ["sm_89"], "mode": ["a", "b"]}, "binaries": []}
