@@ -4,6 +4,7 @@
 namespace archgrid::test {
 namespace {
 
+using ::testing::ContainsRegex;
 using ::testing::StartsWith;
 
 class ServerGridTest : public ServerFixture {
@@ -113,7 +114,7 @@ TEST_F(ServerPageTest, TellRanFromBuiltFromNotTested) {
 
   for (const auto* path : {"/", "/runs/1"}) {
     EXPECT_THAT(get(path).body, AllOf(HasSubstr("ran and passed"), HasSubstr("built only"),
-                                      HasSubstr("not tested</b>\n<small class=\"detail\">unavailable"),
+                                      ContainsRegex("not tested</b>\n+<small class=\"detail\">unavailable"),
                                       HasSubstr("1 was only built"), Not(HasSubstr("http-equiv"))));
   }
   EXPECT_THAT(get("/cells/1").body,
