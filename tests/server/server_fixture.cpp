@@ -77,7 +77,9 @@ HttpResponse ServerFixture::post(const std::string& api_path, const std::string&
 HttpResponse ServerFixture::post_as(const std::string& token, const std::string& api_path,
                                     const std::string& body) const {
   const auto headers = token.empty() ? Strings() : Strings{"Authorization: Bearer " + token};
-  return HttpClient().send({"POST", server->url() + "/api/v1/" + api_path, headers, body, request_limit});
+  const Milliseconds time_for_body(body.size() / 100);  // as agents allow; the sanitizers need it
+  return HttpClient().send(
+      {"POST", server->url() + "/api/v1/" + api_path, headers, body, request_limit + time_for_body});
 }
 
 archgrid::Run ServerFixture::trigger(const RunRequest& request) const {
