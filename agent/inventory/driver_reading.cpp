@@ -117,8 +117,20 @@ DriverReading without_library(const char* why) {
   return has_nvidia_device_file() ? failed_reading(formatted("there is a card, but {}", why), true) : DriverReading();
 }
 
+/// Of the libcuda that programs load, which may be cuda-compat's. The question needs no cuInit, and wakes no card.
+std::string cuda_version_of_driver() {
+  try {
+    const DriverLibrary cuda("libcuda.so.1");
+    if (int version = 0; cuda.is_installed() && cuda.call("cuDriverGetVersion", &version) == 0 && version > 0)
+      return formatted("{}.{}", version / 1000, version % 1000 / 10);
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the canary reports a damaged library
+  }
+  return {};
+}
+
 DriverReading read_started_driver(const Nvml& nvml) {
-  DriverReading driver{DriverInfo{.version = nvml.text("nvmlSystemGetDriverVersion")}};
+  DriverReading driver{
+      DriverInfo{.version = nvml.text("nvmlSystemGetDriverVersion"), .cuda_version = cuda_version_of_driver()}};
   VisibleCards visible{read_cards(nvml)};
   if (const char* selection = std::getenv("CUDA_VISIBLE_DEVICES")) visible = visible_cards(visible.cards, selection);
   driver.names_unknown_card = visible.is_cut_short;

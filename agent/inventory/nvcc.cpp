@@ -7,6 +7,8 @@
 #include "core/base/format.hpp"
 #include "core/cuda/arch.hpp"
 #include "process/process.hpp"
+#include "core/cuda/knowledge.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -40,6 +42,16 @@ fs::path compiler_behind(const fs::path& nvcc) {
   return is_present(compiler) ? compiler : nvcc;
 }
 
+/// The newest that its assembler lists; empty if that lists none.
+std::string ptx_version_of(const fs::path& compiler) {
+  std::string newest;
+  const auto listing = capture_process({.argv = {compiler.parent_path() / "ptxas", "--list-version"}});
+  for (const auto& word : split(listing.output, " \r\n")) {
+    if (is_version(word) && compare_versions(word, newest) > 0) newest = word;
+  }
+  return newest;
+}
+
 }  // namespace
 
 fs::path runnable_nvcc(const fs::path& nvcc) {
@@ -55,6 +67,7 @@ NvccAnswers ask_nvcc(const fs::path& nvcc) {
   }
   answers.capabilities = capabilities_in(require_output(nvcc, "--list-gpu-code"));
   answers.compiler = compiler_behind(nvcc);
+  if (is_past_known_toolkits(answers.version)) answers.ptx_version = ptx_version_of(answers.compiler);
   return answers;
 }
 

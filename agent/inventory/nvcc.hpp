@@ -12,6 +12,7 @@ struct NvccAnswers {
   std::string version;
   Strings capabilities;
   fs::path compiler;  // the program that really ran, behind any wrapper script; may pass through links
+  std::string ptx_version;  // asked only of a release past the tables
 };
 
 /// Throws InputError if the program does not answer as nvcc does.

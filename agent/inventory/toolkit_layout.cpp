@@ -1,12 +1,14 @@
 #include "agent/inventory/toolkit_layout.hpp"
 
 #include <array>
+#include <re2/re2.h>
 
 #include "agent/inventory/cuquantum_search.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_places.hpp"
 #include "core/base/format.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 namespace {
@@ -124,9 +126,38 @@ Toolkit describe_toolkit(const NvccAnswers& nvcc, const std::string& origin) {
                   .capabilities = nvcc.capabilities,
                   .library_folders = library_folders_in(root),
                   .libraries = libraries_in(root),
-                  .cupti = cupti_of(root, nvcc.version)};
+                  .cupti = cupti_of(root, nvcc.version),
+                  .ptx_version = nvcc.ptx_version};
   add_cuquantum(toolkit, prefixes_of(root));
   return toolkit;
+}
+
+std::vector<ToolkitPart> missing_parts_of(const Toolkit& toolkit) {
+  std::vector<ToolkitPart> parts{ToolkitPart{"cuda-driver-dev", "{lib64,lib,lib/*}/stubs/libcuda.so", "-lcuda"},
+                                 ToolkitPart{"cuda-nvtx-dev", "include/nvtx3", "nvtx3/"},
+                                 ToolkitPart{"cuda-nvml-dev", "include/nvml.h", "nvml.h"},
+                                 ToolkitPart{"cuda-profiler-api", "include/cuda_profiler_api.h", "cuda_profiler_api.h"}};
+  for (const auto& prefix : prefixes_of(toolkit.root))
+    std::erase_if(parts, [&](const ToolkitPart& part) { return !paths_matching(prefix, part.file).empty(); });
+  return parts;
+}
+
+Strings stub_folders_of(const Toolkit& toolkit) {
+  Strings folders;
+  for (const auto& folder : toolkit.library_folders) {
+    if (const auto stubs = fs::path(folder) / "stubs"; is_present(stubs)) folders.push_back(stubs);
+  }
+  return folders;
+}
+
+std::optional<int> newest_gcc_of(const Toolkit& toolkit) {
+  static const RE2 limit(R"(#if __GNUC__ > (\d+))", RE2::Latin1);
+  if (const auto* release = find_toolkit_release(toolkit.version)) return release->newest_gcc;
+  for (const auto& prefix : prefixes_of(toolkit.root)) {
+    const auto header = prefix / "include/crt/host_config.h";
+    if (int newest = 0; is_present(header) && RE2::PartialMatch(read_file(header), limit, &newest)) return newest;
+  }
+  return std::nullopt;
 }
 
 }  // namespace archgrid

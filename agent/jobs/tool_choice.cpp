@@ -15,7 +15,7 @@ std::optional<Arch> checked_gpu(const Demand& demand, const Assignment& assignme
 CellTools tools_of(const HostMatch& match, const std::optional<Arch>& gpu, const Inventory& inventory,
                    const std::string& host) {
   if (match.obstacle) throw std::runtime_error(describe(*match.obstacle, host));
-  CellTools tools{.gpu = gpu, .driver = inventory.driver.version, .arch = match.arch};
+  CellTools tools{.gpu = gpu, .driver = inventory.driver.versions(), .arch = match.arch};
   if (match.toolkit != nullptr) tools.toolkit = *match.toolkit;
   return tools;
 }

@@ -18,6 +18,7 @@ void record_toolkit(PhaseSteps& steps) {
     throw std::runtime_error(formatted("{} has no {}", steps.host.settings.name, toolkit->nvcc));
   evidence.toolkit = toolkit->version;
   evidence.nvcc = toolkit->nvcc;
+  steps.record.ptx_version = toolkit->ptx_version;
   steps.runner.note(formatted("CUDA {} ({})", evidence.toolkit, evidence.nvcc));
 }
 

@@ -15,7 +15,8 @@ void visit_fields(Prepared& cell, const Visit& visit) {
   visit("values", cell.planned.values);
   visit("trust", cell.trust);
   visit("gpu", cell.tools.gpu);
-  visit("driver", cell.tools.driver);
+  visit("driver", cell.tools.driver.number);
+  visit("driver_cuda", cell.tools.driver.cuda);
   visit("arch", cell.tools.arch);
   visit("toolkit", cell.tools.toolkit);
   visit("folder", cell.folders.work);

@@ -16,7 +16,7 @@ namespace archgrid {
 /// What a host has chosen for a cell.
 struct CellTools {
   std::optional<Arch> gpu;   // the capability to use
-  std::string driver;        // that of its host, if it is known
+  DriverVersion driver;  // that of its host, if it is known
   std::optional<Arch> arch;  // with `native` resolved
   std::optional<Toolkit> toolkit;
 };

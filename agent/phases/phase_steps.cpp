@@ -1,5 +1,7 @@
 #include "agent/phases/phase_steps.hpp"
 
+#include "core/cuda/knowledge.hpp"
+
 namespace archgrid {
 namespace {
 
@@ -47,19 +49,23 @@ void PhaseSteps::surround(StepNeeds needs) {
   runner.surroundings = Surroundings(host.settings, needs, runner.stop);
 }
 
-BuildRequest PhaseSteps::build_request(const std::string& driver) const {
+BuildRequest PhaseSteps::build_request(const DriverVersion& driver) const {
   const auto& arch = record.evidence.arch;
   auto card = cell.tools.gpu ? cell.tools.gpu : demand().gpus.capability;
   if (!card && arch) card = arch->capability();
   const bool will_run = cell.tools.gpu && demand().tests_on_card();
-  return {arch, record.evidence.toolkit, LoadTarget{card, will_run ? driver : "", ptx_jit()},
-          setting_of<Strictness>(cell, "inspect"), recipe().binaries.has_value()};
+  return {arch, record.evidence.toolkit, LoadTarget{card, will_run ? driver : DriverVersion(), ptx_jit()},
+          setting_of<Strictness>(cell, "inspect"), recipe().binaries.has_value(), record.ptx_version};
 }
 
 void PhaseSteps::take_in_inspection(Outcome& outcome) {
   record.evidence.binaries = outcome.evidence.binaries;
   record.evidence.jit = outcome.evidence.jit;
   record.warnings = std::exchange(outcome.warnings, {});
+  if (is_unknown_update(demand().toolkit)) {
+    record.warnings.push_back(formatted("archgrid cannot tell whether nvcc {} is that of CUDA {}",
+                                        record.evidence.toolkit, demand().toolkit));
+  }
 }
 
 }  // namespace archgrid

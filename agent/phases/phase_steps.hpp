@@ -45,7 +45,7 @@ struct PhaseSteps {
   void surround(StepNeeds needs);
 
   /// The code is held to the card that will run it, or else to the one that the cell names.
-  BuildRequest build_request(const std::string& driver) const;
+  BuildRequest build_request(const DriverVersion& driver) const;
   /// Moves what an inspection has found to the record.
   void take_in_inspection(Outcome& outcome);
 };

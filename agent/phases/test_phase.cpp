@@ -29,7 +29,7 @@ std::optional<AttemptResult> check_on_arrival(PhaseSteps& steps) {
     return unavailable_here(steps, *obstacle);
 
   if (const auto& named = steps.recipe().binaries; !named || !named->empty()) {
-    auto outcome = inspect_again(record.device_files, steps.build_request(driver.version), steps.runner);
+    auto outcome = inspect_again(record.device_files, steps.build_request(driver.versions()), steps.runner);
     steps.take_in_inspection(outcome);
     if (outcome.state != CellState::built) {
       record.evidence.driver = driver.version;

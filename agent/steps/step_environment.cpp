@@ -4,6 +4,8 @@
 #include <sched.h>
 
 #include "agent/inventory/driver_library.hpp"
+#include "agent/inventory/toolkit_layout.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -25,8 +27,9 @@ void add_toolkit(Environment& environment, const Toolkit& toolkit) {
   if (!toolkit.cuquantum_root.empty()) environment["CUQUANTUM_ROOT"] = toolkit.cuquantum_root;
   if (!toolkit.cutensor_root.empty()) environment["CUTENSOR_ROOT"] = toolkit.cutensor_root;
   extend_path(environment, "PATH", {fs::path(toolkit.nvcc).parent_path()});
-  extend_path(environment, "LIBRARY_PATH", toolkit.library_folders);
+  extend_path(environment, "LIBRARY_PATH", toolkit.library_folders, stub_folders_of(toolkit));
   extend_path(environment, "LD_LIBRARY_PATH", toolkit.library_folders);
+  pass_on_host_compiler(environment, toolkit);
 }
 
 /// Both ask for machine code and PTX. ARCHGRID_GENCODE is one word, so it works with quotes and without.
@@ -45,7 +48,7 @@ int usable_cores() {
 bool describes_host(const std::string& name) {
   static const RE2 pattern(
       R"(HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ|(|C|LIBRARY_|LD_LIBRARY_|C_INCLUDE_|CPLUS_INCLUDE_|PKG_CONFIG_|PYTHON|MODULE)PATH|)"
-      R"(CC|CXX|FC|(C|CXX|CPP|F|LD|CUDA)FLAGS|CUDAHOSTCXX|(CMAKE|NVCC|CUDA|NCCL|OMP|OMPI|MPICH|CCACHE)_\w+|\w+_ROOT|)"
+      R"(CC|CXX|FC|(C|CXX|CPP|F|LD|CUDA)FLAGS|CUDAHOSTCXX|(CMAKE|NVCC|CUDA|NCCL|OMP|OMPI|PRTE|MPICH|CCACHE)_\w+|\w+_ROOT|)"
       R"(CONDA_PREFIX|VIRTUAL_ENV|SSL_CERT_(FILE|DIR)|(?i:(https?|all|no)_proxy)|ARCHGRID_JOBS)");
   return RE2::FullMatch(name, pattern);
 }
@@ -95,6 +98,13 @@ Environment build_environment(Environment environment, const Values& values, con
   if (toolkit != nullptr) add_toolkit(environment, *toolkit);
   if (target) add_target(environment, *target);
   return environment;
+}
+
+void pass_on_host_compiler(Environment& environment, const Toolkit& toolkit) {
+  const auto compiler = value_of(environment, "NVCC_CCBIN");
+  if (compiler.empty() || compare_versions(toolkit.version, "12.6") >= 0) return;
+  auto& flags = environment["NVCC_PREPEND_FLAGS"];
+  flags = trim(formatted("-ccbin={} {}", compiler, flags));
 }
 
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards) {

@@ -19,6 +19,9 @@ SecretMasker masker_for(const AgentSettings& settings);
 Environment build_environment(Environment environment, const Values& values, const Toolkit* toolkit,
                               const std::optional<Arch>& target, const fs::path& temporary_folder);
 
+/// nvcc reads NVCC_CCBIN only since 12.6, so an older one gets it as a flag.
+void pass_on_host_compiler(Environment& environment, const Toolkit& toolkit);
+
 /// What test steps get: the build's environment, all the values, and their cards by UUID.
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards);
 

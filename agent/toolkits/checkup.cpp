@@ -6,6 +6,7 @@
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "agent/inventory/toolkit_layout.hpp"
 
 namespace archgrid {
 namespace {
@@ -42,25 +43,37 @@ void check_bundled_suite(const std::vector<Toolkit>& toolkits, Findings& finding
   }
 }
 
-void check_driver(const std::string& driver, const Toolkit& toolkit, Findings& findings) {
-  if (driver.empty()) return;
-  const auto minimum = minimum_driver_for(toolkit.version);
-  const auto* release = find_toolkit_release(toolkit.version);
-  if (!minimum.empty() && compare_versions(driver, minimum) < 0) {
-    findings.push_back(
-        {FindingKind::warning, formatted("driver {} is too old to run code from CUDA {}, which needs {} or newer",
-                                         driver, toolkit.version, minimum)});
-  } else if (release != nullptr && compare_versions(driver, release->full_driver) < 0) {
-    findings.push_back({FindingKind::warning,
-                        formatted("driver {} runs machine code from CUDA {} but not its PTX, which needs {} or newer",
-                                  driver, toolkit.version, release->full_driver)});
+void check_driver(const DriverVersion& driver, const Toolkit& toolkit, Findings& findings) {
+  const auto for_code = DriverNeed::of_machine_code(toolkit.version);
+  const auto for_ptx = DriverNeed::of_ptx_from(toolkit.version);
+  std::string message;
+  if (for_code.rules_out(driver)) {
+    message = formatted("driver {} is too old to run code from CUDA {}, which needs {}", driver.number,
+                        toolkit.version, for_code.describe());
+  } else if (for_ptx.rules_out(driver)) {
+    message = formatted("driver {} runs machine code from CUDA {} but not its PTX, which needs {}", driver.number,
+                        toolkit.version, for_ptx.describe());
+  } else if (for_ptx.met_by(driver) == IsMet::unknown) {
+    message = formatted("archgrid cannot tell whether driver {} is new enough for CUDA {}", driver.number,
+                        toolkit.version);
   }
+  if (!message.empty()) findings.push_back({FindingKind::warning, message});
+}
+
+/// Other toolkits are their owner's to complete.
+void check_parts(const Toolkit& toolkit, Findings& findings) {
+  Strings packages;
+  for (const auto& part : missing_parts_of(toolkit)) packages.push_back(part.package);
+  if (toolkit.origin != "archgrid" || packages.empty()) return;
+  findings.push_back({FindingKind::warning,
+                      formatted("CUDA {} lacks {}, which some projects need", toolkit.version, join(packages, ", ")),
+                      formatted("archgrid toolkit install {}", major_minor(toolkit.version))});
 }
 
 void check_witness(const DriverInfo& driver, const std::vector<Toolkit>& toolkits, Findings& findings) {
   for (const auto& card : driver.cards) {
-    if (!choose_cupti(nullptr, {}, toolkits, card, driver.version).empty()) continue;
-    const bool runs_13 = !is_older_branch(driver.version, minimum_driver_for("13.0"));
+    if (!choose_cupti(nullptr, {}, toolkits, card, driver.versions()).empty()) continue;
+    const bool runs_13 = !DriverNeed::of_machine_code("13").rules_out(driver.versions());
     const bool knows_13 = !why_toolkit_cannot_target("13.0", card.capability.value());
     findings.push_back({FindingKind::warning,
                         formatted("no toolkit has a CUPTI for {}, so most cells will pass as not witnessed", card.name),
@@ -70,13 +83,8 @@ void check_witness(const DriverInfo& driver, const std::vector<Toolkit>& toolkit
 }
 
 void check_gcc(const HostTool& gcc, const Toolkit& toolkit, Findings& findings) {
-  const auto* release = find_toolkit_release(toolkit.version);
-  if (release == nullptr || gcc.version.empty()) return;
-  if (compare_versions(gcc.version, std::to_string(release->newest_gcc + 1)) < 0) return;
-  findings.push_back({FindingKind::warning,
-                      formatted("GCC {} is too new for CUDA {}, which takes GCC {} at most", gcc.version,
-                                toolkit.version, release->newest_gcc),
-                      formatted("export NVCC_CCBIN=g++-{0} CUDAHOSTCXX=g++-{0}", release->newest_gcc)});
+  if (const auto lack = lack_of_older_gcc(gcc, toolkit))
+    findings.push_back({FindingKind::warning, lack->reason, lack->command});
 }
 
 }  // namespace
@@ -95,7 +103,8 @@ std::vector<Finding> check_host(const DriverInfo& driver, const std::vector<Tool
   for (const auto& toolkit : toolkits) {
     if (contains(checked_versions, toolkit.version)) continue;
     checked_versions.push_back(toolkit.version);
-    check_driver(driver.version, toolkit, findings);
+    check_driver(driver.versions(), toolkit, findings);
+    check_parts(toolkit, findings);
     if (gcc != tools.end()) check_gcc(*gcc, toolkit, findings);
   }
   std::ranges::stable_sort(findings, {}, &Finding::kind);

@@ -8,6 +8,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
+#include "agent/steps/step_environment.hpp"
 
 namespace archgrid {
 namespace {
@@ -53,6 +54,27 @@ void create_prefix(const std::string& title, const Strings& packages, const fs::
   }
 }
 
+/// Mirrors lack some of these for some releases, and most builds do without them, so a failure is only told.
+void add_optional_packages(const std::string& release, const Strings& packages, const fs::path& root,
+                           const OutputSink& progress) {
+  const auto install = [&](Strings some) {
+    some.push_back("cuda-version=" + release);
+    return run_micromamba("install", some, root, [](std::string_view /*text*/) {}).succeeded();
+  };
+  if (packages.empty() || install(packages)) return;
+  for (const auto& package : packages) {
+    if (packages.size() == 1 || !install({package}))
+      progress(formatted("{} could not be installed, so cells that need it cannot use this toolkit\n", package));
+  }
+}
+
+Strings missing_packages_of(const Toolkit& toolkit) {
+  Strings packages;
+  for (const auto& part : missing_parts_of(toolkit)) packages.push_back(part.package);
+  if (!contains(toolkit.libraries, "compute-sanitizer")) packages.emplace_back("cuda-sanitizer-api");
+  return packages;
+}
+
 /// conda-forge has no cuTensorNet. These are the releases that the kernel suite is tested with.
 void download_cuquantum(const std::string& major, const fs::path& folder, const OutputSink& progress) {
   const auto python = download_cache() / "python";
@@ -76,10 +98,11 @@ void prove(const Toolkit& toolkit, const OutputSink& progress) {
   write_file(folder.path() / "proof.cu",
              "__global__ void mark(int* flag) { *flag = 1; }\n"
              "int main() { mark<<<1, 1>>>(nullptr); }\n");
-  const auto outcome = run_process({.argv = {toolkit.nvcc, "-Wno-deprecated-gpu-targets", "proof.cu", "-o", "proof"},
-                                    .directory = folder.path(),
-                                    .timeout = std::chrono::minutes(10)},
-                                   progress);
+  Command command{.argv = {toolkit.nvcc, "-Wno-deprecated-gpu-targets", "proof.cu", "-o", "proof"},
+                  .directory = folder.path(),
+                  .timeout = std::chrono::minutes(10)};
+  pass_on_host_compiler(command.environment, toolkit);
+  const auto outcome = run_process(command, progress);
   if (!outcome.succeeded()) {
     throw std::runtime_error(
         formatted("CUDA {} cannot compile a kernel on this host: nvcc {}", toolkit.version, outcome.describe()));
@@ -95,19 +118,18 @@ InstallOutcome install_toolkit(const ToolkitRequest& request, const OutputSink& 
   const auto lock = wait_for_turn(progress);
   const auto root = resolved(own_toolkits_folder()) / request.release;
   const auto marker = incomplete_marker(root);
-  if (const auto existing = is_present(marker) ? std::nullopt : toolkit_meeting(request, root)) {
-    prove(*existing, progress);
-    return {*existing, false};
+  auto toolkit = is_present(marker) ? std::nullopt : toolkit_meeting(request, root);
+  const bool is_new = !toolkit;
+  if (is_new) {
+    // A conda prefix holds its own path, so it cannot be made elsewhere and renamed into place.
+    write_file(marker, "");
+    create_prefix("CUDA " + request.release, request.packages, root, progress);
+    toolkit = toolkit_meeting(request, root);
   }
-
-  // A conda prefix holds its own path, so it cannot be made elsewhere and renamed into place.
-  write_file(marker, "");
-  create_prefix("CUDA " + request.release, request.packages, root, progress);
-  // Only cells with `sanitize` need it, and mirrors lack it for some releases.
-  const Strings sanitizer{"cuda-version=" + request.release, "cuda-sanitizer-api"};
-  if (!run_micromamba("install", sanitizer, root, [](std::string_view /*text*/) {}).succeeded())
-    progress("compute-sanitizer could not be installed, so cells with 'sanitize' cannot use this toolkit\n");
-  const auto toolkit = toolkit_meeting(request, root);
+  if (toolkit) {
+    add_optional_packages(request.release, missing_packages_of(*toolkit), root, progress);
+    toolkit = toolkit_meeting(request, root);
+  }
   if (!toolkit) {
     throw std::runtime_error(formatted("micromamba left no CUDA {} with {} in {}", request.release,
                                        join(request.libraries, ", "), root.string()));
@@ -115,7 +137,7 @@ InstallOutcome install_toolkit(const ToolkitRequest& request, const OutputSink& 
   prove(*toolkit, progress);
   fs::remove_all(download_cache());
   fs::remove(marker);
-  return {*toolkit, true};
+  return {*toolkit, is_new};
 }
 
 Toolkit with_cupti(const Toolkit& toolkit, const OutputSink& progress) {

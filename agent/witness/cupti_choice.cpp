@@ -2,16 +2,15 @@
 
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/version.hpp"
-#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 
 fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
-                      const Card& card, const std::string& driver) {
+                      const Card& card, const DriverVersion& driver) {
   const auto fits = [&](const Toolkit& toolkit) {
     return !toolkit.cupti.empty() && is_present(toolkit.cupti) &&
            contains(toolkit.capabilities, name_of(card.capability)) &&
-           !is_older_branch(driver, minimum_driver_for(toolkit.version));
+           !DriverNeed::of_machine_code(toolkit.version).rules_out(driver);
   };
   if (own != nullptr && fits(*own)) return own->cupti;
   if (const auto brought = paths_matching(bundle_libraries, "libcupti.so*"); !brought.empty()) return brought.front();

@@ -9,6 +9,6 @@ namespace archgrid {
 /// that is the one which its programs would load later. Then comes a bundle's, and then the newest that the driver
 /// runs.
 fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
-                      const Card& card, const std::string& driver);
+                      const Card& card, const DriverVersion& driver);
 
 }  // namespace archgrid

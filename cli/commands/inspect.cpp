@@ -37,6 +37,7 @@ std::string describe(const ModuleCounts& counts) {
   if (counts.jit > 0) parts.push_back(formatted("{} through JIT", counts.jit));
   if (counts.driver_too_old > 0) parts.push_back(formatted("{} too new for the driver", counts.driver_too_old));
   if (counts.no_code > 0) parts.push_back(formatted("{} with no code", counts.no_code));
+  if (counts.unknown > 0) parts.push_back(formatted("{} that may be too new for the driver", counts.unknown));
   return counted(counts.total, "module") + (parts.empty() ? "" : ": " + join(parts, ", "));
 }
 
@@ -57,13 +58,20 @@ Json summarise(const std::vector<InspectedBinary>& binaries, Arch card) {
   for (const auto& binary : binaries) {
     if (compare_versions(binary.needed_driver, needed_driver) > 0) needed_driver = binary.needed_driver;
   }
-  return {{"gpu", card.name()}, {"verdict", verdict_of(counts)}, {"modules", counts}, {"needed_driver", needed_driver}};
+  const bool needs_unknown_driver = std::ranges::any_of(binaries, &InspectedBinary::needs_unknown_driver);
+  return {{"gpu", card.name()},
+          {"verdict", verdict_of(counts)},
+          {"modules", counts},
+          {"needed_driver", needs_unknown_driver ? "" : needed_driver},
+          {"needs_unknown_driver", needs_unknown_driver}};
 }
 
 Strings as_row(const Json& summary) {
   const std::string gpu = summary["gpu"];
-  const std::string driver = summary["needed_driver"];
-  return {gpu, card_names(require_arch(gpu)), summary["verdict"], driver.empty() ? "" : formatted("driver {}+", driver),
+  std::string driver = summary["needed_driver"];
+  if (!driver.empty()) driver = formatted("driver {}+", driver);
+  if (summary["needs_unknown_driver"]) driver = "a driver after " + newest_driver_branch();
+  return {gpu, card_names(require_arch(gpu)), summary["verdict"], driver,
           describe(summary["modules"].get<ModuleCounts>())};
 }
 
@@ -82,7 +90,7 @@ int inspect_for_every_card(const std::vector<Binary>& binaries, LoadTarget targe
 }
 
 int inspect(const InspectOptions& options) {
-  LoadTarget target{.driver = options.driver.empty() ? "" : canonical_value("driver", options.driver),
+  LoadTarget target{.driver = DriverVersion{options.driver.empty() ? "" : canonical_value("driver", options.driver)},
                     .ptx_jit = from_name<PtxJit>(options.ptx_jit)};
   if (!options.gpu.empty()) target.card = require_arch(options.gpu).capability();
   if (options.strict && !target.card) throw InputError("--strict needs --gpu");
@@ -109,7 +117,7 @@ void add_inspect_command(const CommandLine& root) {
   command.option("--gpu", options->gpu, "A card's capability, such as sm_89; without it, every known card");
   command.option("--driver", options->driver, "The driver's version; by default one that is new enough");
   command.option("--ptx-jit", options->ptx_jit, "allow, force or forbid");
-  command.flag("--strict", options->strict, "Exit with 1 also if only some modules load");
+  command.flag("--strict", options->strict, "Exit with 1 also if only some modules load, or if archgrid cannot tell");
   command.flag("--json", options->json, "Print the result as JSON");
   command.on_run([options] { return inspect(*options); });
 }

@@ -1,6 +1,7 @@
 #include "core/binaries/build_check.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
@@ -47,12 +48,14 @@ std::optional<Finding> check_loading(const InspectedBinary& binary, const BuildR
     return count == modules.total ? "" : formatted(" in {} of its {} modules", count, modules.total);
   };
   if (modules.driver_too_old > 0) {
-    return Finding{
-        weight,
-        formatted("{} needs driver {} or newer{}, and the host has {}: {}", binary.path, binary.needed_driver,
-                  part(modules.driver_too_old), request.target.driver, contrast),
-        Cause::driver_too_old,
-        formatted("Build machine code for {}, or upgrade the driver to {} or newer.", card, binary.needed_driver)};
+    const auto needed =
+        binary.needs_unknown_driver ? "a newer driver" : formatted("driver {} or newer", binary.needed_driver);
+    const auto upgrade = binary.needs_unknown_driver ? "" : formatted(" to {} or newer", binary.needed_driver);
+    return Finding{weight,
+                   formatted("{} needs {}{}, and the host has {}: {}", binary.path, needed,
+                             part(modules.driver_too_old), request.target.driver.number, contrast),
+                   Cause::driver_too_old,
+                   formatted("Build machine code for {}, or upgrade the driver{}.", card, upgrade)};
   }
   if (modules.no_code > 0) {
     return Finding{
@@ -61,6 +64,10 @@ std::optional<Finding> check_loading(const InspectedBinary& binary, const BuildR
         weight == Weight::fault
             ? fix_for_missing_code(binary, request)
             : formatted("Compile every source file for {}, or rebuild the static library that lacks it.", card)};
+  }
+  if (modules.unknown > 0) {
+    return Finding{Weight::remark, formatted("archgrid cannot tell whether driver {} is new enough for {}",
+                                             request.target.driver.number, binary.path)};
   }
   if (modules.jit > 0 && request.target.ptx_jit != PtxJit::force) {
     return Finding{Weight::remark,
@@ -73,20 +80,29 @@ std::optional<Finding> check_loading(const InspectedBinary& binary, const BuildR
   return std::nullopt;
 }
 
+enum class Maker : std::uint8_t { own_toolkit, another_toolkit, unknown };
+
+Maker maker_for_cell(const Module& module, const BuildRequest& request) {
+  const auto ptx = module.ptx_version();
+  if (contains(module.toolkits, major_minor(request.toolkit))) return Maker::own_toolkit;
+  if (module.names_toolkit) return Maker::another_toolkit;
+  if (module.toolkits.empty() && !is_past_known_ptx(ptx)) return Maker::unknown;
+  if (!is_past_known_toolkits(request.toolkit)) return Maker::another_toolkit;
+  if (!request.ptx_version.empty()) return ptx == request.ptx_version ? Maker::own_toolkit : Maker::another_toolkit;
+  // A release may keep the PTX of the one before it.
+  return compare_versions(ptx, toolkit_releases().back().ptx_version) >= 0 ? Maker::unknown : Maker::another_toolkit;
+}
+
 std::optional<Finding> check_toolkit(const Binary& binary, const InspectedBinary& inspected,
-                                     const std::string& toolkit) {
-  // The PTX of a release that the table lacks could pass for another's.
-  if (find_toolkit_release(toolkit) == nullptr) return std::nullopt;
-  const auto modules = counted_modules(binary);
-  const auto foreign = std::ranges::count_if(modules, [&](const Module* module) {
-    return !module->toolkits.empty() && !contains(module->toolkits, major_minor(toolkit));
-  });
-  if (foreign == 0) return std::nullopt;
-  const bool has_own = std::ranges::any_of(
-      modules, [&](const Module* module) { return contains(module->toolkits, major_minor(toolkit)); });
+                                     const BuildRequest& request) {
+  if (request.toolkit.empty()) return std::nullopt;
+  std::set<Maker> makers;
+  for (const Module* module : counted_modules(binary)) makers.insert(maker_for_cell(*module, request));
+  if (!makers.contains(Maker::another_toolkit)) return std::nullopt;
+  const bool has_own = makers.contains(Maker::own_toolkit);
+  const auto others = inspected.toolkits.empty() ? "another CUDA" : "CUDA " + join(inspected.toolkits, " and ");
   return Finding{has_own ? Weight::remark : Weight::fault,
-                 formatted("{} was made by CUDA {}, and the cell asked for {}", binary.path,
-                           join(inspected.toolkits, " and "), toolkit),
+                 formatted("{} was made by {}, and the cell asked for {}", binary.path, others, request.toolkit),
                  Cause::wrong_toolkit,
                  "Make the build call $CUDACXX and use $CUDA_HOME, instead of a fixed path such as /usr/local/cuda."};
 }
@@ -120,7 +136,7 @@ Outcome check_build(const std::vector<Binary>& binaries, const BuildRequest& req
     if (inspected.modules.total == 0) continue;
     if (auto finding = request.target.card ? check_loading(inspected, request) : std::nullopt)
       findings.push_back(*finding);
-    if (auto finding = check_toolkit(binary, inspected, request.toolkit)) findings.push_back(*finding);
+    if (auto finding = check_toolkit(binary, inspected, request)) findings.push_back(*finding);
     outcome.evidence.jit = outcome.evidence.jit || inspected.modules.jit > 0;
     listed.push_back(inspected);
   }

@@ -12,6 +12,7 @@ struct BuildRequest {
   LoadTarget target;
   Strictness strictness = Strictness::default_;
   bool names_binaries = false;
+  std::string ptx_version;  // that the toolkit writes, if it is past the tables and has said so
 };
 
 /// `built` or `wrong-binary`, with warnings, and of the evidence only `binaries` and `jit`.

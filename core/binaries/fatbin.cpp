@@ -94,14 +94,11 @@ std::string content_of(const Entry& entry) {
   return content;
 }
 
-Strings toolkits_of(const std::vector<Entry>& entries) {
-  const auto ptx = std::ranges::find(entries, Image::Kind::ptx, [](const Entry& entry) { return entry.image.kind; });
+void find_toolkits(Module& module, const std::vector<Entry>& entries) {
+  module.toolkits = toolkits_that_write_ptx(module.ptx_version());
   const auto cubin =
       std::ranges::find_if(entries, [](const Entry& entry) { return !entry.is_compressed() && is_elf(entry.payload); });
-  if (cubin != entries.end()) {
-    if (const auto toolkit = toolkit_of_cubin(ElfFile(cubin->payload)); !toolkit.empty()) return {toolkit};
-  }
-  return ptx == entries.end() ? Strings() : toolkits_that_write_ptx(ptx->image.ptx_version);
+  if (cubin != entries.end()) note_toolkit(module, ElfFile(cubin->payload));
 }
 
 /// Every image of a module has the same, as the host's code names them all.
@@ -115,12 +112,13 @@ Strings kernels_of(const Entry& entry) {
 
 Module read_module(std::string_view bytes, Depth depth) {
   const auto entries = read_entries(bytes);
-  Module module{.is_empty = bytes.empty(), .toolkits = toolkits_of(entries)};
+  Module module{.is_empty = bytes.empty()};
   const Entry* smallest = nullptr;
   for (const auto& entry : entries) {
     module.images.push_back(entry.image);
     if (entry.is_readable() && (smallest == nullptr || entry.size() < smallest->size())) smallest = &entry;
   }
+  find_toolkits(module, entries);
   if (smallest != nullptr && depth == Depth::kernels) module.kernels = kernels_of(*smallest);
   if (smallest == nullptr || smallest->size() > max_empty_image_bytes) return module;
 
@@ -130,7 +128,7 @@ Module read_module(std::string_view bytes, Depth depth) {
   } else if (is_elf(content)) {
     const ElfFile cubin(content);
     module.is_empty = cubin_is_empty(cubin);
-    if (const auto toolkit = toolkit_of_cubin(cubin); !toolkit.empty()) module.toolkits = {toolkit};
+    note_toolkit(module, cubin);
   }
   return module;
 }

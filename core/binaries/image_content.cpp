@@ -60,11 +60,15 @@ Strings kernels_of_cubin(const ElfFile& cubin) {
   return symbols;
 }
 
-std::string toolkit_of_cubin(const ElfFile& cubin) {
+void note_toolkit(Module& module, const ElfFile& cubin) {
   static const RE2 release(R"(release (\d{1,2}\.\d{1,2}),)", RE2::Latin1);
   const auto version = cubin.header().e_version;
-  if (has_old_layout(cubin) && version >= 70 && version < 130) return formatted("{}.{}", version / 10, version % 10);
-  return find_in_tool_note(cubin, release);
+  const bool is_in_header = has_old_layout(cubin) && version >= 70 && version < 130;
+  const auto toolkit =
+      is_in_header ? formatted("{}.{}", version / 10, version % 10) : find_in_tool_note(cubin, release);
+  if (toolkit.empty()) return;
+  module.toolkits = {toolkit};
+  module.names_toolkit = true;
 }
 
 Module module_of_cubin(const ElfFile& cubin) {
@@ -74,7 +78,7 @@ Module module_of_cubin(const ElfFile& cubin) {
   if (has_old_layout(cubin) && (flags & 0x800U) != 0) target.variant = Arch::Variant::exact;
   Module module{.images = {{Image::Kind::sass, parse_arch(find_in_tool_note(cubin, argument)).value_or(target)}},
                 .is_empty = cubin_is_empty(cubin)};
-  if (const auto toolkit = toolkit_of_cubin(cubin); !toolkit.empty()) module.toolkits = {toolkit};
+  note_toolkit(module, cubin);
   return module;
 }
 

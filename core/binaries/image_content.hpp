@@ -15,8 +15,8 @@ bool cubin_is_empty(const ElfFile& cubin);
 Strings kernels_of_ptx(std::string_view ptx);
 Strings kernels_of_cubin(const ElfFile& cubin);
 
-/// Such as "12.8"; empty if the cubin does not tell.
-std::string toolkit_of_cubin(const ElfFile& cubin);
+/// Gives the module the toolkit that made this cubin of it, if the cubin tells.
+void note_toolkit(Module& module, const ElfFile& cubin);
 
 /// The module of a cubin that is a file of its own.
 Module module_of_cubin(const ElfFile& cubin);

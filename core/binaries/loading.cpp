@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "core/base/version.hpp"
-#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 namespace {
@@ -13,11 +12,16 @@ using Kind = Image::Kind;
 
 struct Loading {
   LoadVerdict verdict = LoadVerdict::no_code;
-  std::string needed_driver;
+  DriverNeed need;
 };
 
-Loading with_driver(LoadVerdict verdict, const std::string& needed, const LoadTarget& target) {
-  return {is_older_branch(target.driver, needed) ? LoadVerdict::driver_too_old : verdict, major_of(needed)};
+Loading with_driver(LoadVerdict verdict, const DriverNeed& need, const LoadTarget& target) {
+  const auto is_met = need.met_by(target.driver);
+  if (is_met == IsMet::yes) return {verdict, need};
+  return {is_met == IsMet::no ? LoadVerdict::driver_too_old : LoadVerdict::unknown, need};
+}
+
+std::string maker_of(const Module& module) { return module.toolkits.empty() ? "" : module.toolkits[0];
 }
 
 bool has_image(const Module& module, Kind kind, Arch card) {
@@ -31,7 +35,7 @@ bool has_usable_sass(const Module& module, const LoadTarget& target) {
 }
 
 Loading load_natively(const Module& module, const LoadTarget& target) {
-  return with_driver(LoadVerdict::native, module.toolkits.empty() ? "" : minimum_driver_for(module.toolkits[0]),
+  return with_driver(LoadVerdict::native, DriverNeed::of_machine_code(maker_of(module)),
                      target);
 }
 
@@ -39,7 +43,7 @@ Loading load_alone(const Module& module, const LoadTarget& target) {
   if (has_usable_sass(module, target)) return load_natively(module, target);
   for (const auto& image : module.images) {
     if (image.kind == Kind::ptx && target.ptx_jit != PtxJit::forbid && ptx_runs_on(image.target, *target.card)) {
-      return with_driver(LoadVerdict::jit, driver_for_ptx(image.ptx_version), target);
+      return with_driver(LoadVerdict::jit, DriverNeed::of_ptx_version(image.ptx_version, maker_of(module)), target);
     }
   }
   return {};
@@ -133,9 +137,12 @@ InspectedBinary inspect_binary(const Binary& binary, const LoadTarget& target) {
     if (loading.verdict == LoadVerdict::jit) ++counts.jit;
     if (loading.verdict == LoadVerdict::driver_too_old) ++counts.driver_too_old;
     if (loading.verdict == LoadVerdict::no_code) ++counts.no_code;
-    if (compare_versions(loading.needed_driver, inspected.needed_driver) > 0)
-      inspected.needed_driver = loading.needed_driver;
+    if (loading.verdict == LoadVerdict::unknown) ++counts.unknown;
+    if (loading.need.is_past_tables()) inspected.needs_unknown_driver = true;
+    if (const auto branch = major_of(loading.need.number()); compare_versions(branch, inspected.needed_driver) > 0)
+      inspected.needed_driver = branch;
   }
+  if (inspected.needs_unknown_driver) inspected.needed_driver.clear();
   inspected.verdict = verdict_of(counts);
   return inspected;
 }
@@ -152,7 +159,7 @@ ModuleCounts count_modules(const std::vector<InspectedBinary>& binaries) {
   ModuleCounts sum;
   for (const auto& binary : binaries) {
     for (const auto count : {&ModuleCounts::total, &ModuleCounts::native, &ModuleCounts::jit,
-                             &ModuleCounts::driver_too_old, &ModuleCounts::no_code}) {
+                             &ModuleCounts::driver_too_old, &ModuleCounts::no_code, &ModuleCounts::unknown}) {
       sum.*count += binary.modules.*count;
     }
   }
@@ -160,9 +167,10 @@ ModuleCounts count_modules(const std::vector<InspectedBinary>& binaries) {
 }
 
 LoadVerdict verdict_of(const ModuleCounts& counts) {
-  const auto loading = counts.native + counts.jit;
+  const auto loading = counts.native + counts.jit + counts.unknown;
   if (loading == 0) return counts.driver_too_old > 0 ? LoadVerdict::driver_too_old : LoadVerdict::no_code;
   if (loading < counts.total) return LoadVerdict::partial;
+  if (counts.unknown > 0) return LoadVerdict::unknown;
   return counts.jit > 0 ? LoadVerdict::jit : LoadVerdict::native;
 }
 

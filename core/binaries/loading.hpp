@@ -4,13 +4,14 @@
 
 #include "core/binaries/module.hpp"
 #include "core/model/inspection.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 
 /// Where code is to load.
 struct LoadTarget {
   std::optional<Arch> card;
-  std::string driver;  // empty for one that is new enough
+  DriverVersion driver;
   PtxJit ptx_jit = PtxJit::allow;
 };
 

@@ -40,6 +40,15 @@ struct Module {
   bool is_empty = false;  // no kernels and no symbols: a link stub, or a host-only file
   Strings toolkits;       // the releases that can have made it, such as "12.8"; empty if it does not tell
   Strings kernels;        // their symbols, at Depth::kernels
+  bool names_toolkit = false;  // `toolkits` is a cubin's own word, and not inferred from the version of its PTX
+
+  /// Empty if it has no PTX.
+  std::string ptx_version() const {
+    for (const auto& image : images) {
+      if (image.kind == Image::Kind::ptx) return image.ptx_version;
+    }
+    return {};
+  }
 };
 
 /// An executable, library, object or static archive that has device code.

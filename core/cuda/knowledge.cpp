@@ -6,7 +6,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, ptx_version, capabilities)
+ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, ptx_version, capabilities, nvcc_versions)
 ARCHGRID_JSON(CardFamily, capability, names, pattern, models)
 
 namespace {
@@ -14,6 +14,15 @@ namespace {
 template <typename Row>
 std::vector<Row> load_table(std::string_view path) {
   return parse_json(embedded_files().at(path)).get<std::vector<Row>>();
+}
+
+/// From here on, new toolkits still add targets between the known ones, as 13.4 did with sm_107.
+constexpr int first_growing_capability = 100;
+
+/// An nvcc's third number has two digits at least.
+bool is_number_of_update(std::string_view version) {
+  const auto numbers = split(version, ".");
+  return numbers.size() == 3 && numbers[2].size() == 1;
 }
 
 bool can_target(const ToolkitRelease& release, Arch target) {
@@ -37,6 +46,25 @@ const ToolkitRelease* find_toolkit_release(std::string_view version) {
     if (version_starts_with(version, release.version)) return &release;
   }
   return nullptr;
+}
+
+bool is_past_known_toolkits(std::string_view version) {
+  return compare_versions(major_minor(version), toolkit_releases().back().version) > 0;
+}
+
+bool is_unknown_update(std::string_view wanted) {
+  const auto* release = find_toolkit_release(wanted);
+  return is_number_of_update(wanted) && (release == nullptr || !release->nvcc_versions.contains(std::string(wanted)));
+}
+
+std::string nvcc_prefix_of(std::string_view wanted) {
+  if (!is_number_of_update(wanted)) return std::string(wanted);
+  if (is_unknown_update(wanted)) return std::string(major_minor(wanted));
+  return find_toolkit_release(wanted)->nvcc_versions.at(std::string(wanted));
+}
+
+bool toolkit_matches(std::string_view nvcc_version, std::string_view wanted) {
+  return version_starts_with(nvcc_version, nvcc_prefix_of(wanted));
 }
 
 std::string card_names(Arch capability) {
@@ -68,7 +96,7 @@ std::optional<std::string> why_toolkit_cannot_target(std::string_view prefix, Ar
   const auto& newest = releases.back();
   const bool may_be_newer = version_starts_with(newest.version, prefix) && prefix != newest.version;
   const bool may_be_older = version_starts_with(releases.front().version, prefix) && prefix != releases.front().version;
-  if (!is_known || (may_be_newer && target.number > newest.capabilities.back()) ||
+  if (!is_known || (may_be_newer && able.empty() && target.number >= first_growing_capability) ||
       (may_be_older && target.number < releases.front().capabilities.front())) {
     return std::nullopt;
   }
@@ -97,27 +125,8 @@ Strings toolkits_that_write_ptx(std::string_view ptx_version) {
   return versions;
 }
 
-std::string driver_for_ptx(std::string_view ptx_version) {
-  const auto& releases = toolkit_releases();
-  if (compare_versions(ptx_version, releases.front().ptx_version) < 0) return {};
-  for (const auto& release : releases) {
-    if (compare_versions(release.ptx_version, ptx_version) >= 0) return release.full_driver;
-  }
-  // All that is known of newer PTX is that the newest branch here cannot read it.
-  return std::to_string(std::stoi(releases.back().full_driver) + 1);
-}
-
-bool is_older_branch(std::string_view driver, std::string_view needed) {
-  return !driver.empty() && compare_versions(driver, major_of(needed)) < 0;
-}
-
-std::string minimum_driver_for(std::string_view toolkit_version) {
-  // The floor is the same for every release of one major version.
-  const auto major_number = major_of(toolkit_version);
-  for (const auto& release : toolkit_releases()) {
-    if (!major_number.empty() && version_starts_with(release.version, major_number)) return release.minimum_driver;
-  }
-  return {};
+bool is_past_known_ptx(std::string_view ptx_version) {
+  return compare_versions(ptx_version, toolkit_releases().back().ptx_version) > 0;
 }
 
 }  // namespace archgrid

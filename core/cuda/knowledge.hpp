@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <map>
 
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
@@ -18,6 +19,7 @@ struct ToolkitRelease {
   int newest_gcc = 0;
   std::string ptx_version;
   std::vector<int> capabilities;
+  std::map<std::string, std::string> nvcc_versions;  // by NVIDIA's number of each update: "12.8.93" for "12.8.1"
 };
 
 /// A row of data/cards.json.
@@ -35,6 +37,15 @@ const std::vector<CardFamily>& card_families();
 /// The release of an exact version such as 12.8.93; null if the table lacks it.
 const ToolkitRelease* find_toolkit_release(std::string_view version);
 
+/// Whether a version, or all that a prefix can mean, is newer than the table's last release.
+bool is_past_known_toolkits(std::string_view version);
+
+/// The start of the nvcc versions that `wanted` means. That is `wanted` itself, unless it is NVIDIA's number for an
+/// update: 12.8.1 gives 12.8.93. An update that the table lacks gives only its major and minor.
+std::string nvcc_prefix_of(std::string_view wanted);
+bool is_unknown_update(std::string_view wanted);
+bool toolkit_matches(std::string_view nvcc_version, std::string_view wanted);
+
 /// "H100, H200" for sm_90; empty if unknown.
 std::string card_names(Arch capability);
 
@@ -51,13 +62,6 @@ std::string describe_toolkits_for(Arch target);
 /// The releases whose nvcc writes this version of PTX, such as 12.8 for "8.7".
 Strings toolkits_that_write_ptx(std::string_view ptx_version);
 
-/// The oldest driver that can compile this version of PTX; empty for PTX older than the table.
-std::string driver_for_ptx(std::string_view ptx_version);
-
-/// Only a driver's branch counts, as updates within one never change which code it reads. False if either is empty.
-bool is_older_branch(std::string_view driver, std::string_view needed);
-
-/// The oldest driver that runs a toolkit's machine code; empty if unknown.
-std::string minimum_driver_for(std::string_view toolkit_version);
+bool is_past_known_ptx(std::string_view ptx_version);
 
 }  // namespace archgrid

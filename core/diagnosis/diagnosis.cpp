@@ -8,6 +8,7 @@
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/model/values.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 namespace {
@@ -74,8 +75,7 @@ bool Diagnoser::holds(RuleCondition condition) const {
   if (condition == RuleCondition::code_may_be_missing)
     return facts_.binaries.empty() || std::ranges::any_of(facts_.binaries, has_gap);
   if (condition == RuleCondition::always) return true;
-  const auto* release = find_toolkit_release(facts_.toolkit);
-  return release != nullptr && !facts_.driver.empty() && compare_versions(facts_.driver, release->full_driver) < 0;
+  return DriverNeed::of_ptx_from(facts_.toolkit).rules_out({facts_.driver});
 }
 
 void Diagnoser::add_line(std::string_view raw_line) {

@@ -5,6 +5,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 namespace {
@@ -18,7 +19,7 @@ void check_evidence_of_pass(const Evidence& evidence, const Demand& demand, cons
     throw InputError(formatted("outcome.evidence.cards: 'passed' needs {}{}", counted(demand.gpus.count, "card"),
                                !demand.gpus.is_none() ? " of " + name_of(gpu) : ""));
   }
-  if (!version_starts_with(evidence.toolkit, demand.toolkit))
+  if (!toolkit_matches(evidence.toolkit, demand.toolkit))
     throw InputError("outcome.evidence.toolkit: 'passed' needs CUDA " + demand.toolkit);
   if (!demand.gpus.is_none() && !version_starts_with(evidence.driver, demand.driver))
     throw InputError("outcome.evidence.driver: 'passed' needs driver " + demand.driver);

@@ -23,6 +23,7 @@ struct BuildRecord {
   Strings unresolved;                            // what the builder's loader did not find either
   Strings programs;                              // the builder's own that the test steps name
   std::string cupti;                             // the toolkit's, for a bundle to bring
+  std::string ptx_version;  // as in its Toolkit
 };
 
 /// The files that a build hands to tests on another host.

@@ -4,6 +4,7 @@
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 
@@ -65,11 +66,8 @@ std::optional<std::string> why_unsupported(const Demand& demand) {
   } else if (card && is_older_than_toolkit(*card, demand.toolkit)) {
     if (auto reason = why_toolkit_cannot_target(demand.toolkit, *card)) return reason;
   }
-  const auto floor = minimum_driver_for(demand.toolkit);
-  if (!demand.driver.empty() && compare_versions(demand.driver, floor) < 0 &&
-      !version_starts_with(floor, demand.driver)) {
-    return formatted("CUDA {} needs driver {} or newer", demand.toolkit, floor);
-  }
+  if (const auto need = DriverNeed::of_machine_code(demand.toolkit); need.rules_out({demand.driver}))
+    return formatted("CUDA {} needs {}", demand.toolkit, need.describe());
   return std::nullopt;
 }
 

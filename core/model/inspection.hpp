@@ -16,8 +16,9 @@ ARCHGRID_ENUM(PtxJit, allow, force, forbid);
 /// How much of what inspection finds fails a cell.
 ARCHGRID_ENUM(Strictness, default_, warn, strict);  // NOLINT(readability-identifier-naming): a keyword
 
-/// How device code loads on a card, from best to worst.
-ARCHGRID_ENUM(LoadVerdict, native, jit, partial, driver_too_old, no_code);
+/// How device code loads on a card, from best to worst. `unknown`: it has code for the card, but both it and the driver
+/// are newer than the tables.
+ARCHGRID_ENUM(LoadVerdict, native, jit, unknown, partial, driver_too_old, no_code);
 
 constexpr bool loads_nothing(LoadVerdict verdict) { return verdict > LoadVerdict::partial; }
 
@@ -28,6 +29,7 @@ struct ModuleCounts {
   std::int64_t jit = 0;
   std::int64_t driver_too_old = 0;
   std::int64_t no_code = 0;
+  std::int64_t unknown = 0;
 };
 
 /// What a binary holds, and how that loads on one card.
@@ -39,6 +41,7 @@ struct InspectedBinary {
   ModuleCounts modules;
   bool uniform = false;       // every module has all of `targets`, so they also tell how other cards would do
   std::string needed_driver;  // the oldest branch, such as "580", on which all that can load does
+  bool needs_unknown_driver = false;  // one newer than the tables, so `needed_driver` is empty
 };
 
 ARCHGRID_DECLARE_JSON(ModuleCounts);

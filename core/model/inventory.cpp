@@ -6,9 +6,9 @@ namespace archgrid {
 
 ARCHGRID_JSON(Card, uuid, name, capability, memory_mib, device_file, parent_uuid, access_files)
 ARCHGRID_JSON(Quarantine, id, uuid, reason)
-ARCHGRID_JSON(DriverInfo, version, problem, cards, has_unread_card)
+ARCHGRID_JSON(DriverInfo, version, problem, cards, has_unread_card, cuda_version)
 ARCHGRID_JSON(Toolkit, version, nvcc, root, origin, capabilities, library_folders, libraries, cuquantum_root,
-              cutensor_root, cupti)
+              cutensor_root, cupti, ptx_version)
 ARCHGRID_JSON(Inventory, driver, toolkits, labels, allowed_repositories, suites, allows_forks, scope, quarantines,
               problem, work_root, carried_builds)
 

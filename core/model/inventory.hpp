@@ -9,6 +9,7 @@
 #include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 
@@ -33,6 +34,9 @@ struct DriverInfo {
   std::string problem;  // why the driver or a card does not answer; empty also where no driver is installed
   std::vector<Card> cards;
   bool has_unread_card = false;  // the problem hides a card that is there
+  std::string cuda_version;  // the newest that its libcuda supports; empty if that does not say
+
+  DriverVersion versions() const { return {version, cuda_version}; }
 
   bool operator==(const DriverInfo&) const = default;
 };
@@ -57,6 +61,7 @@ struct Toolkit {
   std::string cuquantum_root;  // for CUQUANTUM_ROOT; empty without it
   std::string cutensor_root;
   std::string cupti;  // the library's file, for the witness; empty without it
+  std::string ptx_version;  // that it writes; asked only of a release past the tables
 
   bool operator==(const Toolkit&) const = default;
 };

@@ -4,6 +4,7 @@
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 namespace {
@@ -28,8 +29,14 @@ std::string describe(const Obstacle& obstacle, const std::string& host) {
       return it(formatted("has another edition of {}; run the server's release of archgrid there", subject));
     case other_driver: return it(formatted("has driver {}, not {}", found, wanted));
     case old_driver:
-      return it(formatted("has driver {}, but CUDA {} needs {} or newer; upgrade the driver", found, subject, wanted));
+      return it(formatted("has driver {}, but CUDA {} needs {}; upgrade the driver", found, subject,
+                          DriverNeed::of_machine_code(subject).describe()));
     case no_toolkit: return it(formatted("has no CUDA toolkit{}; get it with: {}", after(" ", wanted), fix));
+    case no_old_toolkit:
+      return it(formatted("has no CUDA toolkit {}; install it from NVIDIA, and name it with {}", wanted, fix));
+    case nvcc_for_target:
+      return it(formatted("has CUDA {}, whose nvcc does not know {}; exclude the cell, or name another toolkit", found,
+                          subject));
     case toolkit_for_target:
       return it(formatted("has CUDA {}, which cannot target {}; get another with: {}", found, subject, fix));
     case release_for_target:

@@ -4,8 +4,8 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ModuleCounts, total, native, jit, driver_too_old, no_code)
-ARCHGRID_JSON(InspectedBinary, path, targets, toolkits, verdict, modules, uniform, needed_driver)
+ARCHGRID_JSON(ModuleCounts, total, native, jit, driver_too_old, no_code, unknown)
+ARCHGRID_JSON(InspectedBinary, path, targets, toolkits, verdict, modules, uniform, needed_driver, needs_unknown_driver)
 ARCHGRID_JSON(Evidence, arch, toolkit, nvcc, host_compiler, driver, cards, binaries, jit, libraries, artifact,
               reused_build_at_ms)
 ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence, gpu_work)

@@ -11,10 +11,9 @@ std::optional<Obstacle> other_driver(const Demand& demand, const DriverInfo& dri
   return Obstacle{.kind = Obstacle::Kind::other_driver, .wanted = demand.driver, .found = driver.version};
 }
 
-std::optional<Obstacle> old_driver(const std::string& driver, const std::string& toolkit) {
-  const auto floor = minimum_driver_for(toolkit);
-  if (driver.empty() || compare_versions(driver, floor) >= 0) return std::nullopt;
-  return Obstacle{.kind = Obstacle::Kind::old_driver, .subject = toolkit, .wanted = floor, .found = driver};
+std::optional<Obstacle> old_driver(const DriverVersion& driver, const std::string& toolkit) {
+  if (!DriverNeed::of_machine_code(toolkit).rules_out(driver)) return std::nullopt;
+  return Obstacle{.kind = Obstacle::Kind::old_driver, .subject = toolkit, .found = driver.number};
 }
 
 bool is_library(const std::string& need) {
@@ -27,19 +26,37 @@ std::string toolkit_command(const Demand& demand, const std::optional<Arch>& tar
          (std::ranges::any_of(demand.needs, is_part_of_cuquantum) ? " --with cuquantum" : "");
 }
 
+Obstacle missing_toolkit(const Demand& demand, const std::optional<Arch>& target) {
+  if (compare_versions(toolkit_to_install(demand, target), oldest_installable_toolkit) < 0)
+    return {.kind = Obstacle::Kind::no_old_toolkit, .wanted = demand.toolkit, .fix = "--toolkit-path"};
+  return {.kind = Obstacle::Kind::no_toolkit, .wanted = demand.toolkit, .fix = toolkit_command(demand, target)};
+}
+
 Obstacle missing_label(const std::string& need) {
   return {.kind = Obstacle::Kind::label, .subject = need, .fix = "--label " + shell_word(need)};
 }
 
 Obstacle missing_library(const Toolkit& toolkit, const std::string& library, const std::string& install) {
   Obstacle obstacle{.kind = Obstacle::Kind::library, .subject = library, .found = toolkit.version, .fix = install};
-  if (is_part_of_cuquantum(library)) {
+  const bool is_installable = compare_versions(toolkit.version, oldest_installable_toolkit) >= 0;
+  if (is_installable && is_part_of_cuquantum(library)) {
     obstacle.fix += " --if-missing";
-  } else if (!contains(math_libraries(), library) && library != "compute-sanitizer") {
+  } else if (!is_installable || (!contains(math_libraries(), library) && library != "compute-sanitizer")) {
     obstacle.kind = Obstacle::Kind::foreign_library;
     obstacle.fix = missing_label(library).fix;
   }
   return obstacle;
+}
+
+Obstacle missing_target(const Toolkit& toolkit, const Demand& demand, Arch target) {
+  if (why_toolkit_cannot_target(demand.toolkit, target))
+    return {.kind = Obstacle::Kind::release_for_target, .subject = target.name(), .wanted = demand.toolkit};
+  if (version_starts_with(toolkit.version, major_minor(toolkit_to_install(demand, target))))
+    return {.kind = Obstacle::Kind::nvcc_for_target, .subject = target.name(), .found = toolkit.version};
+  return {.kind = Obstacle::Kind::toolkit_for_target,
+          .subject = target.name(),
+          .found = toolkit.version,
+          .fix = toolkit_command(demand, target)};
 }
 
 bool has_target(const Toolkit& toolkit, Arch target) {
@@ -49,19 +66,11 @@ bool has_target(const Toolkit& toolkit, Arch target) {
 /// `driver` is empty where nothing will run on a card.
 std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand& demand,
                                             const std::optional<Arch>& target, const Strings& libraries,
-                                            const std::string& driver) {
-  const auto install = toolkit_command(demand, target);
-  if (target && !has_target(toolkit, *target)) {
-    if (why_toolkit_cannot_target(demand.toolkit, *target))
-      return Obstacle{.kind = Obstacle::Kind::release_for_target, .subject = target->name(), .wanted = demand.toolkit};
-    return Obstacle{.kind = Obstacle::Kind::toolkit_for_target,
-                    .subject = target->name(),
-                    .found = toolkit.version,
-                    .fix = install};
-  }
+                                            const DriverVersion& driver) {
+  if (target && !has_target(toolkit, *target)) return missing_target(toolkit, demand, *target);
   if (auto obstacle = old_driver(driver, toolkit.version)) return obstacle;
   for (const auto& library : libraries) {
-    if (!contains(toolkit.libraries, library)) return missing_library(toolkit, library, install);
+    if (!contains(toolkit.libraries, library)) return missing_library(toolkit, library, toolkit_command(demand, target));
   }
   return std::nullopt;
 }
@@ -69,7 +78,7 @@ std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand
 std::vector<const Toolkit*> newest_toolkits_first(const Inventory& inventory, const std::string& prefix) {
   std::vector<const Toolkit*> toolkits;
   for (const auto& toolkit : inventory.toolkits) {
-    if (version_starts_with(toolkit.version, prefix)) toolkits.push_back(&toolkit);
+    if (toolkit_matches(toolkit.version, prefix)) toolkits.push_back(&toolkit);
   }
   std::ranges::stable_sort(toolkits, [](const Toolkit* left, const Toolkit* right) {
     return compare_versions(left->version, right->version) > 0;
@@ -121,7 +130,7 @@ HostMatch match_builder(const Demand& demand, const Code& code, const Inventory&
   const bool names_toolkit = !demand.arch.is_left_to_project() || !demand.toolkit.empty();
   if (match.obstacle || (!names_toolkit && libraries.empty())) return match;
 
-  const auto driver = runs_on_card ? inventory.driver.version : "";
+  const auto driver = runs_on_card ? inventory.driver.versions() : DriverVersion();
   for (const Toolkit* toolkit : newest_toolkits_first(inventory, demand.toolkit)) {
     auto obstacle = obstacle_in_toolkit(*toolkit, demand, match.arch, libraries, driver);
     if (!obstacle) return {.toolkit = toolkit, .arch = match.arch};
@@ -129,8 +138,7 @@ HostMatch match_builder(const Demand& demand, const Code& code, const Inventory&
   }
   if (match.obstacle) return match;
   if (names_toolkit || code.source.kind == SourceKind::bundled) {
-    match.obstacle = Obstacle{
-        .kind = Obstacle::Kind::no_toolkit, .wanted = demand.toolkit, .fix = toolkit_command(demand, match.arch)};
+    match.obstacle = missing_toolkit(demand, match.arch);
   } else {
     match.obstacle = missing_label(libraries.front());
   }
@@ -140,7 +148,7 @@ HostMatch match_builder(const Demand& demand, const Code& code, const Inventory&
 std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::string& toolkit, const DriverInfo& driver) {
   if (!demand.tests_on_card()) return std::nullopt;
   if (auto obstacle = other_driver(demand, driver)) return obstacle;
-  return old_driver(driver.version, toolkit);
+  return old_driver(driver.versions(), toolkit);
 }
 
 HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit) {
@@ -163,10 +171,19 @@ bool is_part_of_cuquantum(const std::string& library) {
 }
 
 std::string toolkit_to_install(const Demand& demand, const std::optional<Arch>& target) {
-  std::string version(major_minor(demand.toolkit));
-  if (version.empty()) version = target && why_toolkit_cannot_target("13", *target) ? "12" : "13";
-  if (version == "12") version = target && why_toolkit_cannot_target("12.8", *target) ? "12.9" : "12.8";
-  return version;
+  if (contains(demand.toolkit, '.')) return demand.toolkit;
+  const auto can_target = [&](const std::string& version) {
+    return !target || !why_toolkit_cannot_target(version, *target);
+  };
+  auto major_number = demand.toolkit;
+  if (major_number.empty()) major_number = can_target("13") ? "13" : "12";
+  if (major_number == "12") return can_target("12.8") ? "12.8" : "12.9";
+  if (major_number != "13") return major_number + ".0";
+  if (can_target("13.0")) return "13";
+  for (const auto& release : toolkit_releases()) {
+    if (version_starts_with(release.version, "13") && can_target(release.version)) return release.version;
+  }
+  return toolkit_releases().back().version;
 }
 
 }  // namespace archgrid

@@ -38,7 +38,10 @@ std::optional<Obstacle> obstacle_to_code(const Code& code, const Inventory& inve
 /// What stands between this driver and the cell's tests.
 std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::string& toolkit, const DriverInfo& driver);
 
-/// The release that the cell asks for, or else the newest major version that knows the target.
+/// conda-forge has no compiler before it.
+inline constexpr std::string_view oldest_installable_toolkit = "12.0";
+
+/// The release that the cell asks for, or else the most widely used one that knows the target.
 std::string toolkit_to_install(const Demand& demand, const std::optional<Arch>& target);
 
 bool is_part_of_cuquantum(const std::string& library);

@@ -4,6 +4,7 @@
 #include "core/base/version.hpp"
 #include "core/cuda/card_names.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 
@@ -71,12 +72,16 @@ class CellReader {
   }
 
   std::optional<CardFinding> driver_obstacle(bool needs_jit) const {
-    const auto* release = find_toolkit_release(evidence_.toolkit);
-    const auto needed = needs_jit && release != nullptr ? release->full_driver : minimum_driver_for(evidence_.toolkit);
-    if (!is_older_branch(question_.driver, needed)) return std::nullopt;
-    return says(Answer::no, Basis::inferred,
-                formatted("{} from CUDA {} needs driver {} or newer", needs_jit ? "PTX" : "Code",
-                          major_minor(evidence_.toolkit), major_of(needed)));
+    const auto& toolkit = evidence_.toolkit;
+    const auto need = needs_jit ? DriverNeed::of_ptx_from(toolkit) : DriverNeed::of_machine_code(toolkit);
+    const auto is_met = need.met_by({question_.driver});
+    const bool has_run_on_it = cell_.state() == CellState::passed && !evidence_.driver.empty() &&
+                               compare_versions(question_.driver, major_of(evidence_.driver)) >= 0;
+    if (is_met == IsMet::yes || (is_met == IsMet::unknown && has_run_on_it)) return std::nullopt;
+    const auto reason = formatted("{} from CUDA {} needs {}", needs_jit ? "PTX" : "Code", major_minor(toolkit),
+                                  need.describe_branch());
+    if (is_met == IsMet::no) return says(Answer::no, Basis::inferred, reason);
+    return says(Answer::probably, Basis::inferred, reason + "; nvidia-smi shows which CUDA yours supports");
   }
 
   CardFinding from_tests() const {
@@ -160,10 +165,8 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
   CardAnswer result{.findings = closest_findings(question, cells)};
   conclude(question, result);
   const auto obstacle = why_toolkit_cannot_target(question.toolkit, question.gpu);
-  const auto needed_driver = question.toolkit.empty() ? "" : minimum_driver_for(question.toolkit);
-  if (is_older_branch(question.driver, needed_driver)) {
-    result = {Answer::no, Basis::inferred,
-              formatted("CUDA {} needs driver {} or newer.", question.toolkit, major_of(needed_driver))};
+  if (const auto need = DriverNeed::of_machine_code(question.toolkit); need.rules_out({question.driver})) {
+    result = {Answer::no, Basis::inferred, formatted("CUDA {} needs {}.", question.toolkit, need.describe_branch())};
   } else if (obstacle && result.findings.empty()) {
     result = {Answer::no, Basis::inferred, *obstacle + "."};
   } else if (obstacle) {
