@@ -123,6 +123,7 @@ void HostOptions::add_to(const CommandLine& command) {
   command.path_option("--work-root", work_root, "The folder in which cells are built");
   command.option("--card", cards, "A card to use, by index or UUID, or 'none'; by default all");
   command.flag("--share-cards", share_cards, "Run tests on a card that other programs are using, rather than wait");
+  command.option("--card-wait", card_wait, "How long tests wait for a card that others are using, before 'error'");
   command.option("--cores", cores, "How many cores to use; by default all");
   command.option("--disk", disk, "The most disk to use, such as 50G; 0 for no limit");
   command.flag("--isolation", isolation, "Run steps in a bubblewrap sandbox");
@@ -148,6 +149,7 @@ AgentSettings HostOptions::agent_settings() const {
                     .wrapper = wrapper,
                     .passed_variables = passed_variables};
   settings.cards.shares_cards = share_cards;
+  settings.cards.longest_wait = parse_duration("--card-wait", card_wait);
   for (const auto& path : shared_paths) {
     if (!is_present(path)) throw InputError("--share: there is nothing at " + path);
     settings.steps.shared_paths.push_back(fs::absolute(path));

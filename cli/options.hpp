@@ -59,6 +59,7 @@ struct HostOptions {
   Strings toolkit_paths;
   Strings cards;
   bool share_cards = false;
+  std::string card_wait = "3h";
   std::int64_t cores = 0;
   std::string disk;
   bool isolation = false;

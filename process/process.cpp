@@ -80,22 +80,27 @@ class Supervised {
 
   void hang_up() const { shutdown(control_.parent.number(), SHUT_WR); }
 
-  /// Forwards output until the supervisor reports (true) or the deadline passes.
-  bool follow_until(SteadyClock::time_point deadline, const OutputSink& on_output, const OutputSink& on_errors) {
+  /// Forwards output until the supervisor reports (true) or the time is up.
+  bool follow_for(Milliseconds limit, const OutputSink& on_output, const OutputSink& on_errors) {
     std::array<pollfd, 3> watched{{{output_.parent.number(), POLLIN, 0},
                                    {errors_.parent.number(), POLLIN, 0},
                                    {control_.parent.number(), POLLIN, 0}}};
-    while (SteadyClock::now() < deadline) {
+    const auto start = SteadyClock::now();
+    for (auto last_look = start; as_milliseconds(last_look - start) - suspended_ < limit; last_look = look(last_look)) {
       poll(watched.data(), watched.size(), 50);
       const bool has_reported = watched[2].revents != 0;
       while (forward_output(watched[0], on_output) && has_reported) {
       }
       while (forward_output(watched[1], on_errors) && has_reported) {
       }
-      if (has_reported) return true;
+      if (!has_reported) continue;
+      look(last_look);
+      return true;
     }
     return false;
   }
+
+  Milliseconds suspended() const { return suspended_; }
 
   ProcessOutcome outcome() const {
     SupervisorReport report;
@@ -106,6 +111,18 @@ class Supervised {
   }
 
  private:
+  static Milliseconds as_milliseconds(SteadyClock::duration time) {
+    return std::chrono::duration_cast<Milliseconds>(time);
+  }
+
+  /// A scheduler suspends a whole job, this process too, so a long gap between two looks was no time for the command.
+  SteadyClock::time_point look(SteadyClock::time_point last_look) {
+    const auto now = SteadyClock::now();
+    if (now - last_look > std::chrono::seconds(1)) suspended_ += as_milliseconds(now - last_look);
+    return now;
+  }
+
+  Milliseconds suspended_{0};
   Channel output_ = make_pipe();
   Channel errors_ = make_pipe();
   Channel control_ = make_socket_pair();
@@ -156,12 +173,14 @@ ProcessOutcome run_process(const Command& command, const OutputSink& on_output, 
 
   Supervised child(command, program, static_cast<bool>(on_errors));
   const std::stop_callback on_stop(stop, [&child] { child.hang_up(); });
-  if (!child.follow_until(SteadyClock::now() + command.timeout, on_output, on_errors)) {
+  if (!child.follow_for(command.timeout, on_output, on_errors)) {
     child.hang_up();
-    child.follow_until(SteadyClock::time_point::max(), on_output, on_errors);
+    child.follow_for(Milliseconds::max(), on_output, on_errors);
     return {Kind::timed_out, static_cast<int>(std::chrono::ceil<std::chrono::seconds>(command.timeout).count())};
   }
-  return stop.stop_requested() ? ProcessOutcome{Kind::cancelled} : child.outcome();
+  auto outcome = stop.stop_requested() ? ProcessOutcome{Kind::cancelled} : child.outcome();
+  outcome.suspended = child.suspended();
+  return outcome;
 }
 
 CapturedProcess capture_process(const Command& command, const std::stop_token& stop) {

@@ -31,6 +31,7 @@ struct ProcessOutcome {
 
   Kind kind = Kind::exited;
   int code = 0;  // the exit code, the signal, the time limit in seconds, or errno
+  Milliseconds suspended{0};  // how long this process was stopped meanwhile, which does not count against the limit
 
   bool succeeded() const { return kind == Kind::exited && code == 0; }
 

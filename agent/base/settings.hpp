@@ -34,6 +34,7 @@ struct StepPolicy {
 struct CardPolicy {
   bool shares_cards = false;                               // tests do not wait for other programs to leave a card
   Milliseconds canary_interval = std::chrono::minutes(5);  // for a card in quarantine
+  Milliseconds longest_wait = std::chrono::hours(3);  // for a card that others are using
 };
 
 /// What a host's owner has decided. What the agent is started for is its AgentMode.

@@ -4,11 +4,11 @@
 
 #include <array>
 #include <random>
-#include "agent/cards/process_list.hpp"
 #include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/json.hpp"
+#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
 namespace {
@@ -42,7 +42,23 @@ class CudaError : public std::runtime_error {
  public:
   CudaError(int code, const std::string& message) : std::runtime_error(message), code_(code) {}
 
+  /// Empty unless the error is one of the host's set-up.
+  std::string mending_command() const {
+    constexpr int stub_library = 34;
+    constexpr int system_not_ready = 802;
+    constexpr int driver_mismatch = 803;
+    constexpr int compat_not_supported = 804;
+    constexpr int last_mps_error = 809;
+    if (code_ == system_not_ready) return "sudo systemctl start nvidia-fabricmanager";
+    if (code_ == driver_mismatch) return "sudo reboot";
+    if (code_ == stub_library || code_ == compat_not_supported)
+      return R"sh(export LD_LIBRARY_PATH="$(tr : '\n' <<<"$LD_LIBRARY_PATH" | grep -vE 'compat|stubs' | paste -sd:)")sh";
+    if (code_ > compat_not_supported && code_ <= last_mps_error) return "echo quit | sudo nvidia-cuda-mps-control";
+    return {};
+  }
+
   CanaryState state() const {
+    if (!mending_command().empty()) return CanaryState::not_set_up;
     constexpr int out_of_memory = 2;
     constexpr int device_unavailable = 46;
     constexpr int jit_compiler_not_found = 221;
@@ -98,7 +114,7 @@ bool is_listed_on(const std::string& uuid) {
 
 }  // namespace
 
-ARCHGRID_JSON(CanaryResult, state, reason, was_listed)
+ARCHGRID_JSON(CanaryResult, state, reason, was_listed, command)
 
 CanaryResult run_canary(const std::string& uuid, const std::stop_token& stop) {
   auto command = driver_child({"canary"});
@@ -126,7 +142,7 @@ CanaryResult run_canary_in_this_process() {
     if (wrong > 0) return {CanaryState::failed, formatted("it computed {} of {} values wrongly", wrong, values.size())};
     return {.state = CanaryState::passed, .was_listed = is_listed_on(environment_value("CUDA_VISIBLE_DEVICES"))};
   } catch (const CudaError& error) {
-    return {error.state(), error.what()};
+    return {.state = error.state(), .reason = error.what(), .command = error.mending_command()};
   } catch (const std::runtime_error& error) {
     return {CanaryState::failed, error.what()};
   }

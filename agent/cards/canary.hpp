@@ -5,17 +5,21 @@
 
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
+#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 
 /// `busy`: another program has all of the card's memory, or has it exclusively. `impossible`: the driver lacks its
-/// compiler for PTX, which says nothing of the card.
-ARCHGRID_ENUM(CanaryState, failed, busy, impossible, passed);
+/// compiler for PTX, which says nothing of the card. `not_set_up`: CUDA cannot start on this host, whatever the card.
+ARCHGRID_ENUM(CanaryState, failed, busy, impossible, not_set_up, passed);
 
 struct CanaryResult {
   CanaryState state = CanaryState::failed;
   std::string reason;
   bool was_listed = false;  // the driver named it among the card's processes
+  std::string command;  // for `not_set_up`: what mends it
+
+  HostLack lack() const { return {"CUDA cannot start: " + reason, command, "", Cause::driver_broken}; }
 };
 
 ARCHGRID_DECLARE_JSON(CanaryResult);

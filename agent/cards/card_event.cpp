@@ -12,9 +12,10 @@ CardEvent event_of_xid(const std::string& uuid, std::uint64_t xid) {
   static const std::map<std::uint64_t, std::pair<Blame, const char*>> known{
       {13, {Blame::application, "an exception in a kernel"}},
       {31, {Blame::application, "an illegal memory access"}},
-      {32, {Blame::application, "a bad push buffer"}},
+      {32, {Blame::contained, "a command stream that was damaged, most often on the PCI bus"}},
       {43, {Blame::application, "a kernel stopped by its own fault"}},
       {45, {Blame::nobody, "work that was cleared away"}},
+      {46, {Blame::hardware, "a stop of all its processing"}},
       {48, {Blame::hardware, "a double-bit ECC error"}},
       {62, {Blame::hardware, "a halted microcontroller"}},
       {63, {Blame::nobody, "a remapped row of memory"}},
@@ -26,9 +27,17 @@ CardEvent event_of_xid(const std::string& uuid, std::uint64_t xid) {
       {94, {Blame::contained, "a contained memory error"}},
       {95, {Blame::hardware, "an uncontained memory error"}},
       {109, {Blame::nobody, "a context switch that timed out"}},
+      {110, {Blame::hardware, "a security fault"}},
       {119, {Blame::hardware, "a timeout of its system processor"}},
       {120, {Blame::hardware, "an error of its system processor"}},
-      {140, {Blame::hardware, "an unrecovered ECC error"}}};
+      {136, {Blame::hardware, "a link that could not be trained"}},
+      {140, {Blame::hardware, "an unrecovered ECC error"}},
+      {143, {Blame::hardware, "a failure to initialise"}},
+      {149, {Blame::hardware, "an NVLink error"}},
+      {154, {Blame::hardware, "a call for recovery"}},
+      {155, {Blame::hardware, "an NVLink error"}},
+      {156, {Blame::hardware, "a retired processing resource"}},
+      {158, {Blame::hardware, "a fatal timeout"}}};
   const auto found = known.find(xid);
   if (found == known.end()) return {uuid, Blame::nobody, formatted("Xid {}", xid)};
   return {uuid, found->second.first, formatted("Xid {}, {}", xid, found->second.second)};

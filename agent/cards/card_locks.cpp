@@ -1,11 +1,29 @@
 #include "agent/cards/card_locks.hpp"
 
 #include <set>
+#include <sys/stat.h>
+#include <fstream>
+#include <re2/re2.h>
+
+#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
 
 /// Not below the work root, which two agents may set differently.
 fs::path card_lock_path(const std::string& uuid) { return "/var/tmp/archgrid-card-" + uuid + ".lock"; }
+
+std::string holder_of_card(const std::string& uuid) {
+  static const RE2 held(R"(^\d+: FLOCK +\w+ +WRITE +([1-9]\d*) \w+:\w+:(\d+) )");
+  struct stat lock{};
+  stat(card_lock_path(uuid).c_str(), &lock);
+  std::ifstream locks("/proc/locks");
+  for (std::string line; std::getline(locks, line);) {
+    unsigned holder = 0;
+    if (std::uint64_t inode = 0; RE2::PartialMatch(line, held, &holder, &inode) && inode == lock.st_ino)
+      return describe_process(holder);
+  }
+  return "another archgrid";
+}
 
 bool PlaceInLine::advance(const std::vector<Card>& cards) {
   std::set<std::string> uuids;

@@ -1,14 +1,15 @@
 #include "agent/cards/card_watch.hpp"
 
+#include <unistd.h>
+
 #include "agent/inventory/driver_probe.hpp"
 #include "core/base/line_splitter.hpp"
 
 namespace archgrid {
 
-CardWatch::CardWatch(const std::vector<Card>& cards, WitnessMode witness, std::function<void()> on_hardware_fault) {
-  Strings arguments{"watch-cards"};
+CardWatch::CardWatch(const std::vector<Card>& cards, std::function<void()> on_hardware_fault) {
+  Strings arguments{"watch-cards", "--agent", std::to_string(getpid())};
   for (const auto& card : cards) arguments.insert(arguments.end(), {"--card", card.uuid});
-  if (witness != WitnessMode::off) arguments.emplace_back("--count-processes");
   auto command = driver_child(arguments);
   const auto start_limit = std::exchange(command.timeout, std::chrono::years(1));
   const std::stop_source has_started;

@@ -13,7 +13,7 @@ namespace archgrid {
 class CardWatch {
  public:
   /// Returns once it is listening, or has found that it cannot. `on_hardware_fault` is called from another thread.
-  CardWatch(const std::vector<Card>& cards, WitnessMode witness, std::function<void()> on_hardware_fault);
+  CardWatch(const std::vector<Card>& cards, std::function<void()> on_hardware_fault);
 
   /// Tells it to end, which takes some tens of milliseconds.
   void stop() { listener_.request_stop(); }

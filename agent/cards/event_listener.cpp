@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <thread>
+#include <unistd.h>
 #include "agent/cards/card_event.hpp"
 #include "agent/cards/process_list.hpp"
 #include "agent/inventory/nvml.hpp"
@@ -38,10 +39,7 @@ class Listener {
     for (const auto& card : cards_) {
       const auto found = event.type == xid_event ? event_of_xid(card.uuid, event.xid)
                                                  : CardEvent{card.uuid, Blame::hardware, "a double-bit ECC error"};
-      const bool is_of_whole_card = event.gpu_instance == no_instance && found.blame != Blame::application;
-      if (card.device == event.device &&
-          (card.gpu_instance == no_instance || card.gpu_instance == event.gpu_instance || is_of_whole_card))
-        tell(found);
+      if (card.device == event.device && concerns(card, event, found.blame)) tell(found);
     }
     return true;
   }
@@ -60,14 +58,28 @@ class Listener {
   struct Watched {
     std::string uuid;
     NvmlDevice device = nullptr;  // the whole card
-    unsigned gpu_instance = no_instance;
+    std::optional<MigPlace> place;
   };
+
+  static bool concerns(const Watched& card, const NvmlEvent& event, Blame blame) {
+    if (!card.place) return true;
+    if (event.gpu_instance == no_instance) return blame != Blame::application;
+    if (event.gpu_instance != card.place->gpu_instance) return false;
+    // Compute instances share their memory, but not their kernels' faults.
+    return blame != Blame::application || event.compute_instance == no_instance ||
+           event.compute_instance == card.place->compute_instance;
+  }
+
+  /// Others get only the events of the whole card. The file is the driver's capability "mig/monitor".
+  static bool may_watch_instances() { return geteuid() == 0 || access("/dev/nvidia-caps/nvidia-cap2", R_OK) == 0; }
 
   void add(const std::string& uuid) {
     Watched card{uuid};
     nvml_.require("nvmlDeviceGetHandleByUUID", uuid.c_str(), &card.device);
     if (uuid.starts_with("MIG-")) {
-      nvml_.require("nvmlDeviceGetGpuInstanceId", card.device, &card.gpu_instance);
+      card.place = nvml_.place_of_instance(card.device);
+      if (!may_watch_instances())
+        tell({uuid, Blame::unwatched, "those of a MIG instance need access to /dev/nvidia-caps/nvidia-cap2"});
       nvml_.require("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", card.device, &card.device);
     }
     // A card without ECC refuses that kind of event.
@@ -98,7 +110,7 @@ bool is_termination_pending() {
 
 }  // namespace
 
-void listen_to_cards(const Strings& uuids, bool counts_processes, const Descriptor& output) {
+void listen_to_cards(const Strings& uuids, unsigned agent, const Descriptor& output) {
   sigset_t termination;
   sigemptyset(&termination);
   sigaddset(&termination, SIGTERM);
@@ -106,19 +118,18 @@ void listen_to_cards(const Strings& uuids, bool counts_processes, const Descript
   const Nvml nvml;
   nvml.require("nvmlInit_v2");
   const Listener listener(nvml, uuids, output);
-  std::optional<ProcessCensus> census;
-  if (counts_processes) census.emplace(nvml, uuids);
+  ProcessCensus census(nvml, uuids, agent);
   write_all(output, "listening\n");
   for (auto next_look = SteadyClock::now(); !is_termination_pending();) {
     listener.pass_on_event(25);
-    if (census) census->look();
+    census.look();
     if (SteadyClock::now() < next_look) continue;
     listener.look_for_lost_cards();
     next_look = SteadyClock::now() + std::chrono::seconds(2);
   }
   while (listener.pass_on_event(25)) {
   }
-  if (census) write_all(output, formatted("used {}\n", encode(census->result())));
+  write_all(output, formatted("used {}\n", encode(census.result())));
 }
 
 }  // namespace archgrid

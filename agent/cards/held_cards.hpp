@@ -13,7 +13,8 @@ class HeldCards {
  public:
   using Tell = std::function<void(const std::string&)>;
 
-  /// Waits for as long as others use the cards, and tells what for. Throws on `stop`, or if too few of them work.
+  /// Waits while others use the cards, and tells what for. Throws on `stop`, at the owner's limit, or if too few of
+  /// them work.
   HeldCards(const AgentSettings& settings, HostMonitor& monitor, const Demand& demand, Arch gpu, const Tell& tell,
             const std::stop_token& stop);
 
@@ -23,11 +24,22 @@ class HeldCards {
 
   /// After the tests: what went wrong with a card, or else nothing. With a sick card, a failure is not the code's, and
   /// a pass is not the card's.
-  std::string examine(const std::vector<CardEvent>& events, bool has_failed, const std::stop_token& stop) const;
+  std::string examine(const std::vector<CardEvent>& events, bool has_failed, const std::stop_token& stop);
+
+  /// Whether the driver listed another program on them when they were taken, or examined.
+  bool have_had_company() const { return have_had_company_; }
 
  private:
+  /// What keeps the cell from a card.
+  struct Occupant {
+    std::string description;
+    bool is_cell = false;
+  };
+
+  void note_company(const DriverReading& reading);
+  std::optional<Occupant> program_on(const Card& card, const DriverReading& reading, const std::stop_token& stop);
   std::vector<Card> candidates_in(const DriverInfo& driver, const Demand& demand, Arch gpu) const;
-  std::string try_to_take(const std::vector<Card>& candidates, const DriverReading& reading, std::size_t count,
+  Occupant try_to_take(const std::vector<Card>& candidates, const DriverReading& reading, std::size_t count,
                           const std::stop_token& stop);
 
   const AgentSettings& settings_;
@@ -35,6 +47,7 @@ class HeldCards {
   std::vector<Card> cards_;
   std::vector<Descriptor> locks_;
   std::string driver_version_;
+  bool have_had_company_ = false;
 };
 
 }  // namespace archgrid

@@ -4,6 +4,7 @@
 #include "agent/folders/disk_budget.hpp"
 #include "agent/inventory/driver_probe.hpp"
 #include "core/matrix/bundled.hpp"
+#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 
@@ -28,7 +29,7 @@ void HostMonitor::prove_cards(Milliseconds age, const std::stop_token& stop) {
   const auto reading = recent_reading(age);
   for (const auto& [uuid, condition] : reading.conditions) {
     // Even the canary takes memory that another program may be counting on.
-    if (!health_.needs_canary(uuid) || (condition.is_in_use && !settings_.cards.shares_cards)) continue;
+    if (!health_.needs_canary(uuid) || (!condition.users.rivals.empty() && !settings_.cards.shares_cards)) continue;
     if (const auto lock = try_lock_file(card_lock_path(uuid))) health_.prove(uuid, stop);
   }
 }
@@ -47,7 +48,8 @@ Inventory inventory_of_settings(const AgentSettings& settings) {
                       .allows_forks = settings.sources.allows_forks,
                       .problem = disk_problem(settings),
                       .work_root = fs::weakly_canonical(settings.work_root / "x").parent_path(),
-                      .carried_builds = settings.sources.carried_builds};
+                      .carried_builds = settings.sources.carried_builds,
+                      .platform = own_platform()};
   for (const auto& label : settings.labels) inventory.labels.push_back(lowercase(label));
   for (const auto& [name, suite] : bundled_suites()) inventory.suites[name] = suite.digest;
   return inventory;

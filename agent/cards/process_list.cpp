@@ -1,37 +1,30 @@
 #include "agent/cards/process_list.hpp"
 
+#include <fstream>
+
 namespace archgrid {
 namespace {
 
-constexpr unsigned max_processes = 1024;
 constexpr Milliseconds longest_pause(250);  // not counting the question itself, which waits while a process starts CUDA
 
-struct NvmlProcess {
-  unsigned id;
-  std::uint64_t memory_bytes;
-  unsigned gpu_instance;
-  unsigned compute_instance;
-};
+/// Empty for a process that has ended, or that this one cannot see.
+std::optional<unsigned> parent_of_process(unsigned id) {
+  std::ifstream status(formatted("/proc/{}/status", id));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("PPid:")) return parse_integer(trim(line.substr(5)));
+  }
+  return std::nullopt;
+}
 
-bool add_processes(const Nvml& nvml, const char* function, NvmlDevice card, ProcessIds& ids) {
-  std::vector<NvmlProcess> processes(max_processes);
-  unsigned count = max_processes;
-  if (!nvml.answers(function, card, &count, processes.data())) return false;
-  processes.resize(std::min(count, max_processes));
-  for (const auto& process : processes) ids.insert(process.id);
-  return true;
+bool is_stranger(unsigned id, unsigned agent) {
+  std::optional ancestor = id;
+  while (ancestor > 0U && ancestor != agent) ancestor = parent_of_process(*ancestor);
+  return ancestor == 0U;
 }
 
 }  // namespace
 
-std::optional<ProcessIds> processes_on(const Nvml& nvml, NvmlDevice card) {
-  ProcessIds ids;
-  if (!add_processes(nvml, "nvmlDeviceGetComputeRunningProcesses_v3", card, ids)) return std::nullopt;
-  add_processes(nvml, "nvmlDeviceGetGraphicsRunningProcesses_v3", card, ids);  // not every card can have any
-  return ids;
-}
-
-ProcessCensus::ProcessCensus(const Nvml& nvml, const Strings& uuids) : nvml_(nvml) {
+ProcessCensus::ProcessCensus(const Nvml& nvml, const Strings& uuids, unsigned agent) : nvml_(nvml), agent_(agent) {
   for (const auto& uuid : uuids) nvml_.require("nvmlDeviceGetHandleByUUID", uuid.c_str(), &cards_.emplace_back());
   earlier_ = list();
 }
@@ -51,10 +44,10 @@ void ProcessCensus::look() {
   if (SteadyClock::now() - last_look_ > longest_pause)
     doubt_ = "the host was too busy to watch the card without a break";
   for (const auto id : list()) {
-    if (!earlier_.contains(id)) seen_.insert(id);
+    if (!earlier_.contains(id) && seen_.insert(id).second && is_stranger(id, agent_)) has_stranger_ = true;
   }
 }
 
-ListedUse ProcessCensus::result() const { return {std::ssize(seen_), doubt_}; }
+ListedUse ProcessCensus::result() const { return {std::ssize(seen_), doubt_, has_stranger_}; }
 
 }  // namespace archgrid

@@ -1,24 +1,19 @@
 #pragma once
 
-#include <optional>
-#include <set>
 
 #include "agent/inventory/nvml.hpp"
 #include "core/base/waiting.hpp"
 #include "core/witness/testimony.hpp"
+#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
 
-using ProcessIds = std::set<unsigned>;
-
-/// Those that have the card open, for CUDA or anything else. Empty if the driver does not say.
-std::optional<ProcessIds> processes_on(const Nvml& nvml, NvmlDevice card);
 
 /// Counts the processes that come to use some cards. A CUDA program shows for a tenth of a second at least.
 class ProcessCensus {
  public:
-  /// Those that are there already do not count.
-  ProcessCensus(const Nvml& nvml, const Strings& uuids);
+  /// Those that are there already do not count. One that does not descend from `agent` is a stranger.
+  ProcessCensus(const Nvml& nvml, const Strings& uuids, unsigned agent);
 
   void look();
   ListedUse result() const;
@@ -28,6 +23,8 @@ class ProcessCensus {
 
   const Nvml& nvml_;
   std::vector<NvmlDevice> cards_;
+  unsigned agent_;
+  bool has_stranger_ = false;
   ProcessIds earlier_;
   ProcessIds seen_;
   std::string doubt_;

@@ -25,7 +25,10 @@ Descriptor try_to_hold(const fs::path& path) {
   if (!folder && errno != ENOENT) throw_errno("cannot open the work folder " + path.string());
   struct stat held{};
   struct stat named{};
-  if (!folder || flock(folder.number(), LOCK_EX | LOCK_NB) != 0 || fstat(folder.number(), &held) != 0 ||
+  const bool is_locked = folder && flock(folder.number(), LOCK_EX | LOCK_NB) == 0;
+  if (folder && !is_locked && errno != EWOULDBLOCK)
+    throw_errno(formatted("cannot lock {}; choose a --work-root whose file system has flock", path.string()));
+  if (!is_locked || fstat(folder.number(), &held) != 0 ||
       lstat(path.c_str(), &named) != 0 || held.st_ino != named.st_ino) {
     return Descriptor();
   }

@@ -30,12 +30,7 @@ void read_device(const Nvml& nvml, NvmlDevice device, CardReading& reading) {
   if (code != nvml_not_supported && code != nvml_no_permission) nvml.check("nvmlDeviceGetMemoryInfo", code);
   reading.card.memory_mib = static_cast<std::int64_t>(memory.total >> 20);
 
-  // An empty list is too short only if there are any.
-  constexpr auto list_processes = "nvmlDeviceGetComputeRunningProcesses_v3";
-  unsigned room = 0;
-  reading.condition.is_in_use =
-      nvml.has(list_processes) &&
-      nvml.call(list_processes, device, &room, static_cast<void*>(nullptr)) == nvml_insufficient_size;
+  reading.condition.users = users_of(nvml, device);
 }
 
 void read_card(const Nvml& nvml, NvmlDevice device, CardReading& reading) {
@@ -52,17 +47,13 @@ void read_card(const Nvml& nvml, NvmlDevice device, CardReading& reading) {
     reading.condition.uncorrected_ecc_errors = count;
 }
 
-Strings access_files_of(const Nvml& nvml, NvmlDevice card, NvmlDevice instance) {
+Strings access_files_of(const Nvml& nvml, NvmlDevice card, const MigPlace& place) {
   static const RE2 minor_line(R"(DeviceFileMinor: (\d+))");
   unsigned minor = 0;
-  unsigned gpu_instance = 0;
-  unsigned compute_instance = 0;
   nvml.require("nvmlDeviceGetMinorNumber", card, &minor);
-  nvml.require("nvmlDeviceGetGpuInstanceId", instance, &gpu_instance);
-  nvml.require("nvmlDeviceGetComputeInstanceId", instance, &compute_instance);
-  const fs::path folder = formatted("/proc/driver/nvidia/capabilities/gpu{}/mig/gi{}", minor, gpu_instance);
+  const fs::path folder = formatted("/proc/driver/nvidia/capabilities/gpu{}/mig/gi{}", minor, place.gpu_instance);
   Strings files;
-  for (const auto& path : {folder / "access", folder / formatted("ci{}/access", compute_instance)}) {
+  for (const auto& path : {folder / "access", folder / formatted("ci{}/access", place.compute_instance)}) {
     if (std::string number; is_present(path) && RE2::PartialMatch(read_file(path), minor_line, &number))
       files.push_back("/dev/nvidia-caps/nvidia-cap" + number);
   }
@@ -85,7 +76,9 @@ std::vector<CardReading> usable_parts(const Nvml& nvml, NvmlDevice device, const
     auto& part = parts.emplace_back(whole);
     read_device(nvml, instance, part);
     part.card.parent_uuid = whole.card.uuid;
-    part.card.access_files = access_files_of(nvml, device, instance);
+    const auto place = nvml.place_of_instance(instance);
+    part.card.access_files = access_files_of(nvml, device, place);
+    part.older_name = formatted("MIG-{}/{}/{}", whole.card.uuid, place.gpu_instance, place.compute_instance);
   }
   if (parts.empty()) throw std::runtime_error("MIG is on, but it has no instance");
   return parts;
@@ -152,7 +145,8 @@ DriverReading read_started_driver(const Nvml& nvml) {
 
 }  // namespace
 
-ARCHGRID_JSON(CardCondition, is_in_use, uncorrected_ecc_errors)
+ARCHGRID_JSON(CardUsers, rivals, has_bystanders)
+ARCHGRID_JSON(CardCondition, users, uncorrected_ecc_errors)
 ARCHGRID_JSON(DriverReading, info, conditions, names_unknown_card)
 
 DriverReading read_driver_in_this_process() {

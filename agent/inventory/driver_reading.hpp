@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "core/model/inventory.hpp"
+#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
 
 /// What changes too often to be part of the inventory.
 struct CardCondition {
-  bool is_in_use = false;                              // by a compute process
+  CardUsers users;
   std::optional<std::int64_t> uncorrected_ecc_errors;  // since the driver was loaded
 };
 
@@ -19,6 +20,7 @@ struct DriverReading {
   bool names_unknown_card = false;                  // CUDA_VISIBLE_DEVICES does
 };
 
+ARCHGRID_DECLARE_JSON(CardUsers);
 ARCHGRID_DECLARE_JSON(CardCondition);
 ARCHGRID_DECLARE_JSON(DriverReading);
 

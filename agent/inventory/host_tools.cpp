@@ -9,16 +9,11 @@
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "process/process.hpp"
+#include "agent/inventory/install_commands.hpp"
 
 namespace archgrid {
 namespace {
 
-std::string install_command(const char* debian_package, const char* fedora_package) {
-  if (is_present("/usr/bin/dnf") && !is_present("/usr/bin/apt-get")) {
-    return formatted("sudo dnf install {}", fedora_package);
-  }
-  return formatted("sudo apt-get install {}", debian_package);
-}
 
 std::string version_in(const std::string& output) {
   // GCC puts its packager's version first, in brackets.
@@ -28,10 +23,10 @@ std::string version_in(const std::string& output) {
   return version;
 }
 
-HostTool find_tool(const std::string& program, const char* debian_package, const char* fedora_package) {
+HostTool find_tool(const std::string& program) {
   HostTool tool{.name = program,
                 .path = find_program(program, environment_value("PATH")),
-                .install_command = install_command(debian_package, fedora_package)};
+                .install_command = install_command_of(program)};
   if (tool.path.empty()) return tool;
   const auto answer = capture_process({.argv = {tool.path, "--version"}});
   if (!answer.outcome.succeeded()) tool.problem = formatted("'{} --version' {}", tool.path, answer.outcome.describe());
@@ -64,7 +59,7 @@ const char* name_of_compiler(const std::string& macros) {
 
 /// Asks the compiler, which knows the include path.
 HostTool find_googletest(const HostTool& compiler) {
-  HostTool tool{.name = "GoogleTest", .install_command = install_command("libgtest-dev", "gtest-devel")};
+  HostTool tool{.name = "GoogleTest", .install_command = install_command_of("GoogleTest")};
   if (compiler.path.empty()) return tool;
   const auto headers =
       capture_process({.argv = {compiler.path, "-M", "-x", "c++", "-include", "gtest/gtest.h", "/dev/null"}});
@@ -78,7 +73,8 @@ HostTool find_googletest(const HostTool& compiler) {
 ARCHGRID_JSON(HostTool, name, path, version, problem, install_command)
 
 HostTool find_host_compiler() {
-  auto compiler = find_tool(host_compiler_program(), "g++", "gcc-c++");
+  auto compiler = find_tool(host_compiler_program());
+  compiler.install_command = install_command_of("g++");
   compiler.name = name_of_compiler(compiler.path.empty() ? "" : macros_of(compiler));
   return compiler;
 }
@@ -100,7 +96,7 @@ HostTool read_compiler_probe(const std::string& output) {
   return compiler;
 }
 
-HostTool find_ccache() { return find_tool("ccache", "ccache", "ccache"); }
+HostTool find_ccache() { return find_tool("ccache"); }
 
 bool is_usable_ccache(const HostTool& ccache) {
   return !ccache.version.empty() && compare_versions(ccache.version, "4.7") >= 0;
@@ -108,10 +104,7 @@ bool is_usable_ccache(const HostTool& ccache) {
 
 std::vector<HostTool> find_host_tools() {
   const auto compiler = find_host_compiler();
-  return {find_tool("git", "git", "git"),
-          find_tool("bash", "bash", "bash"),
-          find_tool("cmake", "cmake", "cmake"),
-          find_tool("ninja", "ninja-build", "ninja-build"),
+  return {find_tool("git"), find_tool("bash"), find_tool("cmake"), find_tool("ninja"),
           compiler,
           find_googletest(compiler),
           find_ccache()};

@@ -10,7 +10,6 @@ inline constexpr int nvml_success = 0;
 inline constexpr int nvml_not_supported = 3;
 inline constexpr int nvml_no_permission = 4;
 inline constexpr int nvml_not_found = 6;
-inline constexpr int nvml_insufficient_size = 7;
 inline constexpr int nvml_driver_not_loaded = 9;
 inline constexpr int nvml_timeout = 10;
 inline constexpr int nvml_library_not_found = 12;
@@ -18,6 +17,12 @@ inline constexpr int nvml_gpu_is_lost = 15;
 inline constexpr int nvml_reset_required = 16;
 
 using NvmlDevice = void*;
+
+/// Where a MIG instance lies in its card. Several compute instances may share one GPU instance.
+struct MigPlace {
+  unsigned gpu_instance = 0;
+  unsigned compute_instance = 0;
+};
 
 class Nvml : public DriverLibrary {
  public:
@@ -39,6 +44,13 @@ class Nvml : public DriverLibrary {
     std::array<char, 256> buffer{};
     require(name, arguments..., buffer.data(), static_cast<unsigned>(buffer.size() - 1));
     return buffer.data();
+  }
+
+  MigPlace place_of_instance(NvmlDevice instance) const {
+    MigPlace place;
+    require("nvmlDeviceGetGpuInstanceId", instance, &place.gpu_instance);
+    require("nvmlDeviceGetComputeInstanceId", instance, &place.compute_instance);
+    return place;
   }
 
   /// For what some cards or drivers cannot tell.

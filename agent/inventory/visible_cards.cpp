@@ -15,6 +15,7 @@ Readings cards_named(const std::vector<CardReading>& cards, std::string_view ent
   Readings unidentified;
   std::set<std::string> matched_uuids;
   for (const auto& reading : cards) {
+    if (entry == reading.older_name) return {&reading};
     const auto& card = reading.card;
     const auto& uuid = is_mig_instance(card) && !entry.starts_with("MIG-") ? card.parent_uuid : card.uuid;
     if (!index && uuid.empty()) unidentified = {&reading};

@@ -10,6 +10,7 @@ struct CardReading {
   Card card;               // as far as it answered
   CardCondition condition;
   std::string problem;
+  std::string older_name;  // of a MIG instance: MIG-GPU-uuid/gi/ci
 };
 
 struct VisibleCards {

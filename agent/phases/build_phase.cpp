@@ -22,21 +22,19 @@ void record_toolkit(PhaseSteps& steps) {
   steps.runner.note(formatted("CUDA {} ({})", evidence.toolkit, evidence.nvcc));
 }
 
-HostTool record_compiler(PhaseSteps& steps) {
+void record_compiler(PhaseSteps& steps) {
   const auto& runner = steps.runner;
-  auto compiler = runner.surroundings.probe_compiler(runner.environment, runner.stop);
+  const auto& compiler = steps.compiler = runner.surroundings.probe_compiler(runner.environment, runner.stop);
   if (!compiler.path.empty())
     steps.record.evidence.host_compiler = formatted("{} {} ({})", compiler.name, compiler.version, compiler.path);
-  return compiler;
 }
 
 /// Restores the whole build if it can, and else readies the cache of objects.
-std::optional<KeptBuild> use_cache(PhaseSteps& steps, const CacheGrant& cache, const HostTool& compiler,
-                                   BuildInspection& inspection) {
+std::optional<KeptBuild> use_cache(PhaseSteps& steps, const CacheGrant& cache, BuildInspection& inspection) {
   auto& runner = steps.runner;
   auto& evidence = steps.record.evidence;
   const auto& matrix = steps.cell.matrix;
-  const auto toolchain = toolchain_digest(steps.toolkit(), evidence.host_compiler, compiler.path);
+  const auto toolchain = toolchain_digest(steps.toolkit(), evidence.host_compiler, steps.compiler.path);
   std::optional<KeptBuild> kept;
   if (!may_test_outside_folder(steps.host.settings, matrix)) {
     kept.emplace(cache, Strings{matrix.canonical_text, toolchain, runner.surroundings.digest()}, runner);
@@ -87,12 +85,12 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   auto& record = steps.record;
   record_toolkit(steps);
   steps.surround(order.cache ? StepNeeds{.readable = {own_program()}, .writable = order.cache->objects} : StepNeeds());
-  const auto compiler = record_compiler(steps);
+  record_compiler(steps);
   runner.timeout = steps.recipe().build_timeout;
   runner.facts = facts_of(record.evidence);
 
   BuildInspection inspection(steps.cell.folders.source());
-  const auto kept = order.cache ? use_cache(steps, *order.cache, compiler, inspection) : std::nullopt;
+  const auto kept = order.cache ? use_cache(steps, *order.cache, inspection) : std::nullopt;
   const bool is_reused = record.evidence.reused_build_at_ms.has_value();
   if (auto failure = is_reused ? std::nullopt : run_build_steps(steps)) return {*failure};
 

@@ -24,6 +24,7 @@ void visit_fields(Prepared& cell, const Visit& visit) {
   visit("step_folder", cell.folders.steps);
   visit("borrowed_objects", cell.folders.borrowed_objects);
   visit("library_folder", cell.folders.libraries);
+  visit("lack_in_source", cell.lack_in_source);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "core/matrix/plan.hpp"
 #include "core/model/outcome.hpp"
 #include "process/process.hpp"
+#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 
@@ -39,6 +40,7 @@ struct PreparedCell {
   Trust trust = Trust::trusted;
   CellTools tools;
   CellFolders folders;
+  std::optional<HostLack> lack_in_source;  // some files could not be fetched, so a failure proves nothing
 };
 
 /// Where a build's tests will run.

@@ -12,6 +12,7 @@
 #include "core/matrix/matrix.hpp"
 #include "core/model/artifact.hpp"
 #include "core/model/demand.hpp"
+#include "agent/inventory/host_tools.hpp"
 
 namespace archgrid {
 
@@ -30,6 +31,7 @@ struct PhaseSteps {
   const PreparedCell& cell;
   const PhaseChannel& channel;
   BuildRecord record;
+  HostTool compiler;  // of a build
   LinkedStop stop;  // ends the steps
   StepRunner runner;
 

@@ -4,28 +4,45 @@
 #include "agent/phases/build_phase.hpp"
 #include "agent/phases/test_phase.hpp"
 #include "core/base/overloaded.hpp"
+#include "agent/phases/lack_behind_failure.hpp"
+#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
+
+namespace {
+
+AttemptResult result_of_lack(const HostLack& lack, Strings excerpt = {}) {
+  return {.outcome = Outcome{CellState::error, lack.reason, lack.cause, lack.fix(), std::move(excerpt)},
+          .may_retry = lack.may_retry};
+}
+
+}  // namespace
 
 PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const PhaseChannel& channel) {
   PhaseSteps steps(host, order.cell, channel);
   if (const auto* test = std::get_if<TestOrder>(&order.task)) steps.record = test->record;
+  steps.record.evidence.platform = own_platform();
   AttemptResult result;
   try {
     steps.set_up_environment();
     result = std::visit(Overloaded{[&](const BuildOrder& build) { return run_build(steps, build); },
                                    [&](const TestOrder& test) { return run_tests(steps, test.built_on); }},
                         order.task);
+    if (const auto lack = is_failure(result.outcome.state) ? lack_behind_failure(steps, result.outcome) : std::nullopt)
+      result = result_of_lack(*lack, result.outcome.excerpt);
   } catch (const std::exception& error) {
     result = result_of_error(error);
   }
   auto& outcome = result.outcome;
   outcome.evidence = steps.record.evidence;
   outcome.warnings.insert(outcome.warnings.begin(), steps.record.warnings.begin(), steps.record.warnings.end());
+  if (const auto& lack = order.cell.lack_in_source; lack && outcome.state != CellState::error)
+    outcome.warnings.push_back(lack->reason);
   return {std::move(result), std::move(steps.record)};
 }
 
 AttemptResult result_of_error(const std::exception& error) {
+  if (const auto* lacking = dynamic_cast<const LackingHost*>(&error)) return result_of_lack(lacking->lack());
   const bool is_final =
       dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
   return {.outcome = Outcome{CellState::error, error.what()}, .may_retry = !is_final};

@@ -60,10 +60,19 @@ AttemptResult test_without_card(PhaseSteps& steps) {
   return run_test_steps(steps.recipe(), steps.runner);
 }
 
-AttemptResult test_under_watch(PhaseSteps& steps, const HeldCards& held, CellWitness& witness) {
+/// The driver's events name no process, so a fault is the tests' own only if nothing else was on the card.
+bool were_tests_alone(const PhaseSteps& steps, const HeldCards& held, const ListedUse& use) {
+  const auto& settings = steps.host.settings;
+  // A wrapper's containers do not descend from the agent, and ids from another namespace mean nothing here.
+  const bool knows_strangers =
+      settings.steps.wrapper.empty() && steps.host.monitor.health().lists_processes(held.cards().front().uuid);
+  return !settings.cards.shares_cards && !held.have_had_company() && !(knows_strangers && use.has_stranger);
+}
+
+AttemptResult test_under_watch(PhaseSteps& steps, HeldCards& held, CellWitness& witness) {
   const auto& runner = steps.runner;
   witness.take_cards(held.cards(), steps.host.monitor);
-  CardWatch watch(held.cards(), steps.demand().witness, [&] { steps.stop.request(); });
+  CardWatch watch(held.cards(), [&] { steps.stop.request(); });
   AttemptResult result;
   std::exception_ptr failure;
   try {
@@ -89,8 +98,7 @@ AttemptResult test_under_watch(PhaseSteps& steps, const HeldCards& held, CellWit
                     "Check the card with 'dmesg | grep Xid' and 'nvidia-smi -q'."}};
   }
   if (failure) std::rethrow_exception(failure);
-  // On a shared card, the fault may be another program's.
-  add_card_events(result, events, !steps.cell.matrix.allows_card_faults && !steps.host.settings.cards.shares_cards);
+  add_card_events(result, events, !steps.cell.matrix.allows_card_faults && were_tests_alone(steps, held, watch.use()));
   witness.conclude(std::move(findings), result);
   return result;
 }
@@ -105,7 +113,7 @@ AttemptResult test_on_cards(PhaseSteps& steps) {
     if (!waiting.empty()) runner.note(waiting);
     steps.channel.tell(waiting);
   };
-  const HeldCards held(host.settings, host.monitor, steps.demand(), *steps.cell.tools.gpu, tell, runner.stop);
+  HeldCards held(host.settings, host.monitor, steps.demand(), *steps.cell.tools.gpu, tell, runner.stop);
   evidence.driver = held.driver_version();
   evidence.cards = held.cards();
   for (const auto& lock : held.locks()) runner.locks.push_back(lock.number());

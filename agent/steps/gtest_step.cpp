@@ -15,7 +15,7 @@ using Kind = ProcessOutcome::Kind;
 bool shows_sticky_error(const TestResult& test) {
   const auto cause = diagnose_text(test.message, {}).cause;
   return cause == Cause::illegal_memory_access || cause == Cause::device_assert ||
-         cause == Cause::library_call_failed || cause == Cause::hardware_fault;
+         cause == Cause::library_call_failed || cause == Cause::hardware_fault || cause == Cause::kernel_timeout;
 }
 
 std::string suite_of(const std::string& test) { return test.substr(0, test.find('.')); }

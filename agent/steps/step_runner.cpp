@@ -1,28 +1,17 @@
 #include "agent/steps/step_runner.hpp"
 
-#include <re2/re2.h>
 
 #include <csignal>
 
 #include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
+#include "agent/steps/sanitizer.hpp"
 
 namespace archgrid {
 namespace {
 
 using Kind = ProcessOutcome::Kind;
 
-Strings under_sanitizer(SanitizerTool tool, const Strings& argv) {
-  Strings wrapped{"compute-sanitizer", "--tool", name_of(tool), "--target-processes", "all", "--error-exitcode", "99"};
-  wrapped.insert(wrapped.end(), argv.begin(), argv.end());
-  return wrapped;
-}
-
-/// The exit code alone would not do, as a failed test also explains that.
-bool is_sanitizer_summary_of_errors(std::string_view line) {
-  static const RE2 summary(R"(========= (?:ERROR SUMMARY: |RACECHECK SUMMARY: .*\()[1-9]\d* error)", RE2::Latin1);
-  return RE2::PartialMatch({line.data(), line.size()}, summary);
-}
 
 }  // namespace
 
@@ -58,13 +47,15 @@ Command RunningStep::command(const Strings& argv) const {
 ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
   std::stop_source ending;
   const std::stop_callback on_stop(runner_.stop, [&] { ending.request_stop(); });
+  std::optional<HostLack> lack;
   LineSplitter lines([&](std::string_view line) {
     if (ending.stop_requested()) return;
     check_.add_line(line);
     diagnoser_.add_line(runner_.masker.mask(line));
     if (runner_.sanitizer && is_sanitizer_summary_of_errors(line))
       sanitizer_summary_ = shortened(line.substr(line.find("= ") + 2), 200);
-    if (watch && !watch(line)) ending.request_stop();
+    if (runner_.sanitizer && !lack) lack = lack_told_by_sanitizer(line);
+    if (lack || (watch && !watch(line))) ending.request_stop();
   });
   char last_byte = '\n';
   const auto on_output = [&](std::string_view bytes) {
@@ -78,6 +69,8 @@ ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
   lines.finish();
   if (last_byte != '\n') runner_.log("\n");
   if (runner_.stop.stop_requested()) throw std::runtime_error(formatted("the step '{}' was cancelled", step_.name));
+  if (lack) throw LackingHost(*lack);
+  started_ += outcome.suspended;
   if (outcome.kind == Kind::unsupervised)
     throw std::runtime_error(formatted("the step '{}' {}", step_.name, outcome.describe()));
   // A host that shuts down sends TERM to every process, in no fixed order.

@@ -1,6 +1,7 @@
 #include "agent/surroundings/bubblewrap.hpp"
 
 #include "process/process.hpp"
+#include "agent/inventory/install_commands.hpp"
 
 namespace archgrid {
 namespace {
@@ -41,6 +42,9 @@ std::map<fs::path, Strings> mounts_of(const SandboxView& view) {
   mounts[view.work_folder] = {"--bind", view.work_folder, view.work_folder};
   if (!view.alias.empty()) mounts[view.alias] = {"--bind", view.work_folder, view.alias};
   if (!view.writable.empty()) mounts[view.writable] = {"--bind", view.writable, view.writable};
+  if (!view.mps_folder.empty()) {
+    for (const fs::path& path : {view.mps_folder, fs::path("/dev/shm")}) mounts[path] = {"--bind", path, path};
+  }
   return mounts;
 }
 
@@ -49,10 +53,12 @@ std::map<fs::path, Strings> mounts_of(const SandboxView& view) {
 Strings bubblewrap_command(const SandboxView& view) {
   const auto program = find_program("bwrap", environment_value("PATH"));
   if (program.empty())
-    throw std::runtime_error("isolation needs bubblewrap; get it with: sudo apt-get install bubblewrap");
-  Strings argv{program, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc",
-               "--dev", "/dev",          "--tmpfs",           "/tmp"};
-  if (view.has_network) argv.emplace_back("--share-net");
+    throw std::runtime_error("isolation needs bubblewrap; get it with: " + install_command_of("bwrap"));
+  Strings argv{program, "--unshare-user-try", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try"};
+  if (!view.has_network) argv.emplace_back("--unshare-net");
+  if (view.mps_folder.empty()) argv.emplace_back("--unshare-ipc");
+  argv.insert(argv.end(), {"--die-with-parent", "--new-session", "--cap-drop", "ALL"});
+  argv.insert(argv.end(), {"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
 
   std::vector<std::pair<fs::path, bool>>
       enclosing;  // the mounts around the next one, and whether each shows the host's files
@@ -66,6 +72,12 @@ Strings bubblewrap_command(const SandboxView& view) {
   for (const auto& device : view.devices) argv.insert(argv.end(), {"--dev-bind-try", device, device});
   argv.insert(argv.end(), {"--remount-ro", "/", "--"});
   return argv;
+}
+
+fs::path running_mps_folder() {
+  fs::path folder = environment_value("CUDA_MPS_PIPE_DIRECTORY");
+  if (folder.empty()) folder = "/tmp/nvidia-mps";
+  return is_present(folder / "control") ? fs::absolute(folder) : fs::path();
 }
 
 Paths devices_of(const std::vector<Card>& cards) {

@@ -15,10 +15,14 @@ struct SandboxView {
   bool has_network = false;
   fs::path alias;     // a further path of the work folder
   fs::path writable;  // without links
+  fs::path mps_folder;  // if given, its steps are clients of the host's MPS, and so share its /dev/shm and IPC
 };
 
 /// The start of a command line that runs the rest of it in the sandbox.
 Strings bubblewrap_command(const SandboxView& view);
+
+/// Where clients reach the host's MPS daemon; empty if none is running.
+fs::path running_mps_folder();
 
 /// The device files that CUDA needs for these cards, and no other card's.
 Paths devices_of(const std::vector<Card>& cards);

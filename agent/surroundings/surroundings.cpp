@@ -15,6 +15,15 @@ Paths folders_of(const Toolkit& toolkit) {
   return folders;
 }
 
+/// Completes the message about a sandbox that has not started.
+std::string advice_on(const std::string& errors) {
+  if (!errors.starts_with("bwrap:")) return {};
+  if (errors.find("mount proc") != std::string::npos)
+    return "; in a container, add the volume /proc:/root/host-proc, see docs/deployment.md";
+  const bool may_be_forbidden = is_present("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+  return may_be_forbidden ? "; AppArmor may forbid it, see docs/isolation.md" : "";
+}
+
 std::string entry_script(const Command& inner) {
   static const RE2 shell_name(R"([A-Za-z_]\w*)");
   std::string script = formatted("cd {} || exit 125\n", shell_word(inner.directory.string()));
@@ -54,6 +63,10 @@ void Surroundings::enter_sandbox(const AgentSettings& settings, const StepNeeds&
   view.shared.insert(view.shared.end(), needs.readable.begin(), needs.readable.end());
   view.shared.insert(view.shared.end(), policy.shared_paths.begin(), policy.shared_paths.end());
   view.hidden.insert(view.hidden.end(), policy.hidden_paths.begin(), policy.hidden_paths.end());
+  // Whoever reaches the daemon can also stop it.
+  const auto mps_folder = needs.cards.empty() ? fs::path() : running_mps_folder();
+  if (is_trusted) view.mps_folder = mps_folder;
+  hides_mps_ = view.mps_folder != mps_folder;
   argv_ = bubblewrap_command(view);
 }
 
@@ -108,15 +121,13 @@ void Surroundings::prove(const StepPolicy& policy, const std::stop_token& stop) 
       answer.output.find(word) != std::string::npos && is_seen)
     return;
   const bool has_wrapper = !policy.wrapper.empty();
-  const bool is_forbidden =
-      answer.errors.starts_with("bwrap:") && is_present("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
   throw std::runtime_error(formatted(
       "{}: a trial {}{}{}{}",
       has_wrapper
           ? R"(this host's wrapper must run "$@" with $ARCHGRID_WORK writable, and pass on its output and exit code)"
           : "this host's sandbox does not work",
       answer.outcome.describe(), answer.errors.empty() ? "" : ": ", shortened(trim(answer.errors), 500),
-      is_forbidden ? "; AppArmor may forbid it, see docs/isolation.md" : ""));
+      advice_on(answer.errors)));
 }
 
 void prove_surroundings(const AgentSettings& settings) {

@@ -30,6 +30,9 @@ class Surroundings {
 
   bool is_host() const { return argv_.empty(); }
 
+  /// Whether the host's cards have an MPS daemon that these steps may not reach.
+  bool hides_mps() const { return hides_mps_; }
+
   /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
   Command wrap(const Command& inner) const;
 
@@ -52,6 +55,7 @@ class Surroundings {
   Strings argv_;  // before the command
   Environment environment_;
   std::string digest_;
+  bool hides_mps_ = false;
 };
 
 /// Throws if the owner's sandbox or wrapper does not work.

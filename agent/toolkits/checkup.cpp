@@ -7,6 +7,8 @@
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
+#include "agent/inventory/install_commands.hpp"
+#include "process/git.hpp"
 
 namespace archgrid {
 namespace {
@@ -20,10 +22,38 @@ void check_ccache(const HostTool& ccache, Findings& findings) {
                       ccache.path.empty() ? ccache.install_command : ""});
 }
 
+void check_age(const HostTool& tool, Findings& findings) {
+  const auto is_before = [&](const char* name, std::string_view version) {
+    return tool.name == name && !tool.version.empty() && compare_versions(tool.version, version) < 0;
+  };
+  if (is_before("git", oldest_git)) {
+    findings.push_back({FindingKind::broken,
+                        formatted("git {} is too old; archgrid needs {} or newer", tool.version, oldest_git),
+                        tool.install_command});
+  }
+  if (is_before("cmake", "3.25")) {
+    findings.push_back({FindingKind::missing, "CMake 3.25 or newer, for builtin:kernels", command_for_newer_cmake()});
+  }
+}
+
+/// CMake refuses a family target such as 120f before 3.31.8, and in 4.0 before 4.0.2.
+void check_family_targets(const HostTool& cmake, const std::vector<Toolkit>& toolkits, Findings& findings) {
+  const auto is_before = [&](const char* version) { return compare_versions(cmake.version, version) < 0; };
+  const bool refuses_them = is_before("3.31.8") || (!is_before("4") && is_before("4.0.2"));
+  const bool has_them = std::ranges::any_of(toolkits, [](const Toolkit& toolkit) {
+    return toolkit_has_variant(toolkit.version, Arch{120, Arch::Variant::family});
+  });
+  if (cmake.version.empty() || !refuses_them || !has_them) return;
+  findings.push_back({FindingKind::warning,
+                      formatted("CMake {} cannot build for family targets such as sm_120f", cmake.version),
+                      command_for_newer_cmake()});
+}
+
 void check_tool(const HostTool& tool, Findings& findings) {
   if (tool.name == "ccache") return check_ccache(tool, findings);
   if (tool.path.empty()) findings.push_back({FindingKind::missing, tool.name, tool.install_command});
   if (!tool.problem.empty()) findings.push_back({FindingKind::broken, tool.problem});
+  check_age(tool, findings);
 }
 
 void check_bundled_suite(const std::vector<Toolkit>& toolkits, Findings& findings) {
@@ -98,6 +128,8 @@ std::vector<Finding> check_host(const DriverInfo& driver, const std::vector<Tool
   for (const auto& tool : tools) check_tool(tool, findings);
   check_bundled_suite(toolkits, findings);
   check_witness(driver, toolkits, findings);
+  if (const auto cmake = std::ranges::find(tools, "cmake", &HostTool::name); cmake != tools.end())
+    check_family_targets(*cmake, toolkits, findings);
   const auto gcc = std::ranges::find(tools, "gcc", &HostTool::name);
   Strings checked_versions;
   for (const auto& toolkit : toolkits) {

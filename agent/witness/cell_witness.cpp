@@ -38,7 +38,7 @@ void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monito
   const auto inventory = monitor.take_inventory(std::chrono::hours(1));
   testimony_.host_cards = inventory.driver.cards;
   cupti_ = choose_cupti(request_.toolkit, request_.bundle_libraries, inventory.toolkits, cards.front(),
-                        inventory.driver.version);
+                        inventory.driver.versions());
   if (!std::ranges::all_of(cards, [&](const Card& card) { return monitor.health().lists_processes(card.uuid); }))
     doubt_of_list_ = "this host's driver does not list the processes that use it, as with MPS, WSL or a container";
   if (!settings_.steps.wrapper.empty() && !sees_all_processes())

@@ -9,6 +9,8 @@
 #include "cli/commands/commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
+#include "agent/toolkits/card_checkup.hpp"
+#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 namespace {
@@ -20,7 +22,8 @@ struct DoctorOptions {
 
 void print_driver(const DriverInfo& driver) {
   const char* without_version = driver.problem.empty() ? "no NVIDIA driver" : "does not answer";
-  std::cout << "Driver\n  " << (driver.version.empty() ? without_version : driver.version) << "\nCards\n";
+  std::cout << formatted("Driver\n  {}{}\nCards\n", driver.version.empty() ? without_version : driver.version,
+                         driver.cuda_version.empty() ? "" : ", for CUDA up to " + driver.cuda_version);
   if (driver.cards.empty()) std::cout << "  none: this host can build CUDA code but not run it\n";
   for (const auto& card : driver.cards) {
     const auto memory = card.memory_mib > 0 ? formatted("{} MiB, ", card.memory_mib) : "";
@@ -47,17 +50,20 @@ void print_findings(const std::vector<Finding>& findings) {
 int doctor(const DoctorOptions& options) {
   const auto settings = options.agent.settings();
   const auto toolkits = ToolkitFinder(settings.toolkit_paths).find();
-  const auto driver = probe_driver();
+  const auto reading = read_driver();
+  const auto& driver = reading.info;
   const auto tools = find_host_tools();
   const auto checkup = check_agent(settings);
   auto findings = check_host(driver, toolkits, tools);
-  findings.insert(findings.end(), checkup.findings.begin(), checkup.findings.end());
+  std::ranges::copy(check_cards(settings, reading, toolkits), std::back_inserter(findings));
+  std::ranges::copy(checkup.findings, std::back_inserter(findings));
   std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {
     const Json report{
-        {"driver", driver}, {"toolkits", toolkits}, {"tools", tools}, {"agent", checkup.facts}, {"findings", findings}};
+        {"driver", driver}, {"toolkits", toolkits}, {"tools", tools}, {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}};
     std::cout << dump_json(report, 2) << '\n';
   } else {
+    std::cout << formatted("Platform\n  {}\n", describe(own_platform()));
     print_driver(driver);
     std::cout << "Toolkits\n" << toolkit_listing(toolkits, "  ");
     print_tools(tools);

@@ -32,10 +32,10 @@ void add_driver_child_commands(const CommandLine& root) {
   const auto uuids = std::make_shared<Strings>();
   const auto watch = root.hidden_subcommand("watch-cards");
   watch.option("--card", *uuids, "A card's UUID");
-  const auto counts_processes = std::make_shared<bool>();
-  watch.flag("--count-processes", *counts_processes, "Also count the processes that use them");
-  watch.on_run([uuids, counts_processes] {
-    listen_to_cards(*uuids, *counts_processes, take_standard_output());
+  const auto agent = std::make_shared<std::int64_t>();
+  watch.option("--agent", *agent, "The id of the process below which the tests run");
+  watch.on_run([uuids, agent] {
+    listen_to_cards(*uuids, static_cast<unsigned>(*agent), take_standard_output());
     return 0;
   });
 }

@@ -95,12 +95,14 @@ void flush_to_disk(const fs::path& path) {
 
 std::optional<Descriptor> try_lock_file(const fs::path& path) {
   // Linux refuses a plain O_CREAT on another user's file in a sticky folder.
-  constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
-  Descriptor file(open(path.c_str(), flags | O_CREAT | O_EXCL, 0644));
+  constexpr int flags = O_CLOEXEC | O_NOFOLLOW;
+  Descriptor file(open(path.c_str(), flags | O_RDWR | O_CREAT | O_EXCL, 0644));
   if (file) {
     fchmod(file.number(), 0644);
   } else if (errno == EEXIST) {
-    file = Descriptor(open(path.c_str(), flags));
+    // NFS locks only a file that is open for writing. Another user's, on a local disk, can only be read.
+    file = Descriptor(open(path.c_str(), flags | O_RDWR));
+    if (!file && errno == EACCES) file = Descriptor(open(path.c_str(), flags | O_RDONLY));
   }
   if (file && flock(file.number(), LOCK_EX | LOCK_NB) == 0) return file;
   if (errno != EWOULDBLOCK) throw_errno("cannot lock " + path.string());

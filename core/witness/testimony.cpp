@@ -4,7 +4,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ListedUse, processes, doubt)
+ARCHGRID_JSON(ListedUse, processes, doubt, has_stranger)
 
 Strings symbols_of(const Testimony& testimony) {
   auto symbols = testimony.built_symbols;

@@ -16,6 +16,12 @@ arch-unknown-to-toolkit:
         - '(compute capability|\bcc\d+).{0,40}(is )?(not|no longer) supported (by|in|with) (the |this )?(selected )?CUDA ([\d.]+|toolkit|version)'
         - 'CUDA (version )?[\d.]+ (does not support|no longer supports) (compute capability|sm_|cc)'
 
+arch-not-set:
+  fix: 'The build asks which card is present, and archgrid shows none to builds, so that they can be reused and carried. Give the matrix an "arch", such as native, and let the build follow $CUDAARCHS instead of setting "native" itself.'
+  rules:
+    - match:
+        - 'CUDA_ARCHITECTURES is set to "native", but no (NVIDIA )?GPU was detected'
+
 arch-feature-unsupported:
   fix: 'The code uses a feature that this target lacks. Guard it with __CUDA_ARCH__, build it only for targets that have it, or exclude the cell.'
   rules:

@@ -3,8 +3,8 @@ hardware-fault:
   rules:
     - rank: root
       match:
-        - '\bXid\b[^,]*\):? (48|62|63|64|74|79|92|94|95|119|120|140|149),'
-        - '\bXid(:| error)? (48|62|63|64|74|79|92|94|95|119|120|140|149)\b'
+        - '\bXid\b[^,]*\):? (46|48|62|63|64|74|79|92|94|95|110|119|120|136|140|143|149|154|155|156|158),'
+        - '\bXid(:| error)? (46|48|62|63|64|74|79|92|94|95|110|119|120|136|140|143|149|154|155|156|158)\b'
         - 'fallen off the bus|GPU is lost|GPU_IS_LOST|GPU requires reset|NVML_ERROR_RESET_REQUIRED'
         - 'uncorrectable (double[-\s]bit |ECC |NVLink )+(\(ECC\) )?error|double[-\s]bit (ECC )?error'
         - 'cudaError(ECC|Nvlink)Uncorrectable|CUDA_ERROR_(ECC|NVLINK)_UNCORRECTABLE|\bERROR_ECC_UNCORRECTABLE'

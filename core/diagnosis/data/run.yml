@@ -61,6 +61,13 @@ launch-resources:
         - 'MaxDynamicSharedMemorySize.*(invalid argument|InvalidValue)|Failed to set the allowed dynamic shared memory'
         - 'CUDA (runtime |driver )?(error|failure)\W{1,3}(code\W{1,2})?(701|720)\b'
 
+kernel-timeout:
+  fix: 'The card drives a display, so the driver ends any kernel that runs for more than a few seconds. Split the kernel into shorter launches, or test on a card without a display.'
+  rules:
+    - match:
+        - 'the launch timed out and was terminated|cudaErrorLaunchTimeout|\b(CUDA_)?ERROR_LAUNCH_TIMEOUT\b'
+        - 'CUDA (runtime |driver )?(error|failure)\W{1,3}(code\W{1,2})?702\b'
+
 out-of-memory:
   fix: 'The card ran out of memory. Make the problem smaller, free buffers between tests, and check with nvidia-smi whether another process is using it.'
   rules:

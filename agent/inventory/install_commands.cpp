@@ -1,0 +1,72 @@
+#include "agent/inventory/install_commands.hpp"
+
+#include <map>
+
+#include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/toolkit_layout.hpp"
+#include "core/base/format.hpp"
+#include "core/base/version.hpp"
+
+namespace archgrid {
+namespace {
+
+struct PackageNames {
+  const char* debian;
+  const char* fedora;
+  const char* suse;
+};
+
+PackageNames everywhere(const char* name) { return {name, name, name}; }
+
+const std::map<std::string, PackageNames>& packages_of_programs() {
+  const PackageNames mpi{"openmpi-bin libopenmpi-dev", "openmpi-devel", "openmpi4-devel"};
+  static const std::map<std::string, PackageNames> packages{
+      {"autoreconf", everywhere("autoconf automake")},
+      {"bash", everywhere("bash")},
+      {"bwrap", everywhere("bubblewrap")},
+      {"ccache", everywhere("ccache")},
+      {"cmake", everywhere("cmake")},
+      {"ctest", everywhere("cmake")},
+      {"g++", PackageNames{"g++", "gcc-c++", "gcc-c++"}},
+      {"gcc", everywhere("gcc")},
+      {"gfortran", PackageNames{"gfortran", "gcc-gfortran", "gcc-fortran"}},
+      {"git", everywhere("git")},
+      {"git-lfs", everywhere("git-lfs")},
+      {"GoogleTest", PackageNames{"libgtest-dev", "gtest-devel", "gtest"}},
+      {"make", everywhere("make")},
+      {"meson", everywhere("meson")},
+      {"mpicxx", mpi},
+      {"mpiexec", mpi},
+      {"mpirun", mpi},
+      {"ninja", PackageNames{"ninja-build", "ninja-build", "ninja"}},
+      {"pkg-config", PackageNames{"pkg-config", "pkgconf-pkg-config", "pkg-config"}},
+      {"python3", everywhere("python3")}};
+  return packages;
+}
+
+}  // namespace
+
+std::string install_command_of(const std::string& program) {
+  const auto found = packages_of_programs().find(program);
+  if (found == packages_of_programs().end()) return {};
+  const auto& names = found->second;
+  if (!is_present("/usr/bin/apt-get")) {
+    if (is_present("/usr/bin/dnf")) return formatted("sudo dnf install {}", names.fedora);
+    if (is_present("/usr/bin/zypper")) return formatted("sudo zypper install {}", names.suse);
+  }
+  return formatted("sudo apt-get install {}", names.debian);
+}
+
+std::string command_for_newer_cmake() { return "python3 -m pip install --user --upgrade cmake"; }
+
+std::optional<HostLack> lack_of_older_gcc(const HostTool& compiler, const Toolkit& toolkit) {
+  const auto newest = newest_gcc_of(toolkit);
+  if (compiler.name != "gcc" || !newest || parse_integer(major_of(compiler.version)).value_or(0) <= *newest)
+    return std::nullopt;
+  return HostLack{.reason = formatted("GCC {} is too new for CUDA {}, which takes GCC {} at most", compiler.version,
+                                      toolkit.version, *newest),
+                  .command = formatted("export NVCC_CCBIN=g++-{0} CUDAHOSTCXX=g++-{0}", *newest),
+                  .cause = Cause::host_compiler_unsupported};
+}
+
+}  // namespace archgrid

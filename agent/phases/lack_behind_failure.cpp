@@ -1,0 +1,86 @@
+#include "agent/phases/lack_behind_failure.hpp"
+
+#include <algorithm>
+#include <re2/re2.h>
+
+#include "agent/inventory/install_commands.hpp"
+#include "agent/inventory/toolkit_layout.hpp"
+#include "core/base/format.hpp"
+#include "core/base/version.hpp"
+
+namespace archgrid {
+namespace {
+
+/// Only what the step itself, make or CMake could not start: a configure script tries many programs that it can spare.
+std::string missing_program_in(const std::string& line) {
+  static const RE2 not_found(R"((?:step\.sh: line \d+|^make(?:\[\d+\])?): ([\w+-]+): (?:[Cc]ommand not found|No such file))",
+                             RE2::Latin1);
+  const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
+  if (has(R"(build program corresponding to "Ninja")")) return "ninja";
+  if (has(R"(build program corresponding to "Unix Makefiles")")) return "make";
+  if (has("Could NOT find GTest")) return "GoogleTest";
+  std::string program;
+  RE2::PartialMatch(line, not_found, &program);
+  return program;
+}
+
+std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string& line) {
+  static const RE2 newer_cmake(R"(CMake ([\d.]+) or higher is required)", RE2::Latin1);
+  const auto& host = steps.host.settings.name;
+  const auto program = missing_program_in(line);
+  if (const auto command = install_command_of(program); !command.empty())
+    return HostLack{formatted("{} lacks {}", host, program), command};
+  if (std::string version; RE2::PartialMatch(line, newer_cmake, &version))
+    return HostLack{formatted("{} lacks CMake {} or newer", host, version), command_for_newer_cmake()};
+  const auto& target = steps.cell.tools.arch;
+  if (target && target->variant != Arch::Variant::plain && trim(line) == "CMAKE_CUDA_ARCHITECTURES:")
+    return HostLack{formatted("the CMake of {} is too old to know {}", host, target->name()), command_for_newer_cmake()};
+  return std::nullopt;
+}
+
+std::optional<HostLack> lack_of_part(const Toolkit& toolkit, const std::string& host, const std::string& line) {
+  static const RE2 missed("No such file|file not found|cannot find", RE2::Latin1);
+  if (!RE2::PartialMatch(line, missed)) return std::nullopt;
+  for (const auto& part : missing_parts_of(toolkit)) {
+    if (!RE2::PartialMatch(line, formatted(R"({}\b)", RE2::QuoteMeta(part.mention)))) continue;
+    return HostLack{.reason = formatted("CUDA {} of {} lacks {}", toolkit.version, host, part.package),
+                    .command = formatted("archgrid toolkit install {}", major_minor(toolkit.version)),
+                    .cause = Cause::library_missing};
+  }
+  return std::nullopt;
+}
+
+std::optional<HostLack> lack_named_by_cause(const PhaseSteps& steps, const Outcome& failure) {
+  if (failure.cause == Cause::host_compiler_unsupported && steps.toolkit() != nullptr)
+    return lack_of_older_gcc(steps.compiler, *steps.toolkit());
+  // A cell that names a target has a build that ignores it.
+  if (failure.cause == Cause::arch_not_set && !steps.demand().arch.named()) {
+    return HostLack{.reason = "the build looks for a card, and archgrid shows none to builds",
+                    .advice = failure.fix,
+                    .cause = failure.cause,
+                    .may_retry = false};
+  }
+  if (failure.cause == Cause::no_device && steps.runner.surroundings.hides_mps()) {
+    return HostLack{.reason = "the card is behind MPS, which only trusted code may reach from the sandbox",
+                    .command = "sudo nvidia-smi --compute-mode=DEFAULT",
+                    .cause = failure.cause};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outcome& failure) {
+  const auto& expectations = steps.cell.planned.expectations;
+  if (failure.cause && std::ranges::count(expectations, failure.cause, &Expectation::cause) > 0) return std::nullopt;
+  if (steps.cell.lack_in_source) return steps.cell.lack_in_source;
+  if (auto lack = lack_named_by_cause(steps, failure)) return lack;
+  for (const auto& line : failure.excerpt) {
+    if (auto lack = lack_of_tool(steps, line)) return lack;
+    if (steps.toolkit() == nullptr) continue;
+    if (auto lack = lack_of_part(*steps.toolkit(), steps.host.settings.name, line)) return lack;
+  }
+  return std::nullopt;
+}
+
+}  // namespace archgrid
