@@ -523,7 +523,7 @@ components:
       enum: [arch-not-in-binary, arch-unknown-to-toolkit, arch-feature-unsupported, driver-too-old, driver-broken,
         no-device, host-compiler-unsupported, toolkit-api-removed, library-missing, library-mismatch,
         library-call-failed, launch-resources, out-of-memory, illegal-memory-access, device-assert, hardware-fault,
-        wrong-toolkit, wrong-result, gpu-not-used, launch-lost]
+        wrong-toolkit, wrong-result, gpu-not-used, launch-lost, arch-not-set, kernel-timeout]
     LoadVerdict:
       enum: [native, jit, partial, driver-too-old, no-code]
     Trust:
@@ -609,6 +609,7 @@ components:
         problem: {type: string, description: "Why the host takes no work for now"}
         work_root: {type: string}
         carried_builds: {enum: ["off", projects, all]}
+        platform: {$ref: "#/components/schemas/Platform"}
     RememberedCard:
       type: object
       properties:
@@ -638,6 +639,7 @@ components:
         jit: {type: integer}
         driver_too_old: {type: integer}
         no_code: {type: integer}
+        unknown: {type: integer}
     InspectedBinary:
       type: object
       properties:
@@ -648,6 +650,13 @@ components:
         modules: {$ref: "#/components/schemas/ModuleCounts"}
         uniform: {type: boolean}
         needed_driver: {type: string}
+        needs_unknown_driver: {type: boolean, description: "It needs a driver newer than archgrid's tables"}
+    Cpu: {enum: [x86_64, aarch64]}
+    Platform:
+      type: object
+      properties:
+        cpu: {$ref: "#/components/schemas/Cpu"}
+        glibc: {type: string, description: "Its version; empty if it is unknown"}
     Evidence:
       type: object
       properties:
@@ -655,6 +664,7 @@ components:
         toolkit: {type: string}
         nvcc: {type: string}
         host_compiler: {type: string}
+        platform: {oneOf: [{$ref: "#/components/schemas/Platform"}, {type: "null"}]}
         driver: {type: string}
         cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
         binaries: {type: array, items: {$ref: "#/components/schemas/InspectedBinary"}}
@@ -752,6 +762,7 @@ components:
         gpus: {type: integer}
         has_tests: {type: boolean}
         is_carried: {type: boolean}
+        cpu: {oneOf: [{$ref: "#/components/schemas/Cpu"}, {type: "null"}]}
         witness: {enum: ["on", strict, warn, "off"]}
         build: {oneOf: [{$ref: "#/components/schemas/CarriedBuild"}, {type: "null"}]}
     Expectation:

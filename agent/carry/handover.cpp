@@ -28,6 +28,7 @@ Strings linked_files_of(const CarriedFiles& carried, const fs::path& step_folder
 void record_needs(BuildRecord& record, const Recipe& recipe, const StepRunner& runner) {
   const auto linkage = read_linkage(record.linked_files, runner);
   record.libraries = linkage.libraries;
+  record.needed_glibc = glibc_needed_by(record.linked_files, runner);
   record.unresolved = {linkage.unresolved.begin(), linkage.unresolved.end()};
   record.evidence.libraries = cuda_libraries_of(linkage);
   for (const auto& word : words_of_tests(recipe)) {

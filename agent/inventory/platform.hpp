@@ -1,19 +1,16 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "agent/base/settings.hpp"
+#include "core/model/platform.hpp"
 
 namespace archgrid {
 
-enum class Cpu : std::uint8_t { x86_64, aarch64 };
-
-/// What a program must have been built for to start on a machine.
-struct Platform {
-  Cpu cpu = Cpu::x86_64;
-  std::string glibc;  // its version
-};
-
 /// That of this machine.
 const Platform& own_platform();
+
+/// That which steps meet. A wrapper may give them another glibc.
+inline Platform platform_of_steps(const StepPolicy& policy) {
+  return policy.wrapper.empty() ? own_platform() : Platform{own_platform().cpu};
+}
 
 }  // namespace archgrid

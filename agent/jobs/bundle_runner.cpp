@@ -49,6 +49,8 @@ std::vector<BundleChoice> BundleRunner::choose(const Selection& selection) {
       choice.tools.gpu = capability_for(demand, inventory.driver.cards);
       if (!choice.tools.gpu) choice.obstacle = missing_cards(demand, inventory.driver);
     }
+    if (auto obstacle = obstacle_in_platform(bundled->artifact.record.needed_platform(), inventory.platform))
+      choice.obstacle = std::move(obstacle);
     choices.push_back(std::move(choice));
   }
   if (choices.empty()) throw InputError("the bundle has none of the selected cells");

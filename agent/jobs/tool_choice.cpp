@@ -24,6 +24,8 @@ CellTools tools_of(const HostMatch& match, const std::optional<Arch>& gpu, const
 
 CellTools tools_to_build(const Demand& demand, const Assignment& assignment, const Inventory& inventory,
                          const std::string& host) {
+  if (const auto obstacle = demand.cpu ? obstacle_in_platform({*demand.cpu}, inventory.platform) : std::nullopt)
+    throw std::runtime_error(describe(*obstacle, host));
   const auto gpu = checked_gpu(demand, assignment);
   return tools_of(match_builder(demand, {assignment.source, assignment.trust}, inventory, gpu), gpu, inventory, host);
 }

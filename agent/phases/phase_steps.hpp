@@ -32,6 +32,7 @@ struct PhaseSteps {
   const PhaseChannel& channel;
   BuildRecord record;
   HostTool compiler;  // of a build
+  Platform needed_platform;  // by the build that is to be tested
   LinkedStop stop;  // ends the steps
   StepRunner runner;
 

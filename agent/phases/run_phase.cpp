@@ -21,7 +21,8 @@ AttemptResult result_of_lack(const HostLack& lack, Strings excerpt = {}) {
 PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const PhaseChannel& channel) {
   PhaseSteps steps(host, order.cell, channel);
   if (const auto* test = std::get_if<TestOrder>(&order.task)) steps.record = test->record;
-  steps.record.evidence.platform = own_platform();
+  steps.needed_platform = steps.record.needed_platform();
+  steps.record.evidence.platform = platform_of_steps(host.settings.steps);
   AttemptResult result;
   try {
     steps.set_up_environment();

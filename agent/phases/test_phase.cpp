@@ -23,6 +23,8 @@ AttemptResult unavailable_here(const PhaseSteps& steps, const Obstacle& obstacle
 /// Why the tests of another machine's build cannot start here.
 std::optional<AttemptResult> check_on_arrival(PhaseSteps& steps) {
   auto& record = steps.record;
+  if (const auto obstacle = obstacle_in_platform(steps.needed_platform, record.evidence.platform.value()))
+    return unavailable_here(steps, *obstacle);
   steps.surround({});
   const auto driver = steps.demand().gpus.is_none() ? DriverInfo() : steps.host.monitor.look_at_driver().info;
   if (const auto obstacle = obstacle_in_driver(steps.demand(), record.evidence.toolkit, driver))

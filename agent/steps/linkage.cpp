@@ -4,6 +4,8 @@
 
 #include "core/base/file_slice.hpp"
 #include "core/binaries/elf_file.hpp"
+#include "core/base/mapped_file.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -53,6 +55,26 @@ Strings cuda_libraries_of(const Linkage& linkage) {
     if (is_redistributable(name)) files.insert(resolved(file));
   }
   return {files.begin(), files.end()};
+}
+
+std::string glibc_needed_by(const Strings& files, const StepRunner& runner) {
+  static const RE2 symbol_version(R"(\x00GLIBC_(\d+\.\d+))", RE2::Latin1);
+  std::string newest;
+  for (const auto& name : files) {
+    const auto path = runner.directory / name;
+    if (!runner.surroundings.holds(path) || !is_linked_file(path)) continue;
+    try {
+      const MappedFile file(path);
+      const ElfFile elf(file.bytes());
+      const auto* names = elf.find(".dynstr");
+      auto rest = names == nullptr ? re2::StringPiece() : re2::StringPiece(names->bytes.data(), names->bytes.size());
+      for (std::string version; RE2::FindAndConsume(&rest, symbol_version, &version);) {
+        if (compare_versions(version, newest) > 0) newest = version;
+      }
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the tester's loader has the last word
+    }
+  }
+  return newest;
 }
 
 bool is_linked_file(const fs::path& file) {

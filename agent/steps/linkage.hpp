@@ -24,4 +24,7 @@ Strings cuda_libraries_of(const Linkage& linkage);
 
 bool is_linked_file(const fs::path& file);
 
+/// The newest version of glibc whose symbols one of these files names; empty if none does.
+std::string glibc_needed_by(const Strings& files, const StepRunner& runner);
+
 }  // namespace archgrid

@@ -6,6 +6,7 @@
 #include "agent/toolkits/toolkit_install.hpp"
 #include "core/base/format.hpp"
 #include "core/placement/host_match.hpp"
+#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 
@@ -14,6 +15,7 @@ void install_toolkits_for(const Plan& plan, const AgentSettings& settings, const
   auto toolkits = finder.find();
   std::set<std::pair<std::string, bool>> tried;
   for (const auto& cell : plan.cells) {
+    if (cell.demand.cpu && cell.demand.cpu != own_platform().cpu) continue;
     auto demand = cell.demand;
     if (demand.arch.is_native()) demand.arch = Target();
     std::erase_if(demand.needs, [](const std::string& need) {

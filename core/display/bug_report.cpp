@@ -15,6 +15,7 @@ std::string list_evidence(const Evidence& evidence) {
     if (!text.empty()) list += formatted("- {}: {}\n", label, markdown_code(text));
   };
   for (const auto& card : evidence.cards) add("Card", formatted("{} ({})", card.name, name_of(card.capability)));
+  if (evidence.platform) add("Platform", describe(*evidence.platform));
   add("Driver", evidence.driver);
   add("Toolkit", evidence.toolkit);
   add("Host compiler", evidence.host_compiler.substr(0, evidence.host_compiler.find(" (")));

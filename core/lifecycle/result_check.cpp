@@ -90,6 +90,8 @@ void check_result(const AttemptResult& result, Phase phase, const Demand& demand
   if (state != CellState::error && !(phase == Phase::build ? is_build_result : is_test_result)) {
     throw InputError(formatted("outcome.state: a {} cannot end as '{}'", name_of(phase), name_of(state)));
   }
+  if (demand.cpu && !is_missed(state) && result.outcome.evidence.cpu() != demand.cpu)
+    throw InputError("outcome.evidence.platform: the cell asks for " + name_of(*demand.cpu));
   if (!ran_tests(state) && !result.tests.empty()) throw InputError("tests: only a test run has any");
   if (result.tests.size() > max_tests_per_cell)
     throw InputError(formatted("tests: the limit is {}", max_tests_per_cell));

@@ -56,7 +56,9 @@ Transition retried_or_ended(Cell cell, const AttemptResult& result, int earlier_
 Transition after_carried_build(Cell cell, const AttemptResult& result) {
   if (!result.artifact) return ended(std::move(cell), result.outcome);
   const auto& artifact = *result.artifact;
-  cell.carried_build = {artifact.record.evidence.toolkit, std::filesystem::path(artifact.folder).parent_path()};
+  cell.carried_build = CarriedBuild{.toolkit = artifact.record.evidence.toolkit,
+                                    .work_root = std::filesystem::path(artifact.folder).parent_path(),
+                                    .needed_platform = artifact.record.needed_platform()};
   cell.outcome = {.state = CellState::queued, .evidence = result.outcome.evidence};
   cell.host.clear();
   return {std::move(cell)};
@@ -65,8 +67,9 @@ Transition after_carried_build(Cell cell, const AttemptResult& result) {
 std::string why_only_built(const Demand& demand, JobKind job) {
   if (job == JobKind::pack) return "it was built for a bundle";
   if (!demand.has_tests) return "there is no test step";
-  if (!demand.gpus.capability) return "no host has a card that could run it";
-  return formatted("no host has an {} card", demand.gpus.name());
+  const auto host = demand.cpu ? name_of(*demand.cpu) + " host" : "host";
+  if (!demand.gpus.capability) return formatted("no {} has a card that could run it", host);
+  return formatted("no {} has an {} card", host, demand.gpus.name());
 }
 
 Transition after_event(Cell cell, const RuledOut& event) {

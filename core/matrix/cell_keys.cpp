@@ -10,6 +10,7 @@
 #include "core/cuda/arch.hpp"
 #include "core/model/gpu_work.hpp"
 #include "core/model/inspection.hpp"
+#include "core/model/platform.hpp"
 
 namespace archgrid {
 
@@ -49,7 +50,7 @@ const Strings& reserved_cell_keys() {
 }
 
 const Strings& version_2_cell_keys() {
-  static const Strings keys{"witness"};
+  static const Strings keys{"witness", "cpu"};
   return keys;
 }
 
@@ -63,6 +64,7 @@ std::string canonical_value(const std::string& key, const std::string& text) {
   if (key == "inspect") return one_of(word, all_names<Strictness>());
   if (key == "ptx_jit") return one_of(word, all_names<PtxJit>());
   if (key == "witness") return one_of(as_on_or_off(word), all_names<WitnessMode>());
+  if (key == "cpu") return name_of(require_cpu(word));
   if (key == "gpus") {
     const auto count = parse_integer(word).value_or(-1);
     if (count < 0 || count > 64) throw InputError(formatted("'{}' is not a number of cards from 0 to 64", word));

@@ -79,6 +79,7 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   if (matrix.sanitizer_for(written)) needs += ",compute-sanitizer";
   demand.needs = split(canonical_value("needs", needs), ",");
   if (const auto mode = matrix.setting(cell, "witness"); !mode.empty()) demand.witness = from_name<WitnessMode>(mode);
+  if (const auto cpu = matrix.setting(cell, "cpu"); !cpu.empty()) demand.cpu = require_cpu(cpu);
   demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && !demand.arch.is_native();
   return demand;
 }
@@ -88,7 +89,9 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
 std::string PlannedCell::build_key() const {
   auto needs = demand.needs;
   std::erase(needs, "compute-sanitizer");
-  return dump_json({build_values_of(combination_of(values)), needs});
+  Json key{build_values_of(combination_of(values)), needs};
+  if (demand.cpu) key.push_back(*demand.cpu);
+  return dump_json(key);
 }
 
 Plan make_plan(const Matrix& matrix, const Selection& selection) {

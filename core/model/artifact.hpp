@@ -24,6 +24,9 @@ struct BuildRecord {
   Strings programs;                              // the builder's own that the test steps name
   std::string cupti;                             // the toolkit's, for a bundle to bring
   std::string ptx_version;  // as in its Toolkit
+  std::string needed_glibc;  // the newest version that the linked files name
+
+  Platform needed_platform() const { return {evidence.cpu(), needed_glibc}; }
 };
 
 /// The files that a build hands to tests on another host.
@@ -38,6 +41,7 @@ struct CarriedBuild {
   std::string toolkit;  // the exact version
   std::string work_root;
   std::map<std::string, std::string> lacks;  // by host, what it has found that it lacks
+  Platform needed_platform;
 
   auto operator<=>(const CarriedBuild&) const = default;
 };

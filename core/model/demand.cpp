@@ -35,7 +35,7 @@ bool Demand::takes(const std::optional<Arch>& capability) const {
   return capability && (!arch.named() || ptx_runs_on(*arch.named(), *capability));
 }
 
-BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness))
+BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness, cpu))
 
 /// `build` is a cell's carried build, which the cell's own JSON fills in.
 void to_json(Json& json, const Demand& value) {

@@ -2,6 +2,7 @@
 
 #include "core/cuda/arch.hpp"
 #include "core/model/gpu_work.hpp"
+#include "core/model/platform.hpp"
 
 namespace archgrid {
 
@@ -51,6 +52,7 @@ struct Demand {
   bool has_tests = false;
   bool is_carried = false;  // one host may build it and another test it
   WitnessMode witness = WitnessMode::on;
+  std::optional<Cpu> cpu;  // none for either kind
 
   bool tests_on_card() const { return has_tests && !gpus.is_none(); }
   bool needs_card() const { return tests_on_card() || arch.is_native(); }

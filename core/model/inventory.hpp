@@ -10,6 +10,7 @@
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/model/platform.hpp"
 
 namespace archgrid {
 
@@ -85,6 +86,7 @@ struct Inventory {
   std::string problem;    // why the host takes no work for now, such as a full disk
   std::string work_root;  // empty from a release that cannot carry builds
   CarriedBuilds carried_builds = CarriedBuilds::off;
+  Platform platform;
 
   bool operator==(const Inventory&) const = default;
 };

@@ -27,6 +27,7 @@ std::string describe(const Obstacle& obstacle, const std::string& host) {
     case carried_build: return it("does not test what others have built; its owner can add " + fix);
     case suite_edition:
       return it(formatted("has another edition of {}; run the server's release of archgrid there", subject));
+    case other_cpu: return it(formatted("is an {} machine, and the cell needs {}", found, wanted));
     case other_driver: return it(formatted("has driver {}, not {}", found, wanted));
     case old_driver:
       return it(formatted("has driver {}, but CUDA {} needs {}; upgrade the driver", found, subject,

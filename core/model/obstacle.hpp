@@ -15,6 +15,7 @@ struct Obstacle {
     carried_build,
     // It lacks something.
     suite_edition,       // subject
+    other_cpu,  // wanted, found
     other_driver,        // wanted, found
     old_driver,          // subject: the toolkit; found
     no_toolkit,          // wanted, which may be empty

@@ -102,6 +102,13 @@ const Toolkit* toolkit_for_tests(const Demand& demand, const Inventory& inventor
 
 }  // namespace
 
+std::optional<Obstacle> obstacle_in_platform(const Platform& needed, const Platform& machine) {
+  if (needed.cpu != machine.cpu)
+    return Obstacle{.kind = Obstacle::Kind::other_cpu, .wanted = name_of(needed.cpu), .found = name_of(machine.cpu)};
+  if (machine.glibc.empty() || compare_versions(machine.glibc, needed.glibc) >= 0) return std::nullopt;
+  return Obstacle{.kind = Obstacle::Kind::old_glibc, .subject = "GLIBC_" + needed.glibc, .found = machine.glibc};
+}
+
 std::optional<Obstacle> obstacle_to_code(const Code& code, const Inventory& inventory) {
   const auto& source = code.source;
   if (!inventory.scope.empty() && !is_in_scope(project_repository(source), inventory.scope))

@@ -32,6 +32,9 @@ HostMatch match_builder(const Demand& demand, const Code& code, const Inventory&
 /// the match's toolkit is only a place to find them.
 HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit);
 
+/// What keeps a machine from running programs that need this much. An unknown glibc is left to the loader.
+std::optional<Obstacle> obstacle_in_platform(const Platform& needed, const Platform& machine);
+
 /// What keeps the host from running this code at all.
 std::optional<Obstacle> obstacle_to_code(const Code& code, const Inventory& inventory);
 

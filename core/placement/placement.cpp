@@ -118,6 +118,7 @@ Placement place_tests(const PlacementRequest& request, const std::vector<Host>& 
     if (build && build->lacks.contains(host.name))
       return Obstacle{.kind = Obstacle::Kind::told_by_agent, .detail = build->lacks.at(host.name)};
     auto obstacle = match_tester(request.demand, request.code, host.inventory, toolkit).obstacle;
+    if (!obstacle && build) obstacle = obstacle_in_platform(build->needed_platform, host.inventory.platform);
     if (obstacle || !build || build->work_root == host.inventory.work_root) return obstacle;
     return Obstacle{.kind = Obstacle::Kind::work_root_to_test, .wanted = build->work_root};
   };
@@ -126,12 +127,19 @@ Placement place_tests(const PlacementRequest& request, const std::vector<Host>& 
   return placement;
 }
 
-/// For testers that have one of these work roots.
-Placement place_build(const PlacementRequest& request, const std::vector<Host>& builders, const Strings& work_roots) {
+/// A builder needs the CPU and the work root of one of the testers.
+Placement place_build(const PlacementRequest& request, const std::vector<Host>& builders,
+                      const std::vector<const Inventory*>& testers) {
   const auto check = [&](const Host& host, const std::optional<Arch>& gpu) -> std::optional<Obstacle> {
-    auto obstacle = match_builder(request.demand, request.code, host.inventory, gpu).obstacle;
-    if (obstacle || contains(work_roots, host.inventory.work_root)) return obstacle;
-    return Obstacle{.kind = Obstacle::Kind::work_root_to_build, .wanted = work_roots.front()};
+    const auto& own = host.inventory;
+    if (auto obstacle = match_builder(request.demand, request.code, own, gpu).obstacle) return obstacle;
+    auto obstacle = obstacle_in_platform({testers.front()->platform.cpu}, own.platform);
+    for (const auto* tester : testers) {
+      if (tester->platform.cpu != own.platform.cpu) continue;
+      if (tester->work_root == own.work_root) return std::nullopt;
+      obstacle = Obstacle{.kind = Obstacle::Kind::work_root_to_build, .wanted = tester->work_root};
+    }
+    return obstacle;
   };
   auto placement = place_without_card(check, builders);
   placement.job = JobKind::build;
@@ -146,14 +154,14 @@ Placement place_carried(const PlacementRequest& request, const std::vector<Host>
   if (tests.kind == blocked && whole.kind == ready) return whole;
   if (tests.kind == blocked || request.carried_build) return tests;
 
-  Strings work_roots;
+  std::vector<const Inventory*> testers;
   std::vector<Host> without_cards;
   for (const auto& host : hosts) {
-    if (tests.takers.contains(host.id)) work_roots.push_back(host.inventory.work_root);
+    if (tests.takers.contains(host.id)) testers.push_back(&host.inventory);
     if (host.cards.empty()) without_cards.push_back(host);
   }
-  if (auto build = place_build(request, without_cards, work_roots); build.kind == ready) return build;
-  if (whole.kind != ready) return place_build(request, hosts, work_roots);
+  if (auto build = place_build(request, without_cards, testers); build.kind == ready) return build;
+  if (whole.kind != ready) return place_build(request, hosts, testers);
   whole.testers = std::move(tests.takers);
   return whole;
 }
@@ -166,10 +174,8 @@ std::string first_few(Strings items, std::string_view separator) {
   return join(items, separator);
 }
 
-}  // namespace
-
-Placement place(const PlacementRequest& request, const std::vector<Host>& hosts) {
-  if (hosts.empty()) return {Placement::Kind::no_agents};
+/// Among hosts whose CPU will do.
+Placement place_among(const PlacementRequest& request, const std::vector<Host>& hosts) {
   const auto& demand = request.demand;
   const auto check = [&](const Host& host, const std::optional<Arch>& gpu) {
     return match_builder(demand, request.code, host.inventory, gpu).obstacle;
@@ -181,6 +187,24 @@ Placement place(const PlacementRequest& request, const std::vector<Host>& hosts)
   if (!demand.arch.is_native()) return place_without_card(check, hosts);
   const Obstacle no_card{.kind = Obstacle::Kind::no_card_for_native, .fix = "--arch sm_89"};
   return {Placement::Kind::unavailable, {HostObstacle{.obstacle = no_card}}};
+}
+
+}  // namespace
+
+Placement place(const PlacementRequest& request, const std::vector<Host>& hosts) {
+  if (hosts.empty()) return {Placement::Kind::no_agents};
+  if (!request.demand.cpu) return place_among(request, hosts);
+  // A card in the other kind of machine is none for this cell.
+  std::vector<Host> fitting;
+  HostAnswers others;
+  for (const auto& host : hosts) {
+    if (const auto obstacle = obstacle_in_platform({*request.demand.cpu}, host.inventory.platform)) {
+      others.add_never(host, *obstacle);
+    } else {
+      fitting.push_back(host);
+    }
+  }
+  return fitting.empty() ? others.best() : place_among(request, fitting);
 }
 
 std::string describe(const Placement& placement) {

@@ -20,9 +20,11 @@ ChangeKind kind_of_change(CellState before, CellState after) {
 
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {
   const auto card_of = [](const Evidence& evidence) { return evidence.cards.empty() ? "" : evidence.cards[0].name; };
+  const auto cpu_of = [](const Evidence& evidence) { return evidence.platform ? name_of(evidence.cpu()) : ""; };
   const auto& old_tools = before.outcome.evidence;
   const auto& new_tools = after.outcome.evidence;
   std::vector<HostChange> changes{{"host", before.host, after.host},
+                                  {"cpu", cpu_of(old_tools), cpu_of(new_tools)},
                                   {"card", card_of(old_tools), card_of(new_tools)},
                                   {"driver", old_tools.driver, new_tools.driver},
                                   {"toolkit", old_tools.toolkit, new_tools.toolkit},

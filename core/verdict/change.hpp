@@ -22,7 +22,7 @@ struct HostChange {
 };
 ARCHGRID_DECLARE_JSON(HostChange);
 
-/// The host, card, driver, toolkit, compiler and libraries, where both cells recorded them and they differ.
+/// The host, CPU, card, driver, toolkit, compiler and libraries, where both cells recorded them and they differ.
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after);
 
 }  // namespace archgrid

@@ -9,6 +9,7 @@
 #include "server/store/commit_statuses.hpp"
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
+#include "server/scheduling/cpu_choice.hpp"
 
 namespace archgrid {
 
@@ -63,6 +64,7 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
       run_id = *earlier;
       return;
     }
+    return_to_failing_cpus(scheduler, connection, request, origin, plan);
     const auto run = insert_run(connection, request, plan, origin);
     run_id = run.id;
     updates.note_new_run(run_id);

@@ -73,10 +73,10 @@ void update_cell(Connection& connection, const Cell& cell) {
   const bool has_ended = !is_under_way(cell.state());
   connection.execute(
       R"(UPDATE cells SET state = ?, reason = ?, host = ?, outcome = ?, expected = ?, broken_expectation = ?, tests = ?,
-                          failed_tests = ?, carried_build = ?, finished_at_ms = ? WHERE id = ?)",
+                          failed_tests = ?, carried_build = ?, cpu = ?, finished_at_ms = ? WHERE id = ?)",
       cell.state(), cell.outcome.reason, cell.host, encode(cell.outcome), cell.expected, cell.broken_expectation,
       encode(cell.tests), encode(cell.failed_tests), cell.carried_build ? encode(*cell.carried_build) : "",
-      has_ended ? std::optional(unix_time_ms()) : std::nullopt, cell.id);
+      name_of(cell.outcome.evidence.cpu()), has_ended ? std::optional(unix_time_ms()) : std::nullopt, cell.id);
   if (has_ended) enter_in_grid(connection, cell);
 }
 

@@ -1,8 +1,44 @@
 #include "server/store/grids.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "server/store/connection.hpp"
+#include "core/verdict/change.hpp"
 
 namespace archgrid {
+
+namespace {
+
+struct GridRow {
+  std::int64_t combination_id = 0;
+  std::string cpu;
+  bool only_real = false;
+  std::int64_t cell_id = 0;
+  CellState state = CellState::queued;
+};
+
+/// A kind of CPU counts until its last host is retired, as a card does.
+bool is_cpu_in_fleet(Connection& connection, const std::string& cpu) {
+  return connection.integer("SELECT 1 FROM hosts WHERE coalesce(inventory ->> '$.platform.cpu', 'x86_64') = ?", cpu)
+      .has_value();
+}
+
+/// From the rows of one combination, newest first.
+GridEntry entry_of(Connection& connection, const std::vector<GridRow>& rows) {
+  GridEntry entry{std::ranges::find(rows, false, &GridRow::only_real)->cell_id};
+  if (const auto real = std::ranges::find(rows, true, &GridRow::only_real); real != rows.end())
+    entry.real_cell_id = real->cell_id;
+  for (const auto& row : rows) {
+    if (!row.only_real || !is_failure(row.state) || row.cpu == rows.front().cpu) continue;
+    const auto& latest = *std::ranges::find(rows, row.cpu, &GridRow::cpu);
+    if (!came_through(latest.state, row.state) && is_cpu_in_fleet(connection, row.cpu))
+      entry.failure_on_other_cpu = row.cell_id;
+  }
+  return entry;
+}
+
+}  // namespace
 
 void enter_in_grid(Connection& connection, const Cell& ended_cell) {
   if (ended_cell.state() == CellState::cancelled) return;
@@ -10,8 +46,8 @@ void enter_in_grid(Connection& connection, const Cell& ended_cell) {
     if (only_real && !ran_tests(ended_cell.state()) && !is_failure(ended_cell.state())) return;
     // Neither a slow run nor the rerun of an old one may replace a newer result.
     connection.execute(R"(
-        INSERT INTO latest_cells (project_id, local, ref, combination_id, only_real, place, cell_id)
-        SELECT project_id, local, iif(local, '', ref), combination_id, ?2, runs.place, cells.id
+        INSERT INTO latest_cells (project_id, local, ref, combination_id, cpu, only_real, place, cell_id)
+        SELECT project_id, local, iif(local, '', ref), combination_id, cpu, ?2, runs.place, cells.id
         FROM cells JOIN runs ON runs.id = run_id
         WHERE cells.id = ?1 AND (local OR purpose = 'branch')
         ON CONFLICT DO UPDATE SET place = excluded.place, cell_id = excluded.cell_id
@@ -30,15 +66,21 @@ std::vector<GridName> list_grids(Connection& connection, std::int64_t project_id
 }
 
 std::vector<GridEntry> load_grid(Connection& connection, std::int64_t project_id, const GridName& name) {
-  const auto read_entry = [](const Rows& row) {
-    return GridEntry{row.integer("latest_cell_id"), row.optional_integer("real_cell_id")};
+  const auto read_row = [](const Rows& row) {
+    return GridRow{row.integer("combination_id"), row.text("cpu"), row.flag("only_real"), row.integer("cell_id"),
+                   from_name<CellState>(row.text("state"))};
   };
-  return connection.all(read_entry, R"(
-      SELECT max(cell_id) FILTER (WHERE NOT only_real) AS latest_cell_id,
-             max(cell_id) FILTER (WHERE only_real) AS real_cell_id
-      FROM latest_cells WHERE project_id = ? AND local = ? AND ref = ?
-      GROUP BY combination_id ORDER BY combination_id)",
-                        project_id, name.local, name.ref);
+  auto rows = connection.all(read_row, R"(
+      SELECT latest.combination_id AS combination_id, latest.cpu AS cpu, only_real, cell_id, state
+      FROM latest_cells AS latest JOIN cells ON cells.id = cell_id WHERE project_id = ? AND local = ? AND ref = ?
+      ORDER BY latest.place DESC, cell_id DESC)",
+                             project_id, name.local, name.ref);
+  std::map<std::int64_t, std::vector<GridRow>> by_combination;
+  for (auto& row : rows) by_combination[row.combination_id].push_back(std::move(row));
+  std::vector<GridEntry> entries;
+  entries.reserve(by_combination.size());
+  for (const auto& combination : by_combination) entries.push_back(entry_of(connection, combination.second));
+  return entries;
 }
 
 }  // namespace archgrid

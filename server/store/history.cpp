@@ -20,14 +20,29 @@ std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell
                                        std::int64_t limit) {
   static const auto sql = R"(
       SELECT cells.id AS id, cells.state AS state, coalesce(cells.tests ->> 'flaky', 0) > 0 AS passed_on_retry,
-             coalesce(runs.source ->> 'digest', '') AS digest)" +
+             coalesce(runs.source ->> 'digest', '') AS digest, cells.cpu AS cpu)" +
                           from_lineage + newest_first + "LIMIT ?4";
   return connection.all(
       [](const Rows& row) {
         return PastCell{row.integer("id"), from_name<CellState>(row.text("state")), row.flag("passed_on_retry"),
-                        row.text("digest")};
+                        row.text("digest"), require_cpu(row.text("cpu"))};
       },
       sql, cell_id, lineage.local, lineage.ref, limit);
+}
+
+std::optional<Cpu> cpu_that_still_fails(Connection& connection, std::int64_t project_id, const Values& combination,
+                                        const Provenance& provenance) {
+  // SQLite takes the other columns from the row that has the max().
+  return connection.first([](const Rows& row) { return require_cpu(row.text("cpu")); }, R"(
+      SELECT cpu, state, max(id) AS newest FROM (
+        SELECT cells.id AS id, cpu, state FROM combinations CROSS JOIN cells ON combination_id = combinations.id
+        CROSS JOIN runs ON runs.id = run_id
+        WHERE combinations.project_id = ?1 AND combinations."values" = ?2 AND purpose != 'contributed'
+          AND runs.ref = ?3 AND pull_request IS ?4
+          AND state IN ('passed', 'built', 'failed', 'build-failed', 'wrong-binary')
+        ORDER BY cells.place DESC, cells.id DESC LIMIT 200)
+      GROUP BY cpu HAVING state NOT IN ('passed', 'built') ORDER BY newest)",
+                          project_id, encode(combination), provenance.ref, provenance.pull_request);
 }
 
 bool has_run_before(Connection& connection, std::int64_t run_id, const std::string& ref) {

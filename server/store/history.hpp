@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/states.hpp"
+#include "core/model/messages.hpp"
 
 namespace archgrid {
 
@@ -23,6 +24,7 @@ struct PastCell {
   CellState state = CellState::queued;
   bool passed_on_retry = false;
   std::string digest;
+  Cpu cpu = Cpu::x86_64;
 };
 
 /// The ended cells with the same combination as this one, newest first.
@@ -41,5 +43,9 @@ struct Predecessor {
 /// over.
 std::optional<Predecessor> find_predecessor(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                             bool needs_tests);
+
+/// The kind of CPU whose latest result of this combination, on the same ref or pull request, is a failure.
+std::optional<Cpu> cpu_that_still_fails(Connection& connection, std::int64_t project_id, const Values& combination,
+                                        const Provenance& provenance);
 
 }  // namespace archgrid

@@ -13,6 +13,10 @@ namespace {
 
 void add_entry(Connection& connection, const GridEntry& entry, Board& board) {
   auto& shown = board.cells.emplace_back(find_cell(connection, entry.latest_cell_id).value());
+  if (entry.failure_on_other_cpu && !is_failure(shown.state())) {
+    shown = find_cell(connection, *entry.failure_on_other_cpu).value();
+    return;
+  }
   if (!entry.real_cell_id || (shown.state() != CellState::built && !is_missed(shown.state()))) return;
   auto real = find_cell(connection, *entry.real_cell_id).value();
   // A broken build ends the standing of the results before it, and says nothing about a later build.

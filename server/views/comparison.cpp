@@ -26,6 +26,10 @@ void add_pair(Connection& connection, const Cell& before, const Cell& after, Com
                 .host_changes = host_changes(before, after)};
   if (after.tests.failed > 0) change.broken_tests = tests_failing_only_in(connection, after.id, before.id);
   if (before.tests.failed > 0) change.fixed_tests = tests_failing_only_in(connection, before.id, after.id);
+  if (kind == ChangeKind::fixed && before.outcome.evidence.cpu() != after.outcome.evidence.cpu()) {
+    change.kind = ChangeKind::changed;
+    change.fixed_tests.clear();
+  }
   // An old failure must not hide a new one.
   if (!change.broken_tests.empty() ||
       (is_failure(after.state()) && !ran_tests(after.state()) && before.state() == CellState::failed))

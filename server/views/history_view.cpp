@@ -54,7 +54,8 @@ std::optional<Regression> latest_regression(Connection& connection, const std::v
   const auto is_bad = [](const Point& point) { return is_failure(point.state); };
   const auto last_bad = std::ranges::find_if(points, is_bad);
   if (last_bad == points.end()) return std::nullopt;
-  const auto is_good = [&](const Point& point) { return came_through(point.state, last_bad->state); };
+  const auto is_good = [&](const Point& point) { return point.cell.cpu == last_bad->cell.cpu && came_through(point.state, last_bad->state);
+  };
   const auto last_good = std::find_if(last_bad, points.end(), is_good);
   const auto first_bad = std::ranges::find_if(std::make_reverse_iterator(last_good), points.rend(), is_bad);
   const auto fixed = std::find_if(std::make_reverse_iterator(last_bad), points.rend(), is_good);
@@ -69,12 +70,12 @@ std::optional<Regression> latest_regression(Connection& connection, const std::v
 
 Flakiness flakiness_of(const std::vector<Point>& points, bool is_of_test) {
   Flakiness flakiness;
-  std::map<std::string, std::set<CellState>> states_by_commit;
+  std::map<std::pair<std::string, Cpu>, std::set<CellState>> states_by_commit;
   for (const auto& point : points) {
     if (!ran_tests(point.state)) continue;
     ++flakiness.runs;
     if (is_of_test ? point.test->status == TestStatus::flaky : point.cell.passed_on_retry) ++flakiness.passed_on_retry;
-    states_by_commit[point.cell.digest].insert(point.state);
+    states_by_commit[{point.cell.digest, point.cell.cpu}].insert(point.state);
   }
   flakiness.commits_with_both_results =
       std::ranges::count_if(states_by_commit, [](const auto& commit) { return commit.second.size() > 1; });
