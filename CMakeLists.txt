@@ -14,12 +14,13 @@ include(cmake/layers.cmake)
 
 add_subdirectory(witness)
 archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
-  FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data server/store/migrations)
+  FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data agent/toolkits/data
+    server/store/migrations)
 
 archgrid_layer(core
   PARTS base cuda model matrix results diagnosis witness binaries carry placement verdict lifecycle display starter
   LINKS archgrid_embedded archgrid_core_dependencies)
-archgrid_layer(client USES core LINKS CURL::libcurl)
+archgrid_layer(client USES core LINKS CURL::libcurl OpenSSL::SSL)
 archgrid_layer(process USES core)
 archgrid_layer(agent USES core client process
   PARTS base inventory folders cards source surroundings steps reuse witness carry phases spool launchers jobs toolkits
@@ -42,6 +43,7 @@ if(ARCHGRID_LLVM_HEADERS)
   add_library(tidy_plugin MODULE scripts/lib/tidy_plugin.cpp)
   target_include_directories(tidy_plugin SYSTEM PRIVATE ${ARCHGRID_LLVM_HEADERS})
   target_compile_options(tidy_plugin PRIVATE -fno-rtti)
+  add_library(newer_glibc OBJECT EXCLUDE_FROM_ALL cmake/newer_glibc.cpp) # only so that it is linted
 endif()
 
 if(BUILD_TESTING)

@@ -16,6 +16,9 @@ inputs:
   no-reuse:
     description: With `true`, compile everything anew, whatever the hosts have kept
     default: "false"
+  wait:
+    description: With `false`, end once the server has the run, which then reports through its commit status
+    default: "true"
   token:
     description: A trigger token. Without it, the job's OIDC token is used.
   ca-certificate:
@@ -62,6 +65,7 @@ runs:
         INPUT_SUBSET: ${{ inputs.subset }}
         INPUT_ARCH: ${{ inputs.arch }}
         INPUT_NO_REUSE: ${{ inputs.no-reuse }}
+        INPUT_WAIT: ${{ inputs.wait }}
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_CA_CERTIFICATE: ${{ inputs.ca-certificate }}
         INPUT_INSTALL_ONLY: ${{ inputs.install-only }}

@@ -13,7 +13,7 @@ fs::path credential_file(const fs::path& data) { return data / "credential.json"
 
 ARCHGRID_DECLARE_JSON(ServerAccess);
 ARCHGRID_DECLARE_JSON(Credential);
-ARCHGRID_JSON(ServerAccess, url, token, ca_certificates, allows_plain_http)
+ARCHGRID_JSON(ServerAccess, url, token, ca_certificates, allows_plain_http, pinned_key)
 ARCHGRID_JSON(Credential, server, host)
 
 std::optional<Credential> load_credential(const fs::path& data) {

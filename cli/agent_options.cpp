@@ -6,6 +6,7 @@
 #include "agent/launchers/slurm_site.hpp"
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
+#include "agent/source/git_credentials.hpp"
 
 namespace archgrid {
 namespace {
@@ -24,6 +25,8 @@ void AgentOptions::add_to(const CommandLine& command) {
                  "A repository whose code may run here, such as 'github.com/my-lab/*'");
   command.option("--allow-transport", allowed_transports,
                  "How git may fetch: https, ssh or file; by default all three");
+  command.path_option("--git-credentials", git_credentials,
+                      "A file with a line 'HOST TOKEN' for each host whose allowed repositories are private");
   command.flag("--allow-forks", allow_forks,
                "Also run commits that are on no branch of those repositories; needs --isolation");
   command.flag("--wait-for-join", wait_for_join,
@@ -46,7 +49,10 @@ AgentSettings AgentOptions::settings() const {
     joined.url = credential->server.url;
     const auto chosen = joined.access();
     settings.server = credential->server;
-    if (!chosen.ca_certificates.empty()) settings.server.ca_certificates = chosen.ca_certificates;
+    if (!chosen.ca_certificates.empty() || !chosen.pinned_key.empty()) {
+      settings.server.ca_certificates = chosen.ca_certificates;
+      settings.server.pinned_key = chosen.pinned_key;
+    }
     settings.name = credential->host;
   }
   if (!name.empty()) settings.name = name;
@@ -67,7 +73,11 @@ AgentSettings AgentOptions::settings() const {
                                suggest_word(carried_builds, all_names<CarriedBuilds>())));
   settings.sources.carried_builds = from_name<CarriedBuilds>(carried_builds);
   if (!slurm_file.empty()) load_slurm_site(slurm_file);  // so that `doctor` finds its mistakes too
-  settings.steps.hidden_paths = {config, server.token_file};
+  if (!git_credentials.empty()) {
+    settings.sources.git_credentials = fs::absolute(git_credentials);
+    load_git_credentials(git_credentials);  // a bad file is better found now
+  }
+  settings.steps.hidden_paths = {config, server.token_file, settings.sources.git_credentials};
   std::erase(settings.steps.hidden_paths, "");
   return settings;
 }

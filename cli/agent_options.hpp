@@ -16,6 +16,7 @@ struct AgentOptions {
   std::string name;
   Strings allowed_repositories;
   Strings allowed_transports;
+  std::string git_credentials;
   std::string canary_interval = "5m";
   std::string carried_builds = "projects";
   std::string slurm_file;

@@ -44,7 +44,6 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_node_job_command(root);
   archgrid::add_compile_command(root);
   archgrid::add_name_kernels_command(root);
-  archgrid::add_obtain_micromamba_command(root);
 }
 
 }  // namespace

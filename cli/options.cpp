@@ -62,6 +62,7 @@ void ServerOptions::add_to(const CommandLine& command, CommandLine::Presence pre
 void ServerOptions::add_address_to(const CommandLine& command, CommandLine::Presence presence) {
   command.option("--server", url, "The server's URL", presence);
   command.path_option("--ca-file", ca_file, "The certificate of a private authority to trust; or ARCHGRID_CA_FILE");
+  command.option("--pinned-key", pinned_key, "Trust the server that has this key, which 'archgrid invite' prints");
   command.flag("--allow-plain-http", allow_plain_http, "Send the token without TLS; or ARCHGRID_ALLOW_PLAIN_HTTP=1");
 }
 
@@ -83,6 +84,10 @@ ServerAccess ServerOptions::access() const {
     if (start == std::string::npos) throw InputError(formatted("{} holds no certificate in PEM", file));
     access.ca_certificates = text.substr(start);
   }
+  // curl would take anything else for a file's name.
+  if (static const RE2 pin("(sha256//[A-Za-z0-9+/]{43}=)?"); !RE2::FullMatch(pinned_key, pin))
+    throw InputError("--pinned-key: expected sha256// and 44 characters, as 'archgrid invite' prints it");
+  access.pinned_key = pinned_key;
   access.allows_plain_http = allow_plain_http || environment_value("ARCHGRID_ALLOW_PLAIN_HTTP") == "1";
   use_job_identity(access);
   return access;

@@ -29,6 +29,7 @@ struct ServerOptions {
   std::string url;
   std::string token_file;
   std::string ca_file;
+  std::string pinned_key;
   bool allow_plain_http = false;
 
   void add_to(const CommandLine& command, CommandLine::Presence presence = CommandLine::Presence::required);
@@ -78,8 +79,9 @@ struct HostOptions {
 /// Refuses, before any long work, a file that could not be written or that is the command's input.
 void check_output_file(std::string_view option, const fs::path& file, const fs::path& input);
 
-/// Where a server leaves its URL, for `invite`.
+/// Where a server leaves its URL, and any key that hosts should pin, for `invite`.
 inline fs::path server_url_file(const fs::path& data) { return data / "url"; }
+inline fs::path pinned_key_file(const fs::path& data) { return data / "pinned-key"; }
 
 /// Where `archgrid run` keeps its results by default.
 fs::path local_data_folder();

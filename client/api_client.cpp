@@ -43,6 +43,7 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
                       .timeout = answer_limit_ + Milliseconds(body.size() / 100)};  // allows 100 kB/s
   request.body = std::move(body);
   request.ca_certificates = access_.ca_certificates;
+  request.pinned_key = access_.pinned_key;
 
   std::optional<SteadyClock::time_point> first_failure;
   for (Milliseconds delay(100);; delay = std::min(2 * delay, longest_pause_)) {

@@ -4,9 +4,11 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <openssl/crypto.h>
 
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
+#include "core/base/files.hpp"
 
 namespace archgrid {
 namespace {
@@ -19,6 +21,40 @@ std::size_t append_to_string(char* data, std::size_t /*size*/, std::size_t count
 std::size_t note_end_of_headers(char* line, std::size_t /*size*/, std::size_t count, void* have_ended) {
   if (trim({line, count}).empty()) *static_cast<bool*>(have_ended) = true;
   return count;
+}
+
+/// OpenSSL is linked in, so the system's configuration would be for another release and its modules.
+CURLcode start_curl() {
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+  return curl_global_init(CURL_GLOBAL_DEFAULT);
+}
+
+/// Each family of distributions has its own place: Debian's, Red Hat's, and SUSE's.
+const char* system_certificates() {
+  if (const char* named = std::getenv("SSL_CERT_FILE"); named != nullptr && *named != '\0') return named;
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem",
+                           "/etc/ssl/cert.pem"}) {
+    if (std::error_code unreadable; fs::exists(file, unreadable)) return file;
+  }
+  return nullptr;
+}
+
+void set_trust(CURL* transfer, const HttpRequest& request) {
+  if (!request.url.starts_with("https:") && !request.follow_redirects) return;
+  curl_easy_setopt(transfer, CURLOPT_PROXY_CAINFO, system_certificates());
+  curl_easy_setopt(transfer, CURLOPT_CAPATH, nullptr);
+  if (!request.pinned_key.empty()) {
+    curl_easy_setopt(transfer, CURLOPT_PINNEDPUBLICKEY, request.pinned_key.c_str());
+    curl_easy_setopt(transfer, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(transfer, CURLOPT_SSL_VERIFYHOST, 0L);
+  } else if (auto pem = request.ca_certificates; !pem.empty()) {
+    curl_blob certificates{pem.data(), pem.size(), CURL_BLOB_COPY};
+    curl_easy_setopt(transfer, CURLOPT_CAINFO_BLOB, &certificates);
+  } else {
+    curl_easy_setopt(transfer, CURLOPT_CAINFO, system_certificates());
+    curl_easy_setopt(transfer, CURLOPT_CAPATH, std::getenv("SSL_CERT_DIR"));
+  }
 }
 
 /// Drives one transfer; unlike curl_easy_perform, it ends at once when `stop` is requested.
@@ -44,7 +80,7 @@ bool is_loopback_url(const std::string& url) {
 }
 
 HttpClient::HttpClient() {
-  static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
+  static const CURLcode initialised = start_curl();
   if (initialised != CURLE_OK) throw NetworkError(curl_easy_strerror(initialised));
   connections_.reset(curl_multi_init(), curl_multi_cleanup);
 }
@@ -63,6 +99,9 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   curl_easy_setopt(transfer, CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(transfer, CURLOPT_FOLLOWLOCATION, request.follow_redirects ? 1L : 0L);
+  curl_easy_setopt(transfer, CURLOPT_REDIR_PROTOCOLS_STR, request.url.starts_with("https:") ? "https" : "http,https");
+  curl_easy_setopt(transfer, CURLOPT_POSTREDIR, static_cast<long>(CURL_REDIR_POST_ALL));
+  curl_easy_setopt(transfer, CURLOPT_MAXREDIRS, 10L);
   curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, header_list);
   curl_easy_setopt(transfer, CURLOPT_USERAGENT, user_agent.c_str());
   curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
@@ -74,11 +113,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
   curl_easy_setopt(transfer, CURLOPT_HEADERFUNCTION, note_end_of_headers);
   curl_easy_setopt(transfer, CURLOPT_HEADERDATA, &have_headers_ended);
   if (is_loopback_url(request.url)) curl_easy_setopt(transfer, CURLOPT_PROXY, "");
-  if (auto pem = request.ca_certificates; !pem.empty()) {
-    curl_blob certificates{pem.data(), pem.size(), CURL_BLOB_COPY};
-    curl_easy_setopt(transfer, CURLOPT_CAINFO_BLOB, &certificates);
-    curl_easy_setopt(transfer, CURLOPT_CAPATH, nullptr);
-  }
+  set_trust(transfer, request);
   if (request.method != "GET") {
     curl_easy_setopt(transfer, CURLOPT_CUSTOMREQUEST, request.method.c_str());
     curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, request.body.data());
@@ -87,7 +122,7 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
 
   if (const CURLcode result = perform(connections_.get(), transfer, stop); result != CURLE_OK) {
     const std::string problem = error[0] != '\0' ? error.data() : curl_easy_strerror(result);
-    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE) throw UntrustedServer(problem);
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE || result == CURLE_SSL_PINNEDPUBKEYNOTMATCH) throw UntrustedServer(problem);
     throw NetworkError(problem);
   }
   // libcurl takes that for a whole answer with no body.

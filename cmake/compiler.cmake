@@ -26,6 +26,6 @@ if(CCACHE)
 endif()
 
 find_program(MOLD mold)
-if(MOLD)
+if(MOLD AND NOT ARCHGRID_PORTABLE)
   add_link_options(-fuse-ld=mold)
 endif()

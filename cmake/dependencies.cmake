@@ -1,4 +1,4 @@
-# Only glibc, libcurl and OpenSSL are shared libraries, so that the binary can be copied to another distribution.
+# The portable build links all of these statically. With the system's compiler, libcurl and OpenSSL are shared.
 find_package(Threads REQUIRED)
 find_package(CURL REQUIRED)
 find_package(OpenSSL 3 REQUIRED)

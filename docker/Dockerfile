@@ -16,7 +16,7 @@ EXPOSE 8443
 CMD ["sh", "-c", "archgrid-make-certificate /var/lib/archgrid-server/tls $CERTIFICATE_NAMES && exec archgrid server --config /etc/archgrid/server.yml"]
 
 FROM base AS agent
-RUN apt-get update && apt-get install -y --no-install-recommends ccache cmake g++ libgtest-dev make ninja-build python3-pip \
+RUN apt-get update && apt-get install -y --no-install-recommends ccache cmake g++ git-lfs libgtest-dev make ninja-build python3-pip \
     && rm -rf /var/lib/apt/lists/*
 # The toolkits go to /opt/archgrid, outside the volume.
 ENV XDG_DATA_HOME=/opt NVIDIA_DRIVER_CAPABILITIES=compute,utility

@@ -17,6 +17,9 @@ services:
     volumes:
       - agent-data:/var/lib/archgrid-agent
       - agent-work:/var/tmp
+      # NVIDIA's runtime covers a part of /proc, and Linux then lets a sandbox have its own only if a whole one is
+      # mounted somewhere. The agent's user cannot enter /root.
+      - /proc:/root/host-proc
       - ../packaging/agent.yml:/etc/archgrid/agent.yml:ro
     # bubblewrap needs these to make the steps' sandbox, which keeps them from the agent's credential.
     security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]

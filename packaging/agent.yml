@@ -12,13 +12,17 @@ allow-repo:
 # How git may fetch it. Add ssh for a deploy key, or file for folders on this machine.
 allow-transport: [https]
 
+# For private repositories: a file that only archgrid-agent can read, with a line "HOST TOKEN" for each host.
+# git-credentials: /var/lib/archgrid-agent/git-credentials
+
 # What this machine lends. By default: every card and every core.
 # card: [0]
 # cores: 8
 disk: 100G
 
-# Whether tests may run on a card that another program is using. If not, they wait.
+# Whether tests may run on a card that another program is using. If not, they wait for as long as card-wait.
 share-cards: off
+card-wait: 3h
 
 # Steps see the system and their toolkit read-only, their own folder, and their own cards.
 isolation: on

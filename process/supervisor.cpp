@@ -16,6 +16,7 @@
 #include <chrono>
 #include <csignal>
 #include <string_view>
+#include <sys/syscall.h>
 
 namespace archgrid {
 namespace {
@@ -41,23 +42,28 @@ pid_t parent_of(int proc, const char* pid) {
   return parent;
 }
 
-/// Children that lead a process group take it with them. The rest of their offspring become children in turn.
-void signal_children(int signal_number) {
-  const int proc = open("/proc", O_RDONLY | O_DIRECTORY);
+/// Calls `visit` with the folder's descriptor, and each name in it that is a number. It allocates nothing.
+template <typename Visit>
+void for_each_number_in(const char* path, const Visit& visit) {
+  const int folder = open(path, O_RDONLY | O_DIRECTORY);
   alignas(dirent64) std::array<char, 8192> entries{};
-  for (ssize_t size = 0; (size = getdents64(proc, entries.data(), entries.size())) > 0;) {
+  for (ssize_t size = 0; (size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) > 0;) {
     for (ssize_t offset = 0; offset < size;) {
       const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + offset);
       offset += entry->d_reclen;
       const std::string_view name = entry->d_name;
-      pid_t pid = 0;
-      std::from_chars(name.begin(), name.end(), pid);
-      if (pid > 0 && parent_of(proc, entry->d_name) == getpid() && kill(-pid, signal_number) != 0) {
-        kill(pid, signal_number);
-      }
+      if (int number = 0; std::from_chars(name.begin(), name.end(), number).ec == std::errc())
+        visit(folder, entry->d_name, number);
     }
   }
-  close(proc);
+  close(folder);
+}
+
+/// Children that lead a process group take it with them. The rest of their offspring become children in turn.
+void signal_children(int signal_number) {
+  for_each_number_in("/proc", [&](int proc, const char* name, pid_t pid) {
+    if (parent_of(proc, name) == getpid() && kill(-pid, signal_number) != 0) kill(pid, signal_number);
+  });
 }
 
 class Family {
@@ -135,12 +141,10 @@ void keep_only_own_descriptors(const SupervisedCommand& command) {
   dup2(command.errors, STDERR_FILENO);
   dup2(command.control, control_descriptor);
   fcntl(control_descriptor, F_SETFD, FD_CLOEXEC);
-  int last_kept = control_descriptor;
-  for (const int lock : command.locks) last_kept = std::max(last_kept, lock);
-  for (int number = control_descriptor + 1; number < last_kept; ++number) {
-    if (std::ranges::find(command.locks, number) == command.locks.end()) close(number);
-  }
-  closefrom(last_kept + 1);
+  for_each_number_in("/proc/self/fd", [&](int listing, const char* /*name*/, int number) {
+    const bool is_lock = std::ranges::find(command.locks, number) != command.locks.end();
+    if (number > control_descriptor && number != listing && !is_lock) close(number);
+  });
   close(STDIN_FILENO);
   open("/dev/null", O_RDONLY);
 }

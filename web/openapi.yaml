@@ -525,7 +525,7 @@ components:
         library-call-failed, launch-resources, out-of-memory, illegal-memory-access, device-assert, hardware-fault,
         wrong-toolkit, wrong-result, gpu-not-used, launch-lost, arch-not-set, kernel-timeout]
     LoadVerdict:
-      enum: [native, jit, partial, driver-too-old, no-code]
+      enum: [native, jit, unknown, partial, driver-too-old, no-code]
     Trust:
       enum: [trusted, fork, contributed]
     SourceKind:
@@ -578,6 +578,7 @@ components:
     DriverReport:
       type: object
       properties:
+        cuda_version: {type: string, description: "The newest that its libcuda supports, if that says"}
         version: {type: string}
         problem: {type: string}
         cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
@@ -585,6 +586,7 @@ components:
     Toolkit:
       type: object
       properties:
+        ptx_version: {type: string, description: "Only of a release newer than archgrid's tables"}
         version: {type: string}
         nvcc: {type: string}
         root: {type: string}
@@ -1125,6 +1127,8 @@ components:
     BuildRecord:
       type: object
       properties:
+        ptx_version: {type: string}
+        needed_glibc: {type: string}
         evidence: {$ref: "#/components/schemas/Evidence"}
         warnings: {type: array, items: {type: string}}
         device_files: {type: array, items: {type: string}}
@@ -1146,6 +1150,7 @@ components:
     CarriedBuild:
       type: object
       properties:
+        needed_platform: {$ref: "#/components/schemas/Platform"}
         toolkit: {type: string}
         work_root: {type: string}
         lacks: {$ref: "#/components/schemas/Values"}

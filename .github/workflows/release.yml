@@ -6,13 +6,13 @@ permissions: {}
 jobs:
   packages:
     runs-on: ubuntu-24.04
-    # The oldest glibc that the packages support.
+    # Its sources have the libraries for both kinds of CPU.
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
         with: {persist-credentials: false}
-      - run: scripts/package
+      - run: scripts/package x86_64 aarch64
       - name: Check that the tag is this version
         run: test "$(build/archgrid --version)" = "archgrid ${GITHUB_REF_NAME#v}"
       - uses: actions/upload-artifact@v4

@@ -15,6 +15,7 @@ ARCHGRID_ENUM(Network, trusted, on, off);
 struct SourcePolicy {
   Strings allowed_repositories;  // normalised patterns
   Strings allowed_transports{"https", "ssh", "file"};
+  fs::path git_credentials;  // a file of tokens; read at each use, so that another program can renew them
   bool allows_forks = false;  // only with isolation
   CarriedBuilds carried_builds = CarriedBuilds::projects;
 };

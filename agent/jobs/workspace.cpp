@@ -3,11 +3,11 @@
 #include "agent/base/refused_work.hpp"
 #include "agent/carry/arrival.hpp"
 #include "agent/jobs/tool_choice.hpp"
-#include "agent/source/commit_checkout.hpp"
 #include "agent/source/fresh_source.hpp"
 #include "core/base/file_slice.hpp"
 #include "core/base/format.hpp"
 #include "core/carry/archive.hpp"
+#include "agent/source/mirror.hpp"
 
 namespace archgrid {
 
@@ -110,6 +110,7 @@ void Workspace::fetch() {
   cell.selection = assignment_.selection;
   cell.planned = own_cell(cell.matrix, cell.selection, assignment_.values);
   cell.trust = assignment_.trust;
+  cell.lack_in_source = std::move(source.lack);
 }
 
 std::optional<CacheGrant> Workspace::open_cache() const {

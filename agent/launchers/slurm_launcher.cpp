@@ -22,7 +22,8 @@ std::map<fs::path, std::string> find_toolkit_lines(const SlurmSite& site, const 
   std::map<fs::path, std::string> lines_by_nvcc;
   for (const auto& lines : site.toolkits) {
     const auto answer =
-        capture_process({.argv = {"bash", "-l", "-c", shell_lines(site.setup, lines) + "echo; command -v nvcc"}});
+        capture_process({.argv = {"bash", "-l", "-c", shell_lines(site.setup, lines) + "echo; command -v nvcc"},
+                         .environment = environment_for_jobs()});
     const auto output = split(answer.output, "\n");
     if (!answer.outcome.succeeded() || output.empty())
       throw InputError(
@@ -40,7 +41,7 @@ class SlurmLauncher : public Launcher {
       : settings_(settings),
         site_(load_slurm_site(site_file)),
         toolkit_lines_(find_toolkit_lines(site_, site_file)),
-        queue_("archgrid-" + sha256_hex(agent_id).substr(0, 8), spool_folder(settings), site_.poll) {}
+        queue_("archgrid-" + sha256_hex(agent_id).substr(0, 8), spool_folder(settings), site_.clusters(), site_.poll) {}
 
   /// The cards are those that the admin lists. Which one a job really gets is known only on its node.
   Inventory take_inventory() override {
@@ -83,7 +84,7 @@ class SlurmLauncher : public Launcher {
     const auto folder = earlier.empty()
                             ? channel.spool_folder / formatted("{}-{}", name_of(order.phase()), random_hex(8))
                             : earlier.front();
-    if (earlier.empty()) submit(folder, order);
+    if (earlier.empty()) submit(folder, order, channel);
     return watch_job(queue_, folder, channel);
   }
 
@@ -94,27 +95,41 @@ class SlurmLauncher : public Launcher {
     return paths;
   }
 
-  Strings options_for(const PhaseOrder& order) const {
-    if (!order.takes_cards()) return site_.build.options;
+  /// Null for a phase that takes none.
+  const SlurmCards* cards_for(const PhaseOrder& order) const {
+    if (!order.takes_cards()) return nullptr;
     const auto& gpu = order.cell.tools.gpu;
-    const auto count = order.cell.planned.demand.gpus.count;
     const auto cards = std::ranges::find(site_.cards, gpu, &SlurmCards::gpu);
     if (cards == site_.cards.end()) throw std::runtime_error("the Slurm file has no cards of " + name_of(gpu));
+    return &*cards;
+  }
+
+  Strings options_for(const PhaseOrder& order) const {
+    const auto* cards = cards_for(order);
+    if (cards == nullptr) return site_.build.options;
     auto options = cards->target.options;
-    options.push_back(formatted("--gres=gpu:{}{}{}", cards->type, cards->type.empty() ? "" : ":", count));
+    const auto count = order.cell.planned.demand.gpus.count;
+    if (cards->has_gres)
+      options.push_back(formatted("--gres=gpu:{}{}{}", cards->type, cards->type.empty() ? "" : ":", count));
     return options;
   }
 
-  void submit(const fs::path& folder, const PhaseOrder& order) const {
+  void submit(const fs::path& folder, const PhaseOrder& order, const PhaseChannel& channel) const {
+    const auto* cards = cards_for(order);
     if (!fs::create_directory(folder)) throw std::runtime_error(folder.string() + " is in the way");
-    NodeJob(folder).write_order(settings_, order);
+    NodeJob(folder).write_order(settings_, order, cards == nullptr || cards->has_gres ? CardSource::gres : CardSource::node);
     const auto& toolkit = order.cell.tools.toolkit;
     const auto lines = toolkit_lines_.find(toolkit ? resolved(toolkit->nvcc) : fs::path());
     write_private_file(folder / "job.sh",
                        formatted("#!/bin/bash -l\n{}exec {} node-job {}\n",
                                  shell_lines(site_.setup, lines == toolkit_lines_.end() ? "" : lines->second),
                                  shell_word(program_.string()), shell_word(folder.string())));
-    queue_.submit(folder, options_for(order));
+    bool has_waited = false;
+    while (const auto limit = queue_.submit(folder, options_for(order))) {
+      if (!std::exchange(has_waited, true)) channel.tell("waiting until Slurm takes another job: " + *limit);
+      if (!sleep_for(site_.poll, channel.stop)) throw std::runtime_error("stopped while waiting to submit a job");
+    }
+    if (has_waited) channel.tell("");
   }
 
   const AgentSettings& settings_;

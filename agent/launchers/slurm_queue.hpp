@@ -3,10 +3,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "core/base/files.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 
@@ -19,8 +21,11 @@ struct SlurmJob {
   bool has_ended() const;
 };
 
-/// The jobs of one agent. Each has a folder below `root`, which its comment names, so the agent can always find them
-/// again and no id has to be stored. Safe for many threads.
+/// What jobs get of the agent's environment.
+Environment environment_for_jobs();
+
+/// The jobs of one agent. Each works in a folder below `root`, so the agent can always find them again and no id has to
+/// be stored. A site's plug-in may rewrite a job's name and comment. Safe for many threads.
 class SlurmQueue {
  public:
   struct Listing {
@@ -29,11 +34,12 @@ class SlurmQueue {
     std::map<fs::path, SlurmJob> jobs;  // by folder; Slurm forgets one some minutes after its end
   };
 
-  SlurmQueue(std::string job_name, fs::path root, Milliseconds poll)
-      : job_name_(std::move(job_name)), root_(std::move(root)), poll_(poll) {}
+  SlurmQueue(std::string job_name, fs::path root, std::set<std::string> clusters, Milliseconds poll)
+      : job_name_(std::move(job_name)), root_(std::move(root)), clusters_(std::move(clusters)), poll_(poll) {}
 
-  /// Submits the folder's job.sh. Throws if sbatch refuses it.
-  void submit(const fs::path& folder, const Strings& options) const;
+  /// Submits the folder's job.sh. Returns the name of the limit if the user has too many jobs for now, and throws if
+  /// sbatch refuses it for another reason.
+  std::optional<std::string> submit(const fs::path& folder, const Strings& options) const;
 
   /// One call of squeue serves all callers, for the time between polls, or at most for `max_age`. It also cancels the
   /// jobs whose folder is gone.
@@ -41,9 +47,11 @@ class SlurmQueue {
 
  private:
   Listing ask() const;
+  void ask_cluster(const std::string& cluster, Listing& listing) const;
 
   std::string job_name_;
   fs::path root_;
+  std::set<std::string> clusters_;
   Milliseconds poll_;
   std::mutex mutex_;
   std::shared_ptr<const Listing> listing_;

@@ -6,6 +6,7 @@
 #include "core/base/quantities.hpp"
 #include "core/base/version.hpp"
 #include "core/matrix/document.hpp"
+#include "core/matrix/cell_keys.hpp"
 
 namespace archgrid {
 namespace {
@@ -35,7 +36,7 @@ std::string read_time(const Node& node) {
 std::string read_option(const Node& node) {
   static const RE2 option(R"(--([a-z-]+)(=.*)?)");
   static const RE2 own(
-      R"(export.*|get-user-env|job-name|comment|output|error|chdir|wrap|wait|array|gres|gpus(-per-.*)?|clusters?|nodes)");
+      R"(export.*|get-user-env|job-name|output|error|chdir|wrap|wait|array|nodes)");
   std::string name;
   std::string text(trim(node.text()));
   if (!RE2::FullMatch(text, option, &name)) node.fail("expected one long option, such as --qos=short");
@@ -43,7 +44,23 @@ std::string read_option(const Node& node) {
   return text;
 }
 
-const Strings job_keys{"partition", "account", "cores", "memory", "time", "sbatch"};
+bool asks_for_cards(const std::string& option) { return option.starts_with("--gres=") || option.starts_with("--gpus"); }
+
+void set_cluster(const Node& node, const std::string& name, SlurmTarget& target) {
+  static const RE2 one_name(R"([\w.-]+)");
+  if (!RE2::FullMatch(name, one_name) || name == "all") node.fail("expected the name of one cluster");
+  target.cluster = name;
+  target.options.push_back("--clusters=" + name);
+}
+
+void add_option(const Node& node, SlurmTarget& target) {
+  static const RE2 cluster_option("--clusters?=(.*)");
+  const auto option = read_option(node);
+  if (std::string name; RE2::FullMatch(option, cluster_option, &name)) return set_cluster(node, name, target);
+  target.options.push_back(option);
+}
+
+const Strings job_keys{"cluster", "partition", "account", "cores", "memory", "time", "sbatch"};
 
 Strings with_job_keys(Strings keys) {
   keys.insert(keys.end(), job_keys.begin(), job_keys.end());
@@ -55,6 +72,7 @@ SlurmTarget read_target(const Node& node, const Strings& other_keys, SlurmTarget
   auto& options = target.options;
   for (const auto& entry : node.entries(with_job_keys(other_keys))) {
     if (entry.key == "partition") options.push_back("--partition=" + (target.partition = read_name(entry)));
+    if (entry.key == "cluster") set_cluster(entry, read_name(entry), target);
     if (entry.key == "account") options.push_back("--account=" + read_name(entry));
     if (entry.key == "cores") options.push_back(formatted("--cpus-per-task={}", read_count(entry, 10'000)));
     if (entry.key == "time") options.push_back("--time=" + read_time(entry));
@@ -62,18 +80,22 @@ SlurmTarget read_target(const Node& node, const Strings& other_keys, SlurmTarget
       options.push_back(
           formatted("--mem={}M", entry.blame([&] { return parse_size("the size", entry.text()); }) >> 20));
     if (entry.key != "sbatch") continue;
-    for (const Node& item : entry.one_or_many()) options.push_back(read_option(item));
+    for (const Node& item : entry.one_or_many()) add_option(item, target);
   }
   return target;
 }
 
 SlurmCards read_cards(const Node& node, const SlurmTarget& defaults) {
-  SlurmCards cards{.target = read_target(node, {"gpu", "type", "per-node"}, defaults)};
+  SlurmCards cards{.target = read_target(node, {"gpu", "type", "per-node", "gres"}, defaults)};
   const Node* gpu = node.find("gpu");
   if (gpu == nullptr) node.fail("'gpu' is missing; it is the cards' capability, such as sm_90");
   cards.gpu = gpu->blame([&] { return require_arch(gpu->text()).capability(); });
   if (const Node* type = node.find("type")) cards.type = read_name(*type);
   if (const Node* count = node.find("per-node")) cards.per_node = read_count(*count, 64);
+  if (const Node* gres = node.find("gres"))
+    cards.has_gres = gres->blame([&] { return one_of(as_on_or_off(std::string(trim(gres->text()))), {"on", "off"}); }) == "on";
+  if (cards.has_gres && std::ranges::any_of(cards.target.options, asks_for_cards))
+    node.fail("archgrid asks for each cell's cards with --gres; to ask in your own way, add 'gres: off'");
   return cards;
 }
 
@@ -109,6 +131,12 @@ SlurmSite read_site(const Node& document) {
 }
 
 }  // namespace
+
+std::set<std::string> SlurmSite::clusters() const {
+  std::set<std::string> names{build.cluster};
+  for (const auto& entry : cards) names.insert(entry.target.cluster);
+  return names;
+}
 
 SlurmSite load_slurm_site(const fs::path& file) {
   try {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/base/files.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
@@ -10,7 +12,8 @@ namespace archgrid {
 /// Where one kind of job goes.
 struct SlurmTarget {
   std::string partition;
-  Strings options;  // for sbatch, with the partition
+  std::string cluster;  // empty for the login node's own
+  Strings options;  // for sbatch, with the partition and the cluster
 };
 
 /// Nodes with one kind of card.
@@ -18,6 +21,7 @@ struct SlurmCards {
   Arch gpu;          // the capability
   std::string type;  // the site's name for it; may be empty
   int per_node = 1;
+  bool has_gres = true;  // Slurm hands out the cards; without that, a job finds them on its node
   SlurmTarget target;
 };
 
@@ -30,6 +34,8 @@ struct SlurmSite {
   std::vector<SlurmCards> cards;
   std::size_t max_jobs = 8;
   Milliseconds poll = std::chrono::seconds(30);
+
+  std::set<std::string> clusters() const;
 };
 
 /// Throws InputError as "FILE:LINE: KEY: problem".

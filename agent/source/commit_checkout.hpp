@@ -1,16 +1,22 @@
 #pragma once
 
+#include <optional>
+#include <stop_token>
+
+#include "agent/base/host_lack.hpp"
 #include "agent/base/settings.hpp"
 #include "core/model/job.hpp"
 
 namespace archgrid {
 
-/// Checks out the assignment's commit and its submodules at `target`, through a mirror that only runs of the same trust
-/// use. Throws RefusedWork if the repository lacks the commit, or if the run is called trusted and the commit is not.
-/// Returns what find_newer_commits does.
-Strings check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
-                         const std::stop_token& stop);
+struct CheckedOut {
+  Strings newer_commits;         // what find_newer_commits returns
+  std::optional<HostLack> lack;  // why some large files are missing
+};
 
-inline fs::path mirrors_folder(const AgentSettings& settings) { return fs::absolute(settings.data) / "repositories"; }
+/// Checks out the assignment's commit at `target`, with its submodules and large files. Throws RefusedWork if the
+/// repository lacks the commit, or if the run is called trusted and the commit is not.
+CheckedOut check_out_commit(const AgentSettings& settings, const Assignment& assignment, const fs::path& target,
+                            const std::stop_token& stop);
 
 }  // namespace archgrid

@@ -65,9 +65,10 @@ FreshSource fetch_source(const AgentSettings& settings, const Assignment& assign
     if (!is_repository_allowed(source.repository, settings.sources.allowed_repositories)) {
       throw RefusedWork("this host's owner does not allow " + source.repository);
     }
-    auto newer_commits = check_out_commit(settings, assignment, target, stop);
+    auto checked_out = check_out_commit(settings, assignment, target, stop);
     fresh = read_checkout(source, target);
-    fresh.newer_commits = std::move(newer_commits);
+    fresh.newer_commits = std::move(checked_out.newer_commits);
+    fresh.lack = std::move(checked_out.lack);
   }
   if (sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {
     throw RefusedWork(

@@ -4,6 +4,7 @@
 #include "agent/source/snapshot.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/model/job.hpp"
+#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 
@@ -12,6 +13,7 @@ struct FreshSource {
   fs::path step_folder;                    // where the steps start
   std::vector<fs::path> borrowed_objects;  // git's, outside the copy; builds often ask git for their version
   Strings newer_commits;
+  std::optional<HostLack> lack;  // why some of its files are missing
 };
 
 /// Makes a new copy of the assignment's source at `target`. `snapshot` is the only one that may be built, if any.

@@ -58,10 +58,13 @@ std::string copy_entry(const fs::path& from, const fs::path& to) {
 /// Builds often ask git for their version. The objects are borrowed, not copied.
 void lend_history(const Checkout& checkout, const fs::path& copy) {
   if (checkout.commit.empty()) return;
-  if (!ask_git(copy, {"clone", "--quiet", "--shared", "--no-checkout", "--", checkout.root, "."}) ||
-      !ask_git(copy, {"reset", "--quiet", "--no-refresh", checkout.commit})) {
-    throw std::runtime_error("git cannot clone " + checkout.root.string());
-  }
+  // git has accepted the checkout already, whoever owns it, and the other side of a clone would ask again.
+  auto clone = git_command(copy, {"clone", "--quiet", "--shared", "--no-checkout", "--upload-pack",
+                                  "git -c 'safe.directory=*' upload-pack", "--", checkout.root, "."});
+  add_git_setting(clone, "safe.directory", "*");
+  run_git(clone);
+  run_git(git_command(copy, {"reset", "--quiet", "--soft", checkout.commit}));
+  run_git(git_command(copy, {"read-tree", "HEAD"}));
 }
 
 }  // namespace

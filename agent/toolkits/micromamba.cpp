@@ -5,34 +5,32 @@
 #include "client/http_client.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
+#include "core/base/embedded.hpp"
 
 namespace archgrid {
 namespace {
 
-constexpr const char* pinned_release = "2.9.0-0";
-
+/// A line of data/micromamba.txt, which the build scripts read too.
 struct PinnedAsset {
-  const char* name;
-  const char* sha256;
+  std::string sha256;
+  std::string url;
 };
 
 PinnedAsset pinned_asset() {
-  if (own_platform().cpu == Cpu::aarch64)
-    return {"micromamba-linux-aarch64", "9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7"};
-  return {"micromamba-linux-64", "366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3"};
+  const auto words = split(embedded_files().at("agent/toolkits/data/micromamba.txt"), " \n");
+  const auto line = std::ranges::find(words, name_of(own_platform().cpu));
+  return {line[1], line[2]};
 }
 
 std::string download_url() {
-  if (auto mirror = environment_value("ARCHGRID_MICROMAMBA_URL"); !mirror.empty()) return mirror;
-  return formatted("https://github.com/mamba-org/micromamba-releases/releases/download/{}/{}", pinned_release,
-                   pinned_asset().name);
+  const auto mirror = environment_value("ARCHGRID_MICROMAMBA_URL");
+  return mirror.empty() ? pinned_asset().url : mirror;
 }
 
 [[noreturn]] void throw_download_error(const std::string& reason) {
-  throw std::runtime_error(formatted(
-      "cannot download micromamba: {}. Put micromamba on PATH, or set ARCHGRID_MICROMAMBA_URL to a copy of {} "
-      "from release {}",
-      reason, pinned_asset().name, pinned_release));
+  throw std::runtime_error(
+      formatted("cannot download micromamba: {}. Put micromamba on PATH, or set ARCHGRID_MICROMAMBA_URL to a copy of {}",
+                reason, pinned_asset().url));
 }
 
 std::string download_verified() {
@@ -56,7 +54,7 @@ fs::path obtain_micromamba(const OutputSink& progress) {
   if (auto installed = find_program("micromamba", environment_value("PATH")); !installed.empty()) return installed;
   auto program = fs::absolute(user_data_folder() / "tools/micromamba");
   if (!is_present(program) || sha256_hex(read_file(program)) != pinned_asset().sha256) {
-    progress(formatted("Downloading micromamba {}\n", pinned_release));
+    progress("Downloading micromamba\n");
     write_file(program, download_verified());
   }
   fs::permissions(program, fs::perms::owner_exec, fs::perm_options::add);

@@ -22,7 +22,6 @@ void add_manual_command(const CommandLine& root);
 void add_node_job_command(const CommandLine& root);
 void add_compile_command(const CommandLine& root);
 void add_name_kernels_command(const CommandLine& root);
-void add_obtain_micromamba_command(const CommandLine& root);
 void add_pack_command(const CommandLine& root);
 void add_plan_command(const CommandLine& root);
 void add_project_command(const CommandLine& root);

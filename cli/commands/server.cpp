@@ -107,6 +107,7 @@ int serve(const ServeOptions& options) {
   interruption();
   const Server server(settings);
   write_private_file(server_url_file(settings.data), outside_url(settings, server.url()));
+  write_private_file(pinned_key_file(settings.data), settings.key_to_pin());
   log_info(formatted("listening on {}", server.url()));
   tell_systemd_ready();
   wait_for_interruption();

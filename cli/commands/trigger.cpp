@@ -25,8 +25,8 @@ struct TriggerOptions {
 
 std::string full_commit_id(const std::optional<Checkout>& checkout, const std::string& name) {
   if (is_commit_id(lowercase(name))) return lowercase(name);
-  const auto id = checkout ? ask_git(checkout->root, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"})
-                           : std::nullopt;
+  const bool can_ask = checkout && !name.starts_with('-');
+  const auto id = can_ask ? ask_git(checkout->root, {"rev-parse", "--verify", name + "^{commit}"}) : std::nullopt;
   if (!id) throw InputError(formatted("there is no commit '{}' here; give --commit a full commit id", name));
   return *id;
 }

@@ -50,6 +50,9 @@ void describe_own_commit(RunRequest& request) {
   auto& provenance = request.provenance;
   const auto ref = environment_value("GITHUB_REF");
   const auto event = environment_value("GITHUB_EVENT_NAME");
+  if (is_dependabot_job(event, environment_value("GITHUB_ACTOR"), ref, environment_value("GITHUB_HEAD_REF")))
+    provenance.trust = Trust::fork;
+  request.github.is_routine = event == "schedule";
   if (provenance.ref.empty()) provenance.ref = ref;
   if (provenance.ref != ref) return;
   request.supersedes = event == "push" || event == "pull_request";

@@ -31,13 +31,13 @@ std::string canonical_needs(const std::string& text) {
   return join({unique.begin(), unique.end()}, ",");
 }
 
-/// Tools that rewrite YAML turn `on` and `off` into these.
+
+}  // namespace
+
 std::string as_on_or_off(const std::string& word) {
   if (contains(Strings{"true", "yes"}, lowercase(word))) return "on";
   return contains(Strings{"false", "no"}, lowercase(word)) ? "off" : word;
 }
-
-}  // namespace
 
 std::string one_of(const std::string& text, const Strings& words) {
   if (contains(words, lowercase(text))) return lowercase(text);

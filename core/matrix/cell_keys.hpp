@@ -8,6 +8,9 @@
 
 namespace archgrid {
 
+/// Tools that rewrite YAML turn `on` and `off` into `true` or `yes`, and `false` or `no`. This turns them back.
+std::string as_on_or_off(const std::string& word);
+
 /// The word that `text` is, in any case. Throws InputError.
 std::string one_of(const std::string& text, const Strings& words);
 

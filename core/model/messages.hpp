@@ -40,6 +40,7 @@ struct GithubJob {
   std::int64_t workflow_run = 0;
   std::string head_commit;  // of a pull request whose merge is tested
   std::string approver;     // the login of the user who lets a fork run
+  bool is_routine = false;  // it repeats a commit on a schedule, so GitHub hears only of a change
 };
 
 struct RunRequest {

@@ -92,6 +92,17 @@ std::string project_repository(const Source& source) {
   return source.kind == SourceKind::bundled ? source.repository : normalise_repository(source.repository);
 }
 
+bool is_dependabot_branch(const std::string& ref_or_name) {
+  return matches_glob(dependabot_branches, ref_or_name) ||
+         matches_glob(std::string("refs/heads/") + dependabot_branches, ref_or_name);
+}
+
+bool is_dependabot_job(const std::string& event, const std::string& actor, const std::string& ref,
+                       const std::string& head_ref) {
+  const bool is_own_doing = actor == "dependabot[bot]" && contains(Strings{"push", "pull_request", "create"}, event);
+  return is_own_doing || is_dependabot_branch(ref) || (event == "pull_request" && is_dependabot_branch(head_ref));
+}
+
 bool is_commit_id(std::string_view text) {
   return (text.size() == 40 || text.size() == 64) && text.find_first_not_of("0123456789abcdef") == std::string::npos;
 }

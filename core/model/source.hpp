@@ -44,4 +44,12 @@ std::string project_repository(const Source& source);
 
 bool is_commit_id(std::string_view text);
 
+/// Dependabot's branches hold code from strangers that nobody has read yet, so they count as forks, as on GitHub.
+inline constexpr const char* dependabot_branches = "dependabot[/_-]*";
+bool is_dependabot_branch(const std::string& ref_or_name);
+
+/// From what GitHub says of a job.
+bool is_dependabot_job(const std::string& event, const std::string& actor, const std::string& ref,
+                       const std::string& head_ref);
+
 }  // namespace archgrid

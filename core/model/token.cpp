@@ -14,8 +14,9 @@ ARCHGRID_JSON(AdminAction, id, at_ms, actor, action)
 
 std::string new_secret() { return "archgrid_" + random_hex(24); }
 
-std::string join_command(const std::string& server_url, const std::string& invitation) {
-  return formatted("archgrid join {} --server {}", invitation, shell_word(server_url));
+std::string join_command(const std::string& server_url, const std::string& invitation, const std::string& pinned_key) {
+  return formatted("archgrid join {} --server {}{}", invitation, shell_word(server_url),
+                   pinned_key.empty() ? "" : " --pinned-key " + pinned_key);
 }
 
 std::string why_ended(const Token& token) {

@@ -43,7 +43,7 @@ ARCHGRID_DECLARE_JSON(AdminAction);
 std::string new_secret();
 
 /// What a host's owner runs to take up an invitation.
-std::string join_command(const std::string& server_url, const std::string& invitation);
+std::string join_command(const std::string& server_url, const std::string& invitation, const std::string& pinned_key);
 
 /// Such as "has expired"; empty while the token is good.
 std::string why_ended(const Token& token);

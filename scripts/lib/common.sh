@@ -44,11 +44,40 @@ ensure_python_tools() {
     cp tests/requirements.txt build/python/
 }
 
+# Prints the path of the one on the PATH, or else of the release that archgrid itself would download.
+find_micromamba() {
+  local sha256 url program=${XDG_DATA_HOME:-$HOME/.local/share}/archgrid/tools/micromamba
+  command -v micromamba && return
+  read -r _ sha256 url < <(grep "^$(uname -m) " agent/toolkits/data/micromamba.txt)
+  if ! sha256sum --check --status <<<"$sha256 $program" 2>/dev/null; then
+    curl --fail --silent --show-error --location --retry 3 --create-dirs --output "$program" "${ARCHGRID_MICROMAMBA_URL:-$url}" ||
+      die "cannot download micromamba; put it on the PATH, or set ARCHGRID_MICROMAMBA_URL to a copy of $url"
+    sha256sum --check --status <<<"$sha256 $program" || die "the download of micromamba has the wrong SHA-256"
+  fi
+  chmod u+x "$program"
+  echo "$program"
+}
+
+# Usage: conda_create FOLDER PACKAGE...   Does nothing if the folder was made with the same packages.
+conda_create() {
+  local micromamba
+  [[ $(cat "$1/packages" 2>/dev/null) == "$*" ]] && return
+  rm -rf "$1"
+  micromamba=$(find_micromamba) &&
+    quietly "$micromamba" create --yes --always-copy --prefix "$1" --override-channels --channel conda-forge "${@:2}" &&
+    echo "$*" >"$1/packages"
+}
+
 # Programs that the distributions lack, in build/conda.
 ensure_conda_tools() {
-  local tools=(actionlint docker-compose) micromamba
-  [[ $(cat build/conda/tools 2>/dev/null) == "${tools[*]}" ]] && return
-  quietly scripts/build && micromamba=$(build/archgrid obtain-micromamba) &&
-    quietly "$micromamba" create --yes --prefix "$PWD/build/conda" --override-channels --channel conda-forge "${tools[@]}" &&
-    echo "${tools[*]}" >build/conda/tools
+  conda_create "$PWD/build/conda" actionlint docker-compose act
+}
+
+# Usage: configure_release FOLDER [CPU]
+configure_release() {
+  local cpu=${2:-$(uname -m)} fresh=()
+  scripts/install-toolchain "$cpu"
+  # CMake would keep another compiler that the folder was set up with.
+  [[ $1/CMakeCache.txt -nt build/toolchain/$cpu/recipe ]] || fresh=(--fresh)
+  cmake --preset release -B "$1" -DARCHGRID_CPU="$cpu" "${fresh[@]}"
 }

@@ -45,7 +45,10 @@ JobClaims OidcVerifier::verify(const GithubSettings& github, const std::string& 
           text_of(claims, "base_ref"),
           text_of(claims, "sha"),
           text_of(claims, "actor"),
-          parse_integer(text_of(claims, "run_id")).value_or(0)};
+          parse_integer(text_of(claims, "run_id")).value_or(0),
+          text_of(claims, "head_ref"),
+          rule->url,
+          text_of(claims, "repository")};
 }
 
 std::string OidcVerifier::key_for(const GithubSettings& github, const std::string& key_id) {

@@ -16,6 +16,9 @@ struct JobClaims {
   std::string sha;
   std::string actor;
   std::int64_t run_id = 0;
+  std::string head_ref;
+  std::string rule_url;
+  std::string present_name;  // "owner/name", which differs from the rule's after a rename or a transfer
 };
 
 inline bool looks_like_jwt(std::string_view token) { return std::ranges::count(token, '.') == 2; }

@@ -22,9 +22,16 @@ Response post_github_webhook(Context& context, const Request& request) {
 
   const auto payload =
       parse_json(request.body.starts_with("payload=") ? parse_query(request.body).at("payload") : request.body);
-  const auto repository =
-      normalise_repository(required_field<std::string>(required_field<Json>(payload, "repository"), "clone_url"));
-  const auto is_wanted = [&](const RepositoryRule& rule) { return rule.webhook && rule.repository == repository; };
+  const auto described = required_field<Json>(payload, "repository");
+  const auto repository = normalise_repository(required_field<std::string>(described, "clone_url"));
+  std::int64_t repository_id = 0;  // it outlasts a rename
+  read_field(described, "id", repository_id);
+  const auto is_wanted = [&](const RepositoryRule& rule) {
+    const auto has_id = [&](const RepositoryRule& each) {
+      return each.repository == rule.repository && each.repository_id == std::to_string(repository_id);
+    };
+    return rule.webhook && (rule.repository == repository || std::ranges::any_of(github.rules, has_id));
+  };
   if (std::ranges::none_of(github.rules, is_wanted))
     throw InputError(formatted("--repositories has no entry for {} with 'webhook: on'", repository));
   return context.database.write([&](Connection& connection) -> Response {

@@ -34,6 +34,10 @@ struct ServerSettings {
     return public_url.substr(std::min(public_url.find('/', std::string_view("https://").size()), public_url.size()));
   }
 
+  /// What an invited host needs to trust a self-signed certificate. Empty for any other, and behind a proxy, whose
+  /// certificate the host will see instead.
+  std::string key_to_pin() const;
+
   bool is_local() const { return !local_host.empty(); }
 };
 

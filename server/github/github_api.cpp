@@ -55,6 +55,7 @@ Json GithubApi::call(const std::string& method, const std::string& path, std::st
                                      "Content-Type: application/json"},
                          .body = std::move(body),
                          .timeout = std::chrono::seconds(20),
+                         .follow_redirects = true,  // of a renamed repository
                          .ca_certificates = github.ca_certificates},
                         stop_);
   } catch (const NetworkError& error) {

@@ -18,12 +18,22 @@ bool is_about_own_commit(const std::string& event) {
                   event);
 }
 
+/// A project keeps its results under the address in --repositories, which GitHub redirects.
+void follow_rename(const GithubSettings& github, const JobClaims& job, Source& source) {
+  if (source.repository.empty() || source.repository.starts_with(builtin_prefix)) return;
+  const auto named = normalise_repository(source.repository);
+  if (named != job.repository && lowercase(github.name_of_repository(named)) == lowercase(job.present_name) &&
+      !job.present_name.empty())
+    source.repository = job.rule_url;
+}
+
 void apply_claims(const JobClaims& job, RunRequest& request) {
   static const RE2 merge_ref(R"(refs/pull/(\d{1,15})/merge)");
   request.github.workflow_run = job.run_id;
   request.github.approver.clear();
   auto& provenance = request.provenance;
-  if (!is_about_own_commit(job.event_name) || provenance.trust != Trust::trusted) {
+  const bool is_dependabot = is_dependabot_job(job.event_name, job.actor, job.ref, job.head_ref);
+  if (!is_about_own_commit(job.event_name) || (provenance.trust != Trust::trusted && !is_dependabot)) {
     if (job.actor.empty() || !provenance.pull_request)
       throw Refusal(403, formatted("a job for '{}' can only approve a commit of a pull request", job.event_name));
     provenance = {.pull_request = provenance.pull_request, .trust = Trust::fork};
@@ -33,7 +43,8 @@ void apply_claims(const JobClaims& job, RunRequest& request) {
   if (!request.source.repository.empty() && request.source.digest != job.sha)
     throw Refusal(403,
                   formatted("this job is for commit {}, and cannot run another; check out the job's own", job.sha));
-  provenance = {.ref = job.ref, .base = job.base_ref};
+  provenance = {.ref = job.ref, .base = job.base_ref, .trust = is_dependabot ? Trust::fork : Trust::trusted};
+  request.github.is_routine = job.event_name == "schedule";
   if (std::int64_t number = 0; RE2::FullMatch(job.ref, merge_ref, &number)) provenance.pull_request = number;
   if (!provenance.pull_request) request.github.head_commit.clear();
 }
@@ -68,7 +79,10 @@ void check_approval(const GithubLink& link, const std::string& repository, RunRe
 }  // namespace
 
 void vet_run_request(const GithubLink& link, const Caller& caller, RunRequest& request) {
-  if (caller.job) apply_claims(*caller.job, request);
+  if (caller.job) {
+    follow_rename(link.settings.github, *caller.job, request.source);
+    apply_claims(*caller.job, request);
+  }
   const auto& source = request.source;
   if (!request.github.head_commit.empty() && !is_commit_id(request.github.head_commit))
     throw InputError("github.head_commit: expected a full commit id");

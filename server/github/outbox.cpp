@@ -39,6 +39,13 @@ bool has_tested_head(GithubApi& github, const Run& run, const std::string& head_
   return parents.size() == 2 && parents[1].value("sha", "") == head_commit;
 }
 
+/// GitHub takes 1,000 statuses of one name for a commit, which a schedule soon reaches on an idle branch.
+bool is_old_news(Connection& connection, const CommitStatus& status, const std::string& stage) {
+  if (!status.is_routine || !status.status_sent.empty()) return false;
+  const auto shown = status_shown_before(connection, status);
+  return !shown.empty() && shown != "pending" && (stage == "pending" || stage == shown);
+}
+
 void send_commit_status(const GithubLink& link, const CommitStatus& status, const std::stop_token& stop) {
   auto& database = link.database;
   const auto run =
@@ -48,14 +55,17 @@ void send_commit_status(const GithubLink& link, const CommitStatus& status, cons
   if (status.status_sent != stage) {
     if (status.status_sent.empty() && !has_tested_head(github, run, status.head_commit))
       throw GithubError(unprocessable, formatted("its commit is not a merge of {}", status.head_commit));
-    if (!database.read([&](Connection& connection) { return is_overtaken(connection, status); })) {
+    const bool is_needless = database.read([&](Connection& connection) {
+      return is_overtaken(connection, status) || is_old_news(connection, status, stage);
+    });
+    if (!is_needless) {
       const auto name = database.read([&](Connection& connection) { return context_to_send(connection, status, run); });
       Json body{{"state", state_of(run.verdict)}, {"context", name}, {"description", description_of(run)}};
       if (const auto& url = link.settings.public_url; !url.empty())
         body["target_url"] = formatted("{}/runs/{}", url, run.id);
       github.write("POST", "statuses/" + status.head_commit, body);
+      database.write([&](Connection& connection) { note_status_sent(connection, run.id, stage); });
     }
-    database.write([&](Connection& connection) { note_status_sent(connection, run.id, stage); });
   }
   if (const auto number = run.provenance.pull_request) update_comment(link, github, status.repository, *number);
   database.write([&](Connection& connection) { note_all_sent(connection, run.id, stage); });

@@ -17,13 +17,7 @@ Command remote_command(const GithubSettings& github, const RepositoryRule& rule,
   environment["GIT_ALLOW_PROTOCOL"] = "https:ssh:file";
   if (github.name_of_repository(rule.repository).empty()) return command;
   if (!github.ca_file.empty()) environment["GIT_SSL_CAINFO"] = github.ca_file;
-  if (github.token_file.empty()) return command;
-  // Not on the command line, which any user can read; and for this host only.
-  environment["GITHUB_TOKEN_FOR_GIT"] = github.token();
-  environment["GIT_CONFIG_COUNT"] = "1";
-  environment["GIT_CONFIG_KEY_0"] = formatted("credential.{}.helper", github.url);
-  environment["GIT_CONFIG_VALUE_0"] =
-      R"(!f() { echo username=x-access-token; echo "password=$GITHUB_TOKEN_FOR_GIT"; }; f)";
+  if (!github.token_file.empty()) add_git_password(command, github.url, "x-access-token", github.token());
   return command;
 }
 
@@ -53,7 +47,7 @@ std::string fetch_matrix_text(const GithubSettings& github, const RepositoryRule
   const auto git = [&](const Strings& arguments) {
     return run_git(remote_command(github, rule, folder.path(), arguments), stop);
   };
-  git({"init", "--quiet", "--bare", commit.size() == 64 ? "--object-format=sha256" : "--object-format=sha1"});
+  git(git_init_for(commit));
   git({"remote", "add", "--", "origin", rule.url});
   git({"fetch", "--quiet", "--depth=1", "--no-tags", "--filter=blob:none", "--", "origin", commit});
   const auto name = commit + ":" + fs::path(path).lexically_normal().string();

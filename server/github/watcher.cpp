@@ -11,6 +11,9 @@
 namespace archgrid {
 namespace {
 
+/// GitHub sends no webhook for a push of more than three tags, and does not repeat a delivery that fails.
+constexpr Milliseconds poll_beside_webhooks = std::chrono::minutes(10);
+
 std::string note_key(const char* topic, const RepositoryRule& rule) { return formatted("{} {}", topic, rule.key()); }
 
 bool is_watched(const RepositoryRule& rule, const RemoteRefs& refs, const std::string& ref) {
@@ -49,7 +52,7 @@ void Watcher::ask_for_poll(Connection& connection, const RepositoryRule& rule) {
 void Watcher::follow_pushes(const RepositoryRule& rule, Timing& timing, const std::stop_token& stop) {
   // The first look after a start makes up for the deliveries that were missed.
   const auto poll_request = note("poll", rule).value_or("");
-  if (timing.poll_request == poll_request && (!rule.poll || SteadyClock::now() < timing.next_poll)) return;
+  if (timing.poll_request == poll_request && SteadyClock::now() < timing.next_poll) return;
 
   const auto refs = list_remote_refs(scheduler_.settings.github, rule, stop);
   const auto earlier_text = note("refs", rule);
@@ -68,7 +71,7 @@ void Watcher::follow_pushes(const RepositoryRule& rule, Timing& timing, const st
   }
   if (const auto text = dump_json(seen); text != earlier_text) save("refs", rule, text);
   timing.poll_request = poll_request;
-  timing.next_poll = SteadyClock::now() + rule.poll.value_or(Milliseconds(0));
+  timing.next_poll = SteadyClock::now() + rule.poll.value_or(poll_beside_webhooks);
 }
 
 void Watcher::follow_schedule(const RepositoryRule& rule, const Schedule& schedule, const std::stop_token& stop) {
@@ -111,7 +114,8 @@ void Watcher::run(const RepositoryRule& rule, const std::string& ref, const std:
                .matrix_text = fetch_matrix_text(scheduler_.settings.github, rule, commit, rule.matrix_path, stop),
                .selection = rule.selection,
                .provenance = Provenance{.ref = ref},
-               .supersedes = supersedes});
+               .supersedes = supersedes,
+               .github = GithubJob{.is_routine = !supersedes}});
   } catch (const InputError& error) {
     // Only another commit can mend this.
     log_warning(formatted("cannot run {} of {}: {}", ref, rule.url, error.what()));

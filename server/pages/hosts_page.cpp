@@ -81,7 +81,8 @@ Response hosts_page(Context& context, const Request& request) {
 
 Response invitation_page(Context& context, const Request& request) {
   const auto invitation = issue_token(context.database, request.caller, {.is_invitation = true});
-  return render_page("invitation", "Add a host", {{"command", join_command(request.server_url, invitation.secret)}});
+  const auto command = join_command(request.server_url, invitation.secret, context.settings.key_to_pin());
+  return render_page("invitation", "Add a host", {{"command", command}});
 }
 
 }  // namespace archgrid

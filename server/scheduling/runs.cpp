@@ -53,6 +53,7 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
                          .matrix_path = fs::path(request.source.matrix_path).lexically_normal(),
                          .started_by = caller.identity()};
   caller.require_scope(origin.repository);
+  if (!origin.local && is_dependabot_branch(request.provenance.ref)) request.provenance.trust = Trust::fork;
   request.matrix_text = matrix.canonical_text;
   if (request.request_id.empty()) request.request_id = random_hex(16);
 
@@ -73,7 +74,7 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
     }
     for (const auto older : superseded_runs(connection, run_id))
       cancel_cells(connection, updates, older, formatted("run {} superseded it", run_id));
-    queue_commit_status(scheduler.settings.github, connection, run_id, request.github.head_commit);
+    queue_commit_status(scheduler.settings.github, connection, run_id, request.github);
     review_queue(scheduler, connection, updates);
   });
   log_info(formatted("run {}: {} of {}", run_id, counted(std::ssize(plan.cells), "cell"), origin.repository));

@@ -24,15 +24,18 @@ std::string context_of(Connection& connection, const Run& run) {
 }  // namespace
 
 void queue_commit_status(const GithubSettings& github, Connection& connection, std::int64_t run_id,
-                         const std::string& head_commit) {
+                         const GithubJob& job) {
   if (github.token_file.empty()) return;
   const auto run = find_run(connection, run_id).value();
   const auto& repository = run.project.repository;
   if (github.name_of_repository(repository).empty() ||
       std::ranges::count(github.rules, repository, &RepositoryRule::repository) == 0)
     return;
-  insert_commit_status(connection, {run_id, repository, head_commit.empty() ? run.source.digest : head_commit,
-                                    context_of(connection, run)});
+  insert_commit_status(connection, {.run_id = run_id,
+                                    .repository = repository,
+                                    .head_commit = job.head_commit.empty() ? run.source.digest : job.head_commit,
+                                    .context = context_of(connection, run),
+                                    .is_routine = job.is_routine});
 }
 
 }  // namespace archgrid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/base/github_settings.hpp"
+#include "core/model/messages.hpp"
 
 namespace archgrid {
 
@@ -9,6 +10,6 @@ class Connection;
 /// Call in the transaction that makes the run. Does nothing unless the server has a token, and a rule for the
 /// repository.
 void queue_commit_status(const GithubSettings& github, Connection& connection, std::int64_t run_id,
-                         const std::string& head_commit);
+                         const GithubJob& job);
 
 }  // namespace archgrid

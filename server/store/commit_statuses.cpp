@@ -17,14 +17,14 @@ const std::string from_same_status = R"(
 
 CommitStatus read_commit_status(const Rows& row) {
   return {row.integer("run_id"), row.text("repository"),  row.text("head_commit"),
-          row.text("context"),   row.text("status_sent"), row.integer("failures")};
+          row.text("context"),   row.text("status_sent"), row.integer("failures"), row.flag("is_routine")};
 }
 
 }  // namespace
 
 void insert_commit_status(Connection& connection, const CommitStatus& status) {
-  connection.execute("INSERT INTO commit_statuses (run_id, repository, head_commit, context) VALUES (?, ?, ?, ?)",
-                     status.run_id, status.repository, status.head_commit, status.context);
+  connection.execute("INSERT INTO commit_statuses (run_id, repository, head_commit, context, is_routine) VALUES (?, ?, ?, ?, ?)",
+      status.run_id, status.repository, status.head_commit, status.context, status.is_routine);
   // Those that have just lost the plain name are sent again, under their own.
   connection.execute(
       "UPDATE commit_statuses SET status_sent = '', all_sent = '' WHERE run_id IN (SELECT max(other.run_id)" +
@@ -53,6 +53,16 @@ bool is_overtaken(Connection& connection, const CommitStatus& status) {
           "SELECT 1" + from_same_status + "AND other.run_id > ?1 AND other_run.pull_request IS own_run.pull_request",
           status.run_id)
       .has_value();
+}
+
+std::string status_shown_before(Connection& connection, const CommitStatus& status) {
+  return connection
+      .first([](const Rows& row) { return row.text("status_sent"); },
+             "SELECT other.status_sent AS status_sent" + from_same_status + R"(
+             AND other.run_id < ?1 AND other.status_sent != '' AND other_run.pull_request IS own_run.pull_request
+             ORDER BY other.run_id DESC)",
+             status.run_id)
+      .value_or("");
 }
 
 std::optional<std::int64_t> newest_pull_request(Connection& connection, const CommitStatus& status) {

@@ -16,6 +16,7 @@ struct CommitStatus {
   std::string context;
   std::string status_sent;  // a verdict, or "pending"
   std::int64_t failures = 0;
+  bool is_routine = false;
 };
 
 void insert_commit_status(Connection& connection, const CommitStatus& status);
@@ -27,6 +28,9 @@ std::int64_t count_unsent_commit_statuses(Connection& connection);
 
 /// Whether a later run has the same status of the same commit, for the same pull request or for none.
 bool is_overtaken(Connection& connection, const CommitStatus& status);
+
+/// What GitHub shows for the run before this one, with the same status of the same commit; empty if it was not told.
+std::string status_shown_before(Connection& connection, const CommitStatus& status);
 
 /// Of those that have this status of this commit.
 std::optional<std::int64_t> newest_pull_request(Connection& connection, const CommitStatus& status);

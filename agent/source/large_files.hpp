@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "agent/base/host_lack.hpp"
+#include "agent/source/git_access.hpp"
+
+namespace archgrid {
+
+/// Replaces a checkout's Git LFS pointers with their files, which are kept in `store`. A build may do without them, so
+/// a failure is returned and not thrown.
+std::optional<HostLack> fetch_large_files(const GitAccess& git, const fs::path& checkout, const fs::path& store);
+
+}  // namespace archgrid
