@@ -4,9 +4,9 @@
 
 #include "agent/credential.hpp"
 #include "agent/launchers/slurm_site.hpp"
+#include "agent/source/git_credentials.hpp"
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
-#include "agent/source/git_credentials.hpp"
 
 namespace archgrid {
 namespace {

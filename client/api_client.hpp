@@ -13,7 +13,7 @@ struct ServerAccess {
   std::string token;
   std::string ca_certificates;     // PEM; without them, the system's
   bool allows_plain_http = false;  // for a token beyond loopback
-  std::string pinned_key;  // in place of any certificate
+  std::string pinned_key;          // in place of any certificate
 
   /// In place of `token`, for one that is short-lived. It is asked before each request, and may throw NetworkError.
   std::function<std::string(const std::stop_token&)> current_token;

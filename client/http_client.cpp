@@ -3,12 +3,12 @@
 #include <curl/curl.h>
 #include <re2/re2.h>
 
-#include <array>
 #include <openssl/crypto.h>
+#include <array>
 
+#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
-#include "core/base/files.hpp"
 
 namespace archgrid {
 namespace {
@@ -32,9 +32,9 @@ CURLcode start_curl() {
 /// Each family of distributions has its own place: Debian's, Red Hat's, and SUSE's.
 const char* system_certificates() {
   if (const char* named = std::getenv("SSL_CERT_FILE"); named != nullptr && *named != '\0') return named;
-  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem",
-                           "/etc/ssl/cert.pem"}) {
+  for (const char* file :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
     if (std::error_code unreadable; fs::exists(file, unreadable)) return file;
   }
   return nullptr;
@@ -122,7 +122,9 @@ HttpResponse HttpClient::send(const HttpRequest& request, const std::stop_token&
 
   if (const CURLcode result = perform(connections_.get(), transfer, stop); result != CURLE_OK) {
     const std::string problem = error[0] != '\0' ? error.data() : curl_easy_strerror(result);
-    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE || result == CURLE_SSL_PINNEDPUBKEYNOTMATCH) throw UntrustedServer(problem);
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE ||
+        result == CURLE_SSL_PINNEDPUBKEYNOTMATCH)
+      throw UntrustedServer(problem);
     throw NetworkError(problem);
   }
   // libcurl takes that for a whole answer with no body.

@@ -30,8 +30,8 @@ struct HttpRequest {
   std::string body;
   Milliseconds timeout = std::chrono::minutes(1);
   bool follow_redirects = false;  // with the same method and body; another host gets no Authorization
-  std::string ca_certificates;  // PEM; trusted in place of the system's
-  std::string pinned_key;  // as in SelfSigned; a server with that key is trusted, and no other
+  std::string ca_certificates;    // PEM; trusted in place of the system's
+  std::string pinned_key;         // as in SelfSigned; a server with that key is trusted, and no other
 };
 
 struct HttpResponse {

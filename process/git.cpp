@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/format.hpp"
 #include "core/base/files.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 
@@ -69,8 +69,8 @@ std::optional<std::string> ask_git(const fs::path& folder, const Strings& argume
 std::string run_git(const Command& command, const std::stop_token& stop) {
   auto answer = capture_process(command, stop);
   if (answer.outcome.succeeded()) return std::move(answer.output);
-  throw std::runtime_error(
-      formatted("git {} {}: {}", *subcommand_of(command), answer.outcome.describe(), shortened(trim(answer.errors), 500)));
+  throw std::runtime_error(formatted("git {} {}: {}", *subcommand_of(command), answer.outcome.describe(),
+                                     shortened(trim(answer.errors), 500)));
 }
 
 }  // namespace archgrid

@@ -16,7 +16,8 @@ void add_git_setting(Command& command, const std::string& name, const std::strin
 
 /// Answers `origin`, such as https://github.com, and no other host with this password. It stays off the command line,
 /// which any user can read, and no credential helper of the user's gets to store it.
-void add_git_password(Command& command, const std::string& origin, const std::string& user, const std::string& password);
+void add_git_password(Command& command, const std::string& origin, const std::string& user,
+                      const std::string& password);
 
 /// The arguments that make an empty bare repository, for commit ids as long as this one.
 Strings git_init_for(const std::string& commit);

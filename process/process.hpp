@@ -30,7 +30,7 @@ struct ProcessOutcome {
   enum class Kind : std::uint8_t { exited, signalled, timed_out, cancelled, not_started, unsupervised };
 
   Kind kind = Kind::exited;
-  int code = 0;  // the exit code, the signal, the time limit in seconds, or errno
+  int code = 0;               // the exit code, the signal, the time limit in seconds, or errno
   Milliseconds suspended{0};  // how long this process was stopped meanwhile, which does not count against the limit
 
   bool succeeded() const { return kind == Kind::exited && code == 0; }

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <sys/syscall.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -16,7 +17,6 @@
 #include <chrono>
 #include <csignal>
 #include <string_view>
-#include <sys/syscall.h>
 
 namespace archgrid {
 namespace {

@@ -15,7 +15,7 @@ ARCHGRID_ENUM(Network, trusted, on, off);
 struct SourcePolicy {
   Strings allowed_repositories;  // normalised patterns
   Strings allowed_transports{"https", "ssh", "file"};
-  fs::path git_credentials;  // a file of tokens; read at each use, so that another program can renew them
+  fs::path git_credentials;   // a file of tokens; read at each use, so that another program can renew them
   bool allows_forks = false;  // only with isolation
   CarriedBuilds carried_builds = CarriedBuilds::projects;
 };
@@ -35,7 +35,7 @@ struct StepPolicy {
 struct CardPolicy {
   bool shares_cards = false;                               // tests do not wait for other programs to leave a card
   Milliseconds canary_interval = std::chrono::minutes(5);  // for a card in quarantine
-  Milliseconds longest_wait = std::chrono::hours(3);  // for a card that others are using
+  Milliseconds longest_wait = std::chrono::hours(3);       // for a card that others are using
 };
 
 /// What a host's owner has decided. What the agent is started for is its AgentMode.

@@ -4,11 +4,11 @@
 
 #include <array>
 #include <random>
+#include "agent/inventory/card_users.hpp"
 #include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/json.hpp"
-#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
 namespace {

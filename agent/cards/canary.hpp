@@ -3,9 +3,9 @@
 #include <stop_token>
 #include <string>
 
+#include "agent/base/host_lack.hpp"
 #include "core/base/json_fwd.hpp"
 #include "core/base/names.hpp"
-#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 
@@ -17,7 +17,7 @@ struct CanaryResult {
   CanaryState state = CanaryState::failed;
   std::string reason;
   bool was_listed = false;  // the driver named it among the card's processes
-  std::string command;  // for `not_set_up`: what mends it
+  std::string command;      // for `not_set_up`: what mends it
 
   HostLack lack() const { return {"CUDA cannot start: " + reason, command, "", Cause::driver_broken}; }
 };

@@ -1,9 +1,9 @@
 #include "agent/cards/card_locks.hpp"
 
-#include <set>
+#include <re2/re2.h>
 #include <sys/stat.h>
 #include <fstream>
-#include <re2/re2.h>
+#include <set>
 
 #include "agent/inventory/card_users.hpp"
 
@@ -12,14 +12,16 @@ namespace archgrid {
 /// Not below the work root, which two agents may set differently.
 fs::path card_lock_path(const std::string& uuid) { return "/var/tmp/archgrid-card-" + uuid + ".lock"; }
 
-std::string holder_of_card(const std::string& uuid) {
+std::string holder_of(const std::vector<Card>& cards) {
   static const RE2 held(R"(^\d+: FLOCK +\w+ +WRITE +([1-9]\d*) \w+:\w+:(\d+) )");
-  struct stat lock{};
-  stat(card_lock_path(uuid).c_str(), &lock);
+  std::set<std::uint64_t> inodes;
+  for (const auto& card : cards) {
+    if (struct stat lock{}; stat(card_lock_path(card.uuid).c_str(), &lock) == 0) inodes.insert(lock.st_ino);
+  }
   std::ifstream locks("/proc/locks");
   for (std::string line; std::getline(locks, line);) {
     unsigned holder = 0;
-    if (std::uint64_t inode = 0; RE2::PartialMatch(line, held, &holder, &inode) && inode == lock.st_ino)
+    if (std::uint64_t inode = 0; RE2::PartialMatch(line, held, &holder, &inode) && inodes.contains(inode))
       return describe_process(holder);
   }
   return "another archgrid";

@@ -9,8 +9,8 @@ namespace archgrid {
 /// While this lock is held, no other archgrid process on this host, of whichever user, will use the card.
 fs::path card_lock_path(const std::string& uuid);
 
-/// The process that has this card's lock, in words.
-std::string holder_of_card(const std::string& uuid);
+/// A process that has the lock of one of these cards, in words.
+std::string holder_of(const std::vector<Card>& cards);
 
 /// A place in the line for some cards. Only the cell at its head takes any, so that those which need one card cannot
 /// keep one that needs two waiting for ever.

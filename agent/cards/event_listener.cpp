@@ -1,8 +1,8 @@
 #include "agent/cards/event_listener.hpp"
 
+#include <unistd.h>
 #include <csignal>
 #include <thread>
-#include <unistd.h>
 #include "agent/cards/card_event.hpp"
 #include "agent/cards/process_list.hpp"
 #include "agent/inventory/nvml.hpp"

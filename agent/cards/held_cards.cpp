@@ -1,9 +1,9 @@
 #include "agent/cards/held_cards.hpp"
 
+#include "agent/base/host_lack.hpp"
 #include "agent/cards/card_locks.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
-#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 namespace {
@@ -11,6 +11,10 @@ namespace {
 constexpr auto advice_for_programs =
     "To run tests beside other programs, start archgrid with --share-cards. --card-wait sets how long it waits.";
 constexpr auto advice_for_cells = "Cells never share a card. End that process, or raise --card-wait.";
+
+std::string held_by_cell(const std::vector<Card>& cards) {
+  return "a card that another cell is using, in " + holder_of(cards);
+}
 
 }  // namespace
 
@@ -24,7 +28,7 @@ HeldCards::HeldCards(const AgentSettings& settings, HostMonitor& monitor, const 
     const auto candidates = candidates_in(reading.info, demand, gpu);
     driver_version_ = reading.info.version;
     const auto occupant = place.advance(candidates) ? try_to_take(candidates, reading, demand.gpus.count, stop)
-                                                    : Occupant{"a card that another cell is waiting for too", true};
+                                                    : Occupant{held_by_cell(candidates), true};
     if (!cards_.empty()) {
       note_company(reading);
       if (!told.empty()) tell("");
@@ -81,7 +85,7 @@ HeldCards::Occupant HeldCards::try_to_take(const std::vector<Card>& candidates, 
   for (const auto& card : candidates) {
     auto lock = try_lock_file(card_lock_path(card.uuid));
     if (!lock) {
-      occupant = {"a card that another cell is using, in " + holder_of_card(card.uuid), true};
+      occupant = {held_by_cell({card}), true};
     } else if (auto program = program_on(card, reading, stop)) {
       occupant = std::move(*program);
     } else if (monitor_.health().reason_against(card.uuid).empty()) {

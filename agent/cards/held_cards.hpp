@@ -40,7 +40,7 @@ class HeldCards {
   std::optional<Occupant> program_on(const Card& card, const DriverReading& reading, const std::stop_token& stop);
   std::vector<Card> candidates_in(const DriverInfo& driver, const Demand& demand, Arch gpu) const;
   Occupant try_to_take(const std::vector<Card>& candidates, const DriverReading& reading, std::size_t count,
-                          const std::stop_token& stop);
+                       const std::stop_token& stop);
 
   const AgentSettings& settings_;
   HostMonitor& monitor_;

@@ -3,8 +3,8 @@
 #include "agent/cards/card_locks.hpp"
 #include "agent/folders/disk_budget.hpp"
 #include "agent/inventory/driver_probe.hpp"
-#include "core/matrix/bundled.hpp"
 #include "agent/inventory/platform.hpp"
+#include "core/matrix/bundled.hpp"
 
 namespace archgrid {
 

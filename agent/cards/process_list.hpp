@@ -1,13 +1,11 @@
 #pragma once
 
-
+#include "agent/inventory/card_users.hpp"
 #include "agent/inventory/nvml.hpp"
 #include "core/base/waiting.hpp"
 #include "core/witness/testimony.hpp"
-#include "agent/inventory/card_users.hpp"
 
 namespace archgrid {
-
 
 /// Counts the processes that come to use some cards. A CUDA program shows for a tenth of a second at least.
 class ProcessCensus {

@@ -28,8 +28,8 @@ Descriptor try_to_hold(const fs::path& path) {
   const bool is_locked = folder && flock(folder.number(), LOCK_EX | LOCK_NB) == 0;
   if (folder && !is_locked && errno != EWOULDBLOCK)
     throw_errno(formatted("cannot lock {}; choose a --work-root whose file system has flock", path.string()));
-  if (!is_locked || fstat(folder.number(), &held) != 0 ||
-      lstat(path.c_str(), &named) != 0 || held.st_ino != named.st_ino) {
+  if (!is_locked || fstat(folder.number(), &held) != 0 || lstat(path.c_str(), &named) != 0 ||
+      held.st_ino != named.st_ino) {
     return Descriptor();
   }
   if (held.st_uid != geteuid())

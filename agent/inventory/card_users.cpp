@@ -43,7 +43,8 @@ std::string name_from_kernel(unsigned id) {
 
 std::string name_of_process(const Nvml& nvml, unsigned id) {
   std::array<char, 1024> path{};
-  const bool is_told = nvml.answers("nvmlSystemGetProcessName", id, path.data(), static_cast<unsigned>(path.size() - 1));
+  const bool is_told =
+      nvml.answers("nvmlSystemGetProcessName", id, path.data(), static_cast<unsigned>(path.size() - 1));
   return is_told ? program_of(path.data()) : name_from_kernel(id);
 }
 
@@ -53,8 +54,8 @@ std::string process_text(const std::string& name, unsigned id) {
 
 /// These hold a compute context for as long as they run, to encode the screen or to serve others.
 bool is_standing_service(const std::string& name) {
-  return contains(Strings{"nvidia-cuda-mps-server", "gnome-remote-desktop-daemon", "nxnode.bin", "sunshine", "rustdesk"},
-                  name);
+  return contains(
+      Strings{"nvidia-cuda-mps-server", "gnome-remote-desktop-daemon", "nxnode.bin", "sunshine", "rustdesk"}, name);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "core/model/inventory.hpp"
 #include "agent/inventory/card_users.hpp"
+#include "core/model/inventory.hpp"
 
 namespace archgrid {
 

@@ -5,15 +5,14 @@
 #include <mutex>
 
 #include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/install_commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "process/process.hpp"
-#include "agent/inventory/install_commands.hpp"
 
 namespace archgrid {
 namespace {
-
 
 std::string version_in(const std::string& output) {
   // GCC puts its packager's version first, in brackets.
@@ -104,10 +103,8 @@ bool is_usable_ccache(const HostTool& ccache) {
 
 std::vector<HostTool> find_host_tools() {
   const auto compiler = find_host_compiler();
-  return {find_tool("git"), find_tool("bash"), find_tool("cmake"), find_tool("ninja"),
-          compiler,
-          find_googletest(compiler),
-          find_ccache()};
+  return {find_tool("git"), find_tool("bash"),         find_tool("cmake"), find_tool("ninja"),
+          compiler,         find_googletest(compiler), find_ccache()};
 }
 
 }  // namespace archgrid

@@ -5,10 +5,10 @@
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
-#include "core/cuda/arch.hpp"
-#include "process/process.hpp"
-#include "core/cuda/knowledge.hpp"
 #include "core/base/version.hpp"
+#include "core/cuda/arch.hpp"
+#include "core/cuda/knowledge.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

@@ -11,7 +11,7 @@ namespace archgrid {
 struct NvccAnswers {
   std::string version;
   Strings capabilities;
-  fs::path compiler;  // the program that really ran, behind any wrapper script; may pass through links
+  fs::path compiler;        // the program that really ran, behind any wrapper script; may pass through links
   std::string ptx_version;  // asked only of a release past the tables
 };
 

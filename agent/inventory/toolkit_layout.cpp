@@ -1,7 +1,7 @@
 #include "agent/inventory/toolkit_layout.hpp"
 
-#include <array>
 #include <re2/re2.h>
+#include <array>
 
 #include "agent/inventory/cuquantum_search.hpp"
 #include "agent/inventory/host_environment.hpp"
@@ -133,10 +133,10 @@ Toolkit describe_toolkit(const NvccAnswers& nvcc, const std::string& origin) {
 }
 
 std::vector<ToolkitPart> missing_parts_of(const Toolkit& toolkit) {
-  std::vector<ToolkitPart> parts{ToolkitPart{"cuda-driver-dev", "{lib64,lib,lib/*}/stubs/libcuda.so", "-lcuda"},
-                                 ToolkitPart{"cuda-nvtx-dev", "include/nvtx3", "nvtx3/"},
-                                 ToolkitPart{"cuda-nvml-dev", "include/nvml.h", "nvml.h"},
-                                 ToolkitPart{"cuda-profiler-api", "include/cuda_profiler_api.h", "cuda_profiler_api.h"}};
+  std::vector<ToolkitPart> parts{
+      ToolkitPart{"cuda-driver-dev", "{lib64,lib,lib/*}/stubs/libcuda.so", "-lcuda"},
+      ToolkitPart{"cuda-nvtx-dev", "include/nvtx3", "nvtx3/"}, ToolkitPart{"cuda-nvml-dev", "include/nvml.h", "nvml.h"},
+      ToolkitPart{"cuda-profiler-api", "include/cuda_profiler_api.h", "cuda_profiler_api.h"}};
   for (const auto& prefix : prefixes_of(toolkit.root))
     std::erase_if(parts, [&](const ToolkitPart& part) { return !paths_matching(prefix, part.file).empty(); });
   return parts;

@@ -4,10 +4,10 @@
 #include "agent/carry/arrival.hpp"
 #include "agent/jobs/tool_choice.hpp"
 #include "agent/source/fresh_source.hpp"
+#include "agent/source/mirror.hpp"
 #include "core/base/file_slice.hpp"
 #include "core/base/format.hpp"
 #include "core/carry/archive.hpp"
-#include "agent/source/mirror.hpp"
 
 namespace archgrid {
 

@@ -34,7 +34,8 @@ AgentSettings settings_of_node(const Json& json) {
 }
 
 /// Empty if the job has got what its order asks for.
-std::string mismatch_of(const DriverInfo& driver, const PhaseOrder& order, const std::string& node, CardSource card_source) {
+std::string mismatch_of(const DriverInfo& driver, const PhaseOrder& order, const std::string& node,
+                        CardSource card_source) {
   const bool is_given = card_source == CardSource::gres;
   if (is_given && environment_value("CUDA_VISIBLE_DEVICES").empty())
     return formatted("Slurm has not set CUDA_VISIBLE_DEVICES on {}, so the job's card is unknown", node);
@@ -49,7 +50,8 @@ std::string mismatch_of(const DriverInfo& driver, const PhaseOrder& order, const
                    driver.problem.empty() ? "" : ": " + driver.problem);
 }
 
-PhaseResult run_on_given_cards(const AgentSettings& settings, const PhaseOrder& order, const PhaseChannel& channel, CardSource card_source) {
+PhaseResult run_on_given_cards(const AgentSettings& settings, const PhaseOrder& order, const PhaseChannel& channel,
+                               CardSource card_source) {
   if (order.takes_cards()) {
     const auto driver = read_driver().info;
     if (auto mismatch = mismatch_of(driver, order, settings.name, card_source); !mismatch.empty()) {

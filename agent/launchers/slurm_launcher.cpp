@@ -117,7 +117,8 @@ class SlurmLauncher : public Launcher {
   void submit(const fs::path& folder, const PhaseOrder& order, const PhaseChannel& channel) const {
     const auto* cards = cards_for(order);
     if (!fs::create_directory(folder)) throw std::runtime_error(folder.string() + " is in the way");
-    NodeJob(folder).write_order(settings_, order, cards == nullptr || cards->has_gres ? CardSource::gres : CardSource::node);
+    NodeJob(folder).write_order(settings_, order,
+                                cards == nullptr || cards->has_gres ? CardSource::gres : CardSource::node);
     const auto& toolkit = order.cell.tools.toolkit;
     const auto lines = toolkit_lines_.find(toolkit ? resolved(toolkit->nvcc) : fs::path());
     write_private_file(folder / "job.sh",

@@ -40,8 +40,7 @@ std::optional<std::string> SlurmQueue::submit(const fs::path& folder, const Stri
   static const RE2 job_limit(R"((\w*(?:Max|Grp)SubmitJob\w*))", RE2::Latin1);
   Strings argv{"sbatch"};
   argv.insert(argv.end(), options.begin(), options.end());
-  argv.insert(argv.end(), {"--nodes=1", "--export=ALL", "--job-name=" + job_name_,
-                            "--chdir=" + folder.string(),
+  argv.insert(argv.end(), {"--nodes=1", "--export=ALL", "--job-name=" + job_name_, "--chdir=" + folder.string(),
                            "--output=slurm.out", "--open-mode=append", folder / "job.sh"});
   try {
     call_slurm(argv);

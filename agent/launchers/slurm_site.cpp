@@ -5,8 +5,8 @@
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
 #include "core/base/version.hpp"
-#include "core/matrix/document.hpp"
 #include "core/matrix/cell_keys.hpp"
+#include "core/matrix/document.hpp"
 
 namespace archgrid {
 namespace {
@@ -35,8 +35,7 @@ std::string read_time(const Node& node) {
 
 std::string read_option(const Node& node) {
   static const RE2 option(R"(--([a-z-]+)(=.*)?)");
-  static const RE2 own(
-      R"(export.*|get-user-env|job-name|output|error|chdir|wrap|wait|array|nodes)");
+  static const RE2 own(R"(export.*|get-user-env|job-name|output|error|chdir|wrap|wait|array|nodes)");
   std::string name;
   std::string text(trim(node.text()));
   if (!RE2::FullMatch(text, option, &name)) node.fail("expected one long option, such as --qos=short");
@@ -93,7 +92,8 @@ SlurmCards read_cards(const Node& node, const SlurmTarget& defaults) {
   if (const Node* type = node.find("type")) cards.type = read_name(*type);
   if (const Node* count = node.find("per-node")) cards.per_node = read_count(*count, 64);
   if (const Node* gres = node.find("gres"))
-    cards.has_gres = gres->blame([&] { return one_of(as_on_or_off(std::string(trim(gres->text()))), {"on", "off"}); }) == "on";
+    cards.has_gres =
+        gres->blame([&] { return one_of(as_on_or_off(std::string(trim(gres->text()))), {"on", "off"}); }) == "on";
   if (cards.has_gres && std::ranges::any_of(cards.target.options, asks_for_cards))
     node.fail("archgrid asks for each cell's cards with --gres; to ask in your own way, add 'gres: off'");
   return cards;

@@ -13,7 +13,7 @@ namespace archgrid {
 struct SlurmTarget {
   std::string partition;
   std::string cluster;  // empty for the login node's own
-  Strings options;  // for sbatch, with the partition and the cluster
+  Strings options;      // for sbatch, with the partition and the cluster
 };
 
 /// Nodes with one kind of card.

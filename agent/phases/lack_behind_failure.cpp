@@ -1,7 +1,7 @@
 #include "agent/phases/lack_behind_failure.hpp"
 
-#include <algorithm>
 #include <re2/re2.h>
+#include <algorithm>
 
 #include "agent/inventory/install_commands.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
@@ -13,8 +13,8 @@ namespace {
 
 /// Only what the step itself, make or CMake could not start: a configure script tries many programs that it can spare.
 std::string missing_program_in(const std::string& line) {
-  static const RE2 not_found(R"((?:step\.sh: line \d+|^make(?:\[\d+\])?): ([\w+-]+): (?:[Cc]ommand not found|No such file))",
-                             RE2::Latin1);
+  static const RE2 not_found(
+      R"((?:step\.sh: line \d+|^make(?:\[\d+\])?): ([\w+-]+): (?:[Cc]ommand not found|No such file))", RE2::Latin1);
   const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
   if (has(R"(build program corresponding to "Ninja")")) return "ninja";
   if (has(R"(build program corresponding to "Unix Makefiles")")) return "make";
@@ -34,7 +34,8 @@ std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string&
     return HostLack{formatted("{} lacks CMake {} or newer", host, version), command_for_newer_cmake()};
   const auto& target = steps.cell.tools.arch;
   if (target && target->variant != Arch::Variant::plain && trim(line) == "CMAKE_CUDA_ARCHITECTURES:")
-    return HostLack{formatted("the CMake of {} is too old to know {}", host, target->name()), command_for_newer_cmake()};
+    return HostLack{formatted("the CMake of {} is too old to know {}", host, target->name()),
+                    command_for_newer_cmake()};
   return std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "agent/base/host_lack.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "agent/reuse/cache_grant.hpp"
 #include "core/base/json_fwd.hpp"
@@ -10,14 +11,13 @@
 #include "core/matrix/plan.hpp"
 #include "core/model/outcome.hpp"
 #include "process/process.hpp"
-#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 
 /// What a host has chosen for a cell.
 struct CellTools {
   std::optional<Arch> gpu;   // the capability to use
-  DriverVersion driver;  // that of its host, if it is known
+  DriverVersion driver;      // that of its host, if it is known
   std::optional<Arch> arch;  // with `native` resolved
   std::optional<Toolkit> toolkit;
 };

@@ -54,8 +54,12 @@ BuildRequest PhaseSteps::build_request(const DriverVersion& driver) const {
   auto card = cell.tools.gpu ? cell.tools.gpu : demand().gpus.capability;
   if (!card && arch) card = arch->capability();
   const bool will_run = cell.tools.gpu && demand().tests_on_card();
-  return {arch, record.evidence.toolkit, LoadTarget{card, will_run ? driver : DriverVersion(), ptx_jit()},
-          setting_of<Strictness>(cell, "inspect"), recipe().binaries.has_value(), record.ptx_version};
+  return {arch,
+          record.evidence.toolkit,
+          LoadTarget{card, will_run ? driver : DriverVersion(), ptx_jit()},
+          setting_of<Strictness>(cell, "inspect"),
+          recipe().binaries.has_value(),
+          record.ptx_version};
 }
 
 void PhaseSteps::take_in_inspection(Outcome& outcome) {

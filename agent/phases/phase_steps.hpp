@@ -2,6 +2,7 @@
 
 #include "agent/base/settings.hpp"
 #include "agent/cards/host_monitor.hpp"
+#include "agent/inventory/host_tools.hpp"
 #include "agent/phases/phase_order.hpp"
 #include "agent/steps/step_environment.hpp"
 #include "agent/steps/step_runner.hpp"
@@ -12,7 +13,6 @@
 #include "core/matrix/matrix.hpp"
 #include "core/model/artifact.hpp"
 #include "core/model/demand.hpp"
-#include "agent/inventory/host_tools.hpp"
 
 namespace archgrid {
 
@@ -31,9 +31,9 @@ struct PhaseSteps {
   const PreparedCell& cell;
   const PhaseChannel& channel;
   BuildRecord record;
-  HostTool compiler;  // of a build
+  HostTool compiler;         // of a build
   Platform needed_platform;  // by the build that is to be tested
-  LinkedStop stop;  // ends the steps
+  LinkedStop stop;           // ends the steps
   StepRunner runner;
 
   const Recipe& recipe() const { return cell.matrix.recipe; }

@@ -1,11 +1,11 @@
 #include "agent/phases/run_phase.hpp"
 
 #include "agent/base/refused_work.hpp"
+#include "agent/inventory/platform.hpp"
 #include "agent/phases/build_phase.hpp"
+#include "agent/phases/lack_behind_failure.hpp"
 #include "agent/phases/test_phase.hpp"
 #include "core/base/overloaded.hpp"
-#include "agent/phases/lack_behind_failure.hpp"
-#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 

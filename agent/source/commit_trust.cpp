@@ -1,8 +1,8 @@
 #include "agent/source/commit_trust.hpp"
 
-#include "process/git.hpp"
-#include "core/model/source.hpp"
 #include "core/base/format.hpp"
+#include "core/model/source.hpp"
+#include "process/git.hpp"
 
 namespace archgrid {
 namespace {

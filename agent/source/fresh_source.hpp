@@ -1,10 +1,10 @@
 #pragma once
 
+#include "agent/base/host_lack.hpp"
 #include "agent/base/settings.hpp"
 #include "agent/source/snapshot.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/model/job.hpp"
-#include "agent/base/host_lack.hpp"
 
 namespace archgrid {
 

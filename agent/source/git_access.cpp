@@ -5,9 +5,9 @@
 #include "agent/base/host_lack.hpp"
 #include "agent/base/refused_work.hpp"
 #include "agent/source/git_credentials.hpp"
+#include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/model/source.hpp"
-#include "core/base/errors.hpp"
 
 namespace archgrid {
 namespace {

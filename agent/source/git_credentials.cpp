@@ -3,8 +3,8 @@
 #include <re2/re2.h>
 #include <sstream>
 
-#include "core/base/format.hpp"
 #include "core/base/errors.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 
@@ -22,7 +22,8 @@ std::map<std::string, GitLogin> load_git_credentials(const fs::path& file) {
     std::string host;
     GitLogin login;
     if (!RE2::FullMatch(std::string(trim(line)), entry, &host, &login.user, &login.token))
-      throw InputError(formatted("{}:{}: expected a host, such as github.com, and its token, in UTF-8", file.string(), number));
+      throw InputError(
+          formatted("{}:{}: expected a host, such as github.com, and its token, in UTF-8", file.string(), number));
     if (login.user.empty()) login.user = "x-access-token";
     if (host.ends_with(":443")) host.resize(host.size() - 4);
     if (!logins.emplace(lowercase(host), login).second)

@@ -40,7 +40,8 @@ fs::path last_run_file(const fs::path& mirror) { return mirror / "archgrid-last-
 
 Mirror::Mirror(const AgentSettings& settings, const GitAccess& git)
     : git_(git),
-      path_(mirrors_folder(settings) / name_of(git.trust()) / sha256_hex(normalise_repository(git.url())).substr(0, 32)) {}
+      path_(mirrors_folder(settings) / name_of(git.trust()) /
+            sha256_hex(normalise_repository(git.url())).substr(0, 32)) {}
 
 void Mirror::make(const std::string& commit) const {
   if (fs::exists(path_ / "HEAD") && !fs::exists(MirrorUpdate::mark_of(path_))) return;
@@ -81,8 +82,8 @@ void Mirror::remember_deleted_branches(const Strings& earlier_refs) const {
 void Mirror::fetch_branches_and_tags(Milliseconds limit) const {
   const MirrorUpdate update(path_);
   const auto earlier_refs = list_refs();
-  auto fetch = git_.to_repository(
-      path_, {"fetch", "--quiet", "--prune", "--", git_.url(), "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"});
+  auto fetch = git_.to_repository(path_, {"fetch", "--quiet", "--prune", "--", git_.url(), "+refs/heads/*:refs/heads/*",
+                                          "+refs/tags/*:refs/tags/*"});
   fetch.timeout = limit;
   git_.run(fetch, git_.url());
   remember_deleted_branches(earlier_refs);

@@ -3,9 +3,9 @@
 #include <re2/re2.h>
 
 #include "core/base/file_slice.hpp"
-#include "core/binaries/elf_file.hpp"
 #include "core/base/mapped_file.hpp"
 #include "core/base/version.hpp"
+#include "core/binaries/elf_file.hpp"
 
 namespace archgrid {
 namespace {

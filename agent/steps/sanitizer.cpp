@@ -17,15 +17,17 @@ bool is_sanitizer_summary_of_errors(std::string_view line) {
 }
 
 std::optional<HostLack> lack_told_by_sanitizer(std::string_view line) {
-  static const RE2 refusal(R"(========= (?:Error: )?(Device not supported|Failed to initialize WDDM debugger interface|)"
-                           R"(Unable to find injection library|Internal Sanitizer Error))",
-                           RE2::Latin1);
+  static const RE2 refusal(
+      R"(========= (?:Error: )?(Device not supported|Failed to initialize WDDM debugger interface|)"
+      R"(Unable to find injection library|Internal Sanitizer Error))",
+      RE2::Latin1);
   std::string words;
   if (!RE2::PartialMatch({line.data(), line.size()}, refusal, &words)) return std::nullopt;
-  return HostLack{.reason = "compute-sanitizer does not work on this host: " + words,
-                  .advice =
-                      "Under WSL 2, run the toolkit's EnableDebuggerInterface.bat as an administrator. Elsewhere, use a "
-                      "toolkit that knows the card, outside gVisor, or leave this cell out of 'sanitize'."};
+  return HostLack{
+      .reason = "compute-sanitizer does not work on this host: " + words,
+      .advice =
+          "Under WSL 2, run the toolkit's EnableDebuggerInterface.bat as an administrator. Elsewhere, use a "
+          "toolkit that knows the card, outside gVisor, or leave this cell out of 'sanitize'."};
 }
 
 }  // namespace archgrid

@@ -1,17 +1,15 @@
 #include "agent/steps/step_runner.hpp"
 
-
 #include <csignal>
 
+#include "agent/steps/sanitizer.hpp"
 #include "core/base/format.hpp"
 #include "core/base/line_splitter.hpp"
-#include "agent/steps/sanitizer.hpp"
 
 namespace archgrid {
 namespace {
 
 using Kind = ProcessOutcome::Kind;
-
 
 }  // namespace
 

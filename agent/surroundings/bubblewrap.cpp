@@ -1,7 +1,7 @@
 #include "agent/surroundings/bubblewrap.hpp"
 
-#include "process/process.hpp"
 #include "agent/inventory/install_commands.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {

@@ -13,8 +13,8 @@ struct SandboxView {
   Paths hidden;          // wherever they lie; something shared below one is still shown
   Paths devices;
   bool has_network = false;
-  fs::path alias;     // a further path of the work folder
-  fs::path writable;  // without links
+  fs::path alias;       // a further path of the work folder
+  fs::path writable;    // without links
   fs::path mps_folder;  // if given, its steps are clients of the host's MPS, and so share its /dev/shm and IPC
 };
 

@@ -100,7 +100,8 @@ void check_server(const ServerAccess& server, AgentCheckup& checkup) {
   try {
     const auto answer = HttpClient().send({.url = server.url + "/healthz",
                                            .timeout = std::chrono::seconds(15),
-                                           .ca_certificates = server.ca_certificates, .pinned_key = server.pinned_key});
+                                           .ca_certificates = server.ca_certificates,
+                                           .pinned_key = server.pinned_key});
     const auto health = Json::parse(answer.body, nullptr, false);
     if (!health.contains("release"))
       return fail(formatted("status {}: {}", answer.status, shortened(trim(answer.body), 100)),

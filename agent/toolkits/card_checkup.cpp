@@ -20,13 +20,15 @@ std::optional<HostLack> lack_of_sanitizer(const Toolkit& toolkit, const Card& ca
 
 std::optional<Finding> try_card(const Card& card, const DriverInfo& driver, const std::vector<Toolkit>& toolkits) {
   const auto canary = run_canary(card.uuid, {});
-  if (canary.state == CanaryState::not_set_up) return Finding{FindingKind::broken, canary.lack().reason, canary.command};
+  if (canary.state == CanaryState::not_set_up)
+    return Finding{FindingKind::broken, canary.lack().reason, canary.command};
   if (canary.state != CanaryState::passed) {
     return Finding{canary.state == CanaryState::failed ? FindingKind::broken : FindingKind::warning,
                    formatted("a small kernel does not run on card {}: {}", card.uuid, canary.reason)};
   }
   for (const auto& toolkit : toolkits) {
-    if (!contains(toolkit.libraries, "compute-sanitizer") || !contains(toolkit.capabilities, name_of(card.capability)) ||
+    if (!contains(toolkit.libraries, "compute-sanitizer") ||
+        !contains(toolkit.capabilities, name_of(card.capability)) ||
         DriverNeed::of_machine_code(toolkit.version).rules_out(driver.versions()))
       continue;
     const auto lack = lack_of_sanitizer(toolkit, card);
@@ -46,9 +48,10 @@ std::vector<Finding> check_cards(const AgentSettings& settings, const DriverRead
     if (!lock) continue;  // a cell has proven it
     const auto& rivals = reading.conditions.at(card.uuid).users.rivals;
     if (!rivals.empty() && !settings.cards.shares_cards) {
-      findings.push_back({FindingKind::warning,
-                          formatted("card {} is in use by {}; tests wait for that to end, unless you give --share-cards",
-                                    card.uuid, join(rivals, ", "))});
+      findings.push_back(
+          {FindingKind::warning,
+           formatted("card {} is in use by {}; tests wait for that to end, unless you give --share-cards", card.uuid,
+                     join(rivals, ", "))});
     } else if (auto finding = try_card(card, reading.info, toolkits)) {
       findings.push_back(std::move(*finding));
     }

@@ -1,13 +1,13 @@
 #include "agent/toolkits/checkup.hpp"
 
+#include "agent/inventory/install_commands.hpp"
+#include "agent/inventory/toolkit_layout.hpp"
 #include "agent/toolkits/toolkit_request.hpp"
 #include "agent/witness/cupti_choice.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
-#include "agent/inventory/toolkit_layout.hpp"
-#include "agent/inventory/install_commands.hpp"
 #include "process/git.hpp"
 
 namespace archgrid {
@@ -78,14 +78,14 @@ void check_driver(const DriverVersion& driver, const Toolkit& toolkit, Findings&
   const auto for_ptx = DriverNeed::of_ptx_from(toolkit.version);
   std::string message;
   if (for_code.rules_out(driver)) {
-    message = formatted("driver {} is too old to run code from CUDA {}, which needs {}", driver.number,
-                        toolkit.version, for_code.describe());
+    message = formatted("driver {} is too old to run code from CUDA {}, which needs {}", driver.number, toolkit.version,
+                        for_code.describe());
   } else if (for_ptx.rules_out(driver)) {
     message = formatted("driver {} runs machine code from CUDA {} but not its PTX, which needs {}", driver.number,
                         toolkit.version, for_ptx.describe());
   } else if (for_ptx.met_by(driver) == IsMet::unknown) {
-    message = formatted("archgrid cannot tell whether driver {} is new enough for CUDA {}", driver.number,
-                        toolkit.version);
+    message =
+        formatted("archgrid cannot tell whether driver {} is new enough for CUDA {}", driver.number, toolkit.version);
   }
   if (!message.empty()) findings.push_back({FindingKind::warning, message});
 }

@@ -4,8 +4,8 @@
 #include "agent/inventory/platform.hpp"
 #include "client/http_client.hpp"
 #include "core/base/digest.hpp"
-#include "core/base/format.hpp"
 #include "core/base/embedded.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {
@@ -28,9 +28,9 @@ std::string download_url() {
 }
 
 [[noreturn]] void throw_download_error(const std::string& reason) {
-  throw std::runtime_error(
-      formatted("cannot download micromamba: {}. Put micromamba on PATH, or set ARCHGRID_MICROMAMBA_URL to a copy of {}",
-                reason, pinned_asset().url));
+  throw std::runtime_error(formatted(
+      "cannot download micromamba: {}. Put micromamba on PATH, or set ARCHGRID_MICROMAMBA_URL to a copy of {}", reason,
+      pinned_asset().url));
 }
 
 std::string download_verified() {

@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_search.hpp"
 #include "agent/toolkits/toolkit_install.hpp"
 #include "core/base/format.hpp"
 #include "core/placement/host_match.hpp"
-#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 

@@ -4,11 +4,11 @@
 #include "agent/inventory/host_tools.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
 #include "agent/inventory/toolkit_places.hpp"
+#include "agent/steps/step_environment.hpp"
 #include "agent/toolkits/micromamba.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
-#include "agent/steps/step_environment.hpp"
 
 namespace archgrid {
 namespace {

@@ -38,9 +38,9 @@ ToolkitRequest ToolkitRequest::for_version(const std::string& version) {
   if (const auto nvcc = nvcc_prefix_of(version); nvcc.size() > release.size()) compiler += "=" + nvcc;
   return {.version = version,
           .release = release,
-          .packages = {"cuda-version=" + release, compiler, "cuda-cudart-dev", "cuda-cudart-static",
-                       "cuda-cuobjdump", "libcublas-dev", "libcusolver-dev", "libcusparse-dev", "libcufft-dev",
-                       "libcurand-dev", "cuda-nvrtc-dev"},
+          .packages = {"cuda-version=" + release, compiler, "cuda-cudart-dev", "cuda-cudart-static", "cuda-cuobjdump",
+                       "libcublas-dev", "libcusolver-dev", "libcusparse-dev", "libcufft-dev", "libcurand-dev",
+                       "cuda-nvrtc-dev"},
           .libraries = math_libraries()};
 }
 

@@ -2,15 +2,15 @@
 #include <memory>
 
 #include "agent/inventory/driver_probe.hpp"
+#include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_search.hpp"
 #include "agent/toolkits/agent_checkup.hpp"
+#include "agent/toolkits/card_checkup.hpp"
 #include "agent/toolkits/toolkit_listing.hpp"
 #include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
-#include "agent/toolkits/card_checkup.hpp"
-#include "agent/inventory/platform.hpp"
 
 namespace archgrid {
 namespace {
@@ -59,8 +59,8 @@ int doctor(const DoctorOptions& options) {
   std::ranges::copy(checkup.findings, std::back_inserter(findings));
   std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {
-    const Json report{
-        {"driver", driver}, {"toolkits", toolkits}, {"tools", tools}, {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}};
+    const Json report{{"driver", driver},       {"toolkits", toolkits}, {"tools", tools},
+                      {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}};
     std::cout << dump_json(report, 2) << '\n';
   } else {
     std::cout << formatted("Platform\n  {}\n", describe(own_platform()));

@@ -1,11 +1,11 @@
 #include "core/base/key_pin.hpp"
 
-#include <array>
-#include <memory>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/sha.h>
 #include <openssl/x509v3.h>
+#include <array>
+#include <memory>
 
 namespace archgrid {
 

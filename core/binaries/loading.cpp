@@ -21,8 +21,7 @@ Loading with_driver(LoadVerdict verdict, const DriverNeed& need, const LoadTarge
   return {is_met == IsMet::no ? LoadVerdict::driver_too_old : LoadVerdict::unknown, need};
 }
 
-std::string maker_of(const Module& module) { return module.toolkits.empty() ? "" : module.toolkits[0];
-}
+std::string maker_of(const Module& module) { return module.toolkits.empty() ? "" : module.toolkits[0]; }
 
 bool has_image(const Module& module, Kind kind, Arch card) {
   return std::ranges::any_of(module.images, [&](const Image& image) {
@@ -35,8 +34,7 @@ bool has_usable_sass(const Module& module, const LoadTarget& target) {
 }
 
 Loading load_natively(const Module& module, const LoadTarget& target) {
-  return with_driver(LoadVerdict::native, DriverNeed::of_machine_code(maker_of(module)),
-                     target);
+  return with_driver(LoadVerdict::native, DriverNeed::of_machine_code(maker_of(module)), target);
 }
 
 Loading load_alone(const Module& module, const LoadTarget& target) {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/binaries/module.hpp"
-#include "core/model/inspection.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/model/inspection.hpp"
 
 namespace archgrid {
 

@@ -37,9 +37,9 @@ struct Module {
 
   std::vector<Image> images;
   Role role = Role::whole;
-  bool is_empty = false;  // no kernels and no symbols: a link stub, or a host-only file
-  Strings toolkits;       // the releases that can have made it, such as "12.8"; empty if it does not tell
-  Strings kernels;        // their symbols, at Depth::kernels
+  bool is_empty = false;       // no kernels and no symbols: a link stub, or a host-only file
+  Strings toolkits;            // the releases that can have made it, such as "12.8"; empty if it does not tell
+  Strings kernels;             // their symbols, at Depth::kernels
   bool names_toolkit = false;  // `toolkits` is a cubin's own word, and not inferred from the version of its PTX
 
   /// Empty if it has no PTX.

@@ -6,7 +6,8 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, ptx_version, capabilities, nvcc_versions)
+ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, ptx_version, capabilities,
+              nvcc_versions)
 ARCHGRID_JSON(CardFamily, capability, names, pattern, models)
 
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <map>
 
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"

@@ -6,9 +6,9 @@
 #include "core/base/line_splitter.hpp"
 #include "core/base/terminal_text.hpp"
 #include "core/base/version.hpp"
+#include "core/cuda/driver_need.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/model/values.hpp"
-#include "core/cuda/driver_need.hpp"
 
 namespace archgrid {
 namespace {

@@ -31,7 +31,6 @@ std::string canonical_needs(const std::string& text) {
   return join({unique.begin(), unique.end()}, ",");
 }
 
-
 }  // namespace
 
 std::string as_on_or_off(const std::string& word) {

@@ -23,8 +23,8 @@ struct BuildRecord {
   Strings unresolved;                            // what the builder's loader did not find either
   Strings programs;                              // the builder's own that the test steps name
   std::string cupti;                             // the toolkit's, for a bundle to bring
-  std::string ptx_version;  // as in its Toolkit
-  std::string needed_glibc;  // the newest version that the linked files name
+  std::string ptx_version;                       // as in its Toolkit
+  std::string needed_glibc;                      // the newest version that the linked files name
 
   Platform needed_platform() const { return {evidence.cpu(), needed_glibc}; }
 };

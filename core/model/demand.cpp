@@ -3,8 +3,8 @@
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
-#include "core/cuda/knowledge.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 

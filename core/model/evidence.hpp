@@ -22,7 +22,7 @@ struct Evidence {
   Strings libraries;                               // the files of the CUDA libraries that they load
   std::string artifact;                            // the SHA-256 of the build, if it was carried
   std::optional<std::int64_t> reused_build_at_ms;  // when it was made, if that was for an earlier cell
-  std::optional<Platform> platform;  // of the machine that did the last phase
+  std::optional<Platform> platform;                // of the machine that did the last phase
 
   Cpu cpu() const { return platform.value_or(Platform()).cpu; }
 };

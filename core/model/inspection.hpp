@@ -39,8 +39,8 @@ struct InspectedBinary {
   Strings toolkits;                    // those that its modules say made them
   std::optional<LoadVerdict> verdict;  // empty where no card was named
   ModuleCounts modules;
-  bool uniform = false;       // every module has all of `targets`, so they also tell how other cards would do
-  std::string needed_driver;  // the oldest branch, such as "580", on which all that can load does
+  bool uniform = false;               // every module has all of `targets`, so they also tell how other cards would do
+  std::string needed_driver;          // the oldest branch, such as "580", on which all that can load does
   bool needs_unknown_driver = false;  // one newer than the tables, so `needed_driver` is empty
 };
 

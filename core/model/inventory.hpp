@@ -35,7 +35,7 @@ struct DriverInfo {
   std::string problem;  // why the driver or a card does not answer; empty also where no driver is installed
   std::vector<Card> cards;
   bool has_unread_card = false;  // the problem hides a card that is there
-  std::string cuda_version;  // the newest that its libcuda supports; empty if that does not say
+  std::string cuda_version;      // the newest that its libcuda supports; empty if that does not say
 
   DriverVersion versions() const { return {version, cuda_version}; }
 
@@ -61,7 +61,7 @@ struct Toolkit {
   Strings libraries;           // the names that `needs` can ask for, such as "cusolver"
   std::string cuquantum_root;  // for CUQUANTUM_ROOT; empty without it
   std::string cutensor_root;
-  std::string cupti;  // the library's file, for the witness; empty without it
+  std::string cupti;        // the library's file, for the witness; empty without it
   std::string ptx_version;  // that it writes; asked only of a release past the tables
 
   bool operator==(const Toolkit&) const = default;

@@ -3,8 +3,8 @@
 #include "core/base/format.hpp"
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
-#include "core/cuda/knowledge.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 namespace {

@@ -15,13 +15,13 @@ struct Obstacle {
     carried_build,
     // It lacks something.
     suite_edition,       // subject
-    other_cpu,  // wanted, found
+    other_cpu,           // wanted, found
     other_driver,        // wanted, found
     old_driver,          // subject: the toolkit; found
     no_toolkit,          // wanted, which may be empty
-    no_old_toolkit,  // wanted: one that archgrid cannot install
+    no_old_toolkit,      // wanted: one that archgrid cannot install
     toolkit_for_target,  // subject: the target; found
-    nvcc_for_target,  // the same, where the cell names that very release
+    nvcc_for_target,     // the same, where the cell names that very release
     release_for_target,  // subject: the target; wanted: the release that cannot have it
     library,             // subject; found: the toolkit
     foreign_library,     // the same, for one that archgrid cannot install

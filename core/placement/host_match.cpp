@@ -70,7 +70,8 @@ std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand
   if (target && !has_target(toolkit, *target)) return missing_target(toolkit, demand, *target);
   if (auto obstacle = old_driver(driver, toolkit.version)) return obstacle;
   for (const auto& library : libraries) {
-    if (!contains(toolkit.libraries, library)) return missing_library(toolkit, library, toolkit_command(demand, target));
+    if (!contains(toolkit.libraries, library))
+      return missing_library(toolkit, library, toolkit_command(demand, target));
   }
   return std::nullopt;
 }

@@ -147,7 +147,8 @@ ProjectGuess guess_python(const fs::path& folder) {
   ProjectGuess guess{
       .style = "Python",
       .notes = {"The wheel is built with the packages that python3 already has, so that it matches their CUDA."},
-      .build = {append_gencode, R"sh(export TORCH_CUDA_ARCH_LIST="$(sed -E 's/[0-9][af]?$/.&+PTX/' <<<"$ARCHGRID_ARCH")")sh",
+      .build = {append_gencode,
+                R"sh(export TORCH_CUDA_ARCH_LIST="$(sed -E 's/[0-9][af]?$/.&+PTX/' <<<"$ARCHGRID_ARCH")")sh",
                 "python3 -m venv --system-site-packages build/venv",
                 "build/venv/bin/python -m pip wheel --no-deps --no-build-isolation --wheel-dir build/wheels .",
                 "build/venv/bin/python -m pip install --no-deps --force-reinstall build/wheels/*.whl"},

@@ -3,8 +3,8 @@
 #include "core/base/json.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/card_names.hpp"
-#include "core/cuda/knowledge.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 
@@ -78,8 +78,8 @@ class CellReader {
     const bool has_run_on_it = cell_.state() == CellState::passed && !evidence_.driver.empty() &&
                                compare_versions(question_.driver, major_of(evidence_.driver)) >= 0;
     if (is_met == IsMet::yes || (is_met == IsMet::unknown && has_run_on_it)) return std::nullopt;
-    const auto reason = formatted("{} from CUDA {} needs {}", needs_jit ? "PTX" : "Code", major_minor(toolkit),
-                                  need.describe_branch());
+    const auto reason =
+        formatted("{} from CUDA {} needs {}", needs_jit ? "PTX" : "Code", major_minor(toolkit), need.describe_branch());
     if (is_met == IsMet::no) return says(Answer::no, Basis::inferred, reason);
     return says(Answer::probably, Basis::inferred, reason + "; nvidia-smi shows which CUDA yours supports");
   }

@@ -10,7 +10,7 @@ namespace archgrid {
 struct ListedUse {
   std::int64_t processes = 0;  // that appeared during the tests
   std::string doubt;           // why there may have been more; empty if the list can be trusted
-  bool has_stranger = false;  // one of them was not started by the agent
+  bool has_stranger = false;   // one of them was not started by the agent
 };
 ARCHGRID_DECLARE_JSON(ListedUse);
 

@@ -4,12 +4,12 @@
 #include "core/base/log.hpp"
 #include "core/matrix/bundled.hpp"
 #include "server/base/refusal.hpp"
+#include "server/scheduling/cpu_choice.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/status_queue.hpp"
 #include "server/store/commit_statuses.hpp"
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
-#include "server/scheduling/cpu_choice.hpp"
 
 namespace archgrid {
 

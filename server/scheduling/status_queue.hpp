@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/base/github_settings.hpp"
 #include "core/model/messages.hpp"
+#include "server/base/github_settings.hpp"
 
 namespace archgrid {
 

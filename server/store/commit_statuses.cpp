@@ -16,14 +16,15 @@ const std::string from_same_status = R"(
     WHERE own.run_id = ?1 )";
 
 CommitStatus read_commit_status(const Rows& row) {
-  return {row.integer("run_id"), row.text("repository"),  row.text("head_commit"),
-          row.text("context"),   row.text("status_sent"), row.integer("failures"), row.flag("is_routine")};
+  return {row.integer("run_id"),   row.text("repository"),  row.text("head_commit"), row.text("context"),
+          row.text("status_sent"), row.integer("failures"), row.flag("is_routine")};
 }
 
 }  // namespace
 
 void insert_commit_status(Connection& connection, const CommitStatus& status) {
-  connection.execute("INSERT INTO commit_statuses (run_id, repository, head_commit, context, is_routine) VALUES (?, ?, ?, ?, ?)",
+  connection.execute(
+      "INSERT INTO commit_statuses (run_id, repository, head_commit, context, is_routine) VALUES (?, ?, ?, ?, ?)",
       status.run_id, status.repository, status.head_commit, status.context, status.is_routine);
   // Those that have just lost the plain name are sent again, under their own.
   connection.execute(

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "server/store/connection.hpp"
 #include "core/verdict/change.hpp"
+#include "server/store/connection.hpp"
 
 namespace archgrid {
 

@@ -24,7 +24,7 @@ std::vector<GridName> list_grids(Connection& connection, std::int64_t project_id
 
 struct GridEntry {
   std::int64_t latest_cell_id = 0;
-  std::optional<std::int64_t> real_cell_id;  // the latest that ran tests or failed to build
+  std::optional<std::int64_t> real_cell_id;          // the latest that ran tests or failed to build
   std::optional<std::int64_t> failure_on_other_cpu;  // older, but no cell on that kind has come through since
 };
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/states.hpp"
 #include "core/model/messages.hpp"
+#include "core/model/states.hpp"
 
 namespace archgrid {
 

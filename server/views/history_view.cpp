@@ -54,7 +54,8 @@ std::optional<Regression> latest_regression(Connection& connection, const std::v
   const auto is_bad = [](const Point& point) { return is_failure(point.state); };
   const auto last_bad = std::ranges::find_if(points, is_bad);
   if (last_bad == points.end()) return std::nullopt;
-  const auto is_good = [&](const Point& point) { return point.cell.cpu == last_bad->cell.cpu && came_through(point.state, last_bad->state);
+  const auto is_good = [&](const Point& point) {
+    return point.cell.cpu == last_bad->cell.cpu && came_through(point.state, last_bad->state);
   };
   const auto last_good = std::find_if(last_bad, points.end(), is_good);
   const auto first_bad = std::ranges::find_if(std::make_reverse_iterator(last_good), points.rend(), is_bad);

@@ -1,6 +1,7 @@
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "tests/support/assertions.hpp"
+#include "core/cuda/driver_need.hpp"
 
 namespace archgrid::test {
 namespace {
@@ -46,6 +47,36 @@ TEST(Knowledge, LeavesWhatItCannotKnowToTheHost) {
   EXPECT_EQ(objection("14", "70"), "");
   EXPECT_EQ(objection("13", "130"), "");
   EXPECT_EQ(objection("", "70"), "");
+  EXPECT_EQ(objection("13", "108"), "");
+}
+
+TEST(Knowledge, ReadsNvidiasNumbersOfUpdates) {
+  EXPECT_TRUE(toolkit_matches("12.8.93", "12.8.1"));
+  EXPECT_FALSE(toolkit_matches("12.8.61", "12.8.1"));
+  EXPECT_FALSE(toolkit_matches("12.8.93", "12.8.61"));
+  EXPECT_FALSE(is_unknown_update("12.8.1") || is_unknown_update("13.6.40") || is_unknown_update("13.6"));
+  EXPECT_TRUE(is_unknown_update("13.6.1") && toolkit_matches("13.6.40", "13.6.1"));
+}
+
+TEST(DriverNeed, IsMetByTheTablesOrByTheDriversOwnWord) {
+  const auto cuda_13 = DriverNeed::of_machine_code("13.0.88");
+  EXPECT_EQ(cuda_13.met_by({"570.26"}), IsMet::no);
+  EXPECT_EQ(cuda_13.met_by({"570.26", "13.0"}), IsMet::yes);
+  EXPECT_EQ(DriverNeed::of_ptx_version("9.5", "").met_by({"610.43.02"}), IsMet::no);
+  EXPECT_EQ(DriverNeed::of_ptx_version("9.5", "").met_by({"620.10"}), IsMet::yes);
+}
+
+TEST(DriverNeed, HasNoNumberPastTheTables) {
+  const auto ptx = DriverNeed::of_ptx_version("19.9", "23.4");
+  EXPECT_EQ(ptx.number(), "");
+  EXPECT_EQ(ptx.describe(), "a driver for CUDA 23.4");
+  EXPECT_EQ(ptx.met_by({"620.10"}), IsMet::no);
+  EXPECT_EQ(ptx.met_by({"990.1"}), IsMet::unknown);
+  EXPECT_EQ(ptx.met_by({"990.1", "23.3"}), IsMet::no);
+  EXPECT_EQ(ptx.met_by({"990.1", "23.4"}), IsMet::yes);
+  EXPECT_EQ(DriverNeed::of_ptx_version("19.9", "").met_by({"990.1", "23.4"}), IsMet::unknown);
+  EXPECT_EQ(DriverNeed::of_machine_code("23.4").met_by({"990.1", "23.0"}), IsMet::yes);
+  EXPECT_EQ(DriverNeed::of_machine_code("23.4").met_by({"580.65.06"}), IsMet::no);
 }
 
 TEST(Knowledge, TablesAreOrderedAndAgree) {
@@ -57,7 +88,7 @@ TEST(Knowledge, TablesAreOrderedAndAgree) {
     EXPECT_TRUE(std::ranges::is_sorted(releases[i].capabilities));
   }
   for (const auto& family : card_families()) EXPECT_FALSE(why_toolkit_cannot_target("", Arch{family.capability}));
-  EXPECT_EQ(minimum_driver_for("13.0.88"), "580");
+  EXPECT_EQ(DriverNeed::of_machine_code("13.0.88").number(), "580");
 }
 
 TEST(Version, ComparesNumbersNotText) {

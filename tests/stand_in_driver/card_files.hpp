@@ -4,10 +4,12 @@
 //   canary     what a kernel's launch does: a CUDA code, "hang", "crash" or "wrong"
 //   ecc        the count of uncorrected errors
 //   in-use     exists while another program has the card
-//   instances  a UUID on each line splits the card with MIG
+//   instances  each line splits off a MIG instance: "UUID", or "UUID GPU_INSTANCE COMPUTE_INSTANCE"
 //   lost       exists while the card is off the bus
+//   others     each line is a program that stays on the card: "ID LISTS NAME", with C, G or M(PS client) for each list
 //   processes  each line is the id of a process that has opened the card
-//   xids       each line that is added is an event: "XID", or "XID INSTANCE"
+//   xids       each line that is added is an event: "XID [GPU_INSTANCE [COMPUTE_INSTANCE]]"
+// The file STAND_IN_DRIVER_FILE.cuda holds what cuDriverGetVersion says. Without it, that call fails.
 // With STAND_IN_HIDES_PROCESSES set, the driver lists no process, as under WSL. Tests that run no CUDA then pass.
 
 #include <unistd.h>

@@ -14,6 +14,10 @@ std::vector<std::uint32_t> card_memory;
 // NOLINTBEGIN(readability-identifier-naming): CUDA's own names
 extern "C" {
 
+int cuDriverGetVersion(int* version) {
+  return std::ifstream(stand_in::variable("STAND_IN_DRIVER_FILE") + ".cuda") >> *version ? 0 : 1;
+}
+
 int cuInit(unsigned /*flags*/) { return 0; }
 int cuDeviceGet(int* /*device*/, int /*ordinal*/) { return 0; }
 int cuDevicePrimaryCtxRetain(void** /*context*/, int /*device*/) {

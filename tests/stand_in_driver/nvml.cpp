@@ -33,6 +33,7 @@ struct Device {
   std::string behaviour;
   Device* parent = nullptr;
   unsigned instance = no_instance;
+  unsigned compute_instance = 0;
   std::list<Device> instances;
   bool is_watched = false;
   std::size_t seen_xids = 0;
@@ -68,6 +69,33 @@ int copy_text(const std::string& text, char* buffer, unsigned size) {
   return success;
 }
 
+struct Other {
+  unsigned id = 0;
+  std::string lists;
+  std::string name;
+};
+
+std::vector<Other> others_on(const Device& device) {
+  std::vector<Other> others;
+  auto file = card_file(device.uuid, "others");
+  for (Other other; file >> other.id >> other.lists >> other.name;) others.push_back(other);
+  return others;
+}
+
+std::vector<Process> others_in_list(const Device& device, char list) {
+  std::vector<Process> listed;
+  for (const auto& other : others_on(device)) {
+    if (other.lists.find(list) != std::string::npos) listed.push_back({other.id});
+  }
+  return listed;
+}
+
+int copy_processes(const std::vector<Process>& listed, unsigned* count, Process* processes) {
+  if (std::exchange(*count, listed.size()) < listed.size()) return insufficient_size;
+  std::ranges::copy(listed, processes);
+  return success;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): NVML's own names
@@ -83,9 +111,11 @@ int nvmlInit_v2() {
   for (Device device; file >> device.uuid >> device.capability >> device.behaviour;) devices.push_back(device);
   for (auto& device : devices) {
     device.seen_processes = card_lines(device.uuid, "processes").size();
-    for (const auto& uuid : card_lines(device.uuid, "instances"))
-      device.instances.push_back(
-          {uuid, device.capability, "0", &device, static_cast<unsigned>(device.instances.size())});
+    for (const auto& text : card_lines(device.uuid, "instances")) {
+      Device instance{"", device.capability, "0", &device, static_cast<unsigned>(device.instances.size())};
+      std::istringstream(text) >> instance.uuid >> instance.instance >> instance.compute_instance;
+      device.instances.push_back(instance);
+    }
   }
   return act(behaviour);
 }
@@ -155,7 +185,7 @@ int nvmlDeviceGetTotalEccErrors(Device* device, int /*kind*/, int /*period*/, st
 
 /// A real process shows for a tenth of a second. Here, one that has ended since the last call still shows once.
 int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, Process* processes) {
-  std::vector<Process> listed;
+  auto listed = others_in_list(*device, 'C');
   if (card_file(device->uuid, "in-use")) listed.push_back({1});
   const auto ids = card_lines(device->uuid, "processes");
   for (std::size_t index = 0; index < ids.size() && stand_in::variable("STAND_IN_HIDES_PROCESSES").empty(); ++index) {
@@ -164,9 +194,24 @@ int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, Pro
       listed.push_back({static_cast<unsigned>(id)});
   }
   device->seen_processes = ids.size();
-  if (std::exchange(*count, listed.size()) < listed.size()) return insufficient_size;
-  std::ranges::copy(listed, processes);
-  return success;
+  return copy_processes(listed, count, processes);
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(Device* device, unsigned* count, Process* processes) {
+  return copy_processes(others_in_list(*device, 'G'), count, processes);
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v3(Device* device, unsigned* count, Process* processes) {
+  return copy_processes(others_in_list(*device, 'M'), count, processes);
+}
+
+int nvmlSystemGetProcessName(unsigned id, char* buffer, unsigned size) {
+  for (const auto& device : devices) {
+    for (const auto& other : others_on(device)) {
+      if (other.id == id) return copy_text(other.name, buffer, size);
+    }
+  }
+  return not_found;
 }
 
 int nvmlDeviceGetMigMode(Device* device, unsigned* current, unsigned* pending) {
@@ -195,8 +240,8 @@ int nvmlDeviceGetGpuInstanceId(Device* instance, unsigned* id) {
   return success;
 }
 
-int nvmlDeviceGetComputeInstanceId(Device* /*instance*/, unsigned* id) {
-  *id = 0;
+int nvmlDeviceGetComputeInstanceId(Device* instance, unsigned* id) {
+  *id = instance->compute_instance;
   return success;
 }
 
@@ -217,8 +262,7 @@ int nvmlEventSetWait_v2(void* /*set*/, Event* event, unsigned wait_ms) {
     const auto lines = card_lines(device.uuid, "xids");
     if (!device.is_watched || lines.size() <= device.seen_xids) continue;
     *event = {&device, xid_event, 0, no_instance, no_instance};
-    std::istringstream line(lines[device.seen_xids++]);
-    if (unsigned instance = 0; line >> event->xid >> instance) event->gpu_instance = instance;
+    std::istringstream(lines[device.seen_xids++]) >> event->xid >> event->gpu_instance >> event->compute_instance;
     return success;
   }
   usleep(wait_ms * 1000);

@@ -48,7 +48,7 @@ class Job:
         if any(step["uses"].startswith("actions/checkout") for step in job["steps"]):
             for step in (
                 ["init", "-q"],
-                ["remote", "add", "origin", github.clone_url],
+                ["remote", "add", "origin", f"{github.url}/{github.name}"],
                 ["fetch", "-q", "--depth=1", "origin", sha],
                 ["checkout", "-q", sha],
             ):
@@ -72,6 +72,7 @@ class Job:
             "actor": options.get("actor", "maintainer"),
         }
         claims["base_ref"] = "main" if event_name == "pull_request" else ""
+        claims["head_ref"] = options.get("head_ref", "")
         (self.folder / "event").write_text(json.dumps(event))
         self.environment = {name: value for name, value in lab.environment.items() if name != "ARCHGRID_TOKEN"}
         self.environment |= {f"GITHUB_{name.upper()}": value for name, value in claims.items()}

@@ -3,6 +3,7 @@
 It refuses what GitHub documents that it refuses, and lists in `breaches` what GitHub only asks clients not to do.
 """
 
+import base64
 import contextlib
 import http.server
 import json
@@ -57,6 +58,9 @@ class GitHub:
         self.keys = {"first": new_key()}
         self.statuses, self.comments, self.pulls, self.jobs, self.releases = [], {}, {}, {}, {}
         self.breaches, self.writers = [], {"maintainer"}
+        self.git_token = None  # makes every repository private
+        self.paths_with_token = set()
+        self.name = REPOSITORY  # after a rename, the old one is redirected
         self.down = set()  # of "api", "keys" and "tokens"
         self.limit_next_write = None  # the headers to refuse it with
         self.loses_next_comment_answer = False
@@ -115,7 +119,7 @@ class GitHub:
     def sign(self, claims, key=None, key_id=None):
         now, key_id = int(time.time()), key_id or list(self.keys)[-1]
         standard = {"iss": f"{self.url}/_services/token", "iat": now, "nbf": now - 600, "exp": now + 300}
-        own = {"repository": REPOSITORY, "repository_id": REPOSITORY_ID, "actor": "maintainer", "run_id": "1"}
+        own = {"repository": self.name, "repository_id": REPOSITORY_ID, "actor": "maintainer", "run_id": "1"}
         return jwt.encode(standard | own | claims, key or self.keys[key_id], "RS256", {"kid": key_id})
 
     def states(self, commit):
@@ -134,9 +138,34 @@ class GitHub:
             return 503 if "keys" in self.down else 200, {"keys": keys} if path.endswith("jwks") else discovery
         if path in self.releases:
             return 200, self.releases[path]
-        if path.startswith(prefix := f"/api/v3/repos/{REPOSITORY}/"):
-            return self.answer_api(request, f"{request.command} {path.removeprefix(prefix)}")
-        return self.answer_git(request, path, query)
+        old_api, moved_api = f"/api/v3/repos/{REPOSITORY}/", f"/api/v3/repositories/{REPOSITORY_ID}/"
+        if self.name != REPOSITORY and path.startswith(old_api):
+            location = self.url + request.path.replace(old_api, moved_api)
+            return 301 if request.command == "GET" else 307, {"message": "Moved Permanently"}, {"Location": location}
+        if path.startswith((old_api, moved_api)):
+            return self.answer_api(request, f"{request.command} {path.removeprefix(old_api).removeprefix(moved_api)}")
+        if self.name != REPOSITORY and path.startswith(f"/{REPOSITORY}/"):
+            return 301, b"", {"Location": self.url + request.path.replace(REPOSITORY, self.name)}
+        if self.git_token and not self.has_git_token(request, path):
+            return 401, {}, {"WWW-Authenticate": 'Basic realm="GitHub"'}
+        if "/info/lfs/" in path:
+            return self.answer_lfs(request, path)
+        return self.answer_git(request, path.replace(self.name, REPOSITORY), query)
+
+    def has_git_token(self, request, path):
+        login = base64.b64decode(request.headers.get("Authorization", "").removeprefix("Basic ")).decode()
+        if has_token := login.endswith(f":{self.git_token}"):
+            self.paths_with_token.add("/".join(path.split("/")[1:3]).removesuffix(".git"))
+        return has_token
+
+    def answer_lfs(self, request, path):
+        if not path.endswith("/objects/batch"):
+            [file] = self.work.glob(f".git/lfs/objects/*/*/{path.split('/')[-1]}")
+            return 200, file.read_bytes()
+        objects = json.loads(request.body)["objects"]
+        for each in objects:
+            each["actions"] = {"download": {"href": self.url + path.replace("batch", each["oid"])}}
+        return 200, {"objects": objects}, {"Content-Type": "application/vnd.git-lfs+json"}
 
     def answer_git(self, request, path, query):
         variables = {

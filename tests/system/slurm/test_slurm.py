@@ -1,8 +1,11 @@
 """An agent on a login node, which has no card, with a real Slurm. Jobs see the stand-in driver."""
 
 import json
+import os
 import shutil
 import signal
+import time
+from pathlib import Path
 
 import pytest
 from lab import BUILD, tested_toolkits, wait_for
@@ -84,7 +87,7 @@ def test_jobs_run_side_by_side_keep_slurms_cards_and_say_why_they_wait(cluster):
 def test_cells_that_start_together_take_turns_at_a_slow_first_fetch(cluster):
     git = cluster.folder / "bin/git"
     git.parent.mkdir()
-    git.write_text(f'#!/bin/sh\n[ "$1" != fetch ] || sleep 1\nexec {shutil.which("git")} "$@"\n')
+    git.write_text(f'#!/bin/sh\ncase $* in *fetch*) sleep 1; esac\nexec {shutil.which("git")} "$@"\n')
     git.chmod(0o755)
     cluster.environment["PATH"] = f"{git.parent}:{cluster.environment['PATH']}"
     cluster.start_login_agent()
@@ -120,6 +123,58 @@ def test_a_job_that_gets_another_card_is_refused(cluster):
     cell = cluster.await_end(cluster.start_cells(gpus=1)[0])
     assert cell["state"] == "error" and "(sm_80), and the cell needs 1 card of sm_89" in cell["reason"]
     assert cluster.starts() == [] and cell["evidence"]["cards"][0]["capability"] == "sm_80"
+
+
+def test_open_mpi_starts_several_ranks_in_a_job(cluster):
+    cluster.start_login_agent()
+    ranks = "mpirun.openmpi --allow-run-as-root -n 3 printenv OMPI_COMM_WORLD_RANK | sort | paste -sd, | grep -x 0,1,2"
+    assert cluster.run_cell({"gpus": 1, "test": ranks})["state"] == "passed"
+
+
+def test_a_cell_waits_at_the_submit_limit(cluster):
+    full = Path(cluster.slurm.conf).with_name("full")
+    full.touch()
+    try:
+        cluster.start_login_agent()
+        cluster.go()
+        [cell] = cluster.start_cells()
+        cluster.await_cell(cell, "building", "AssocMaxSubmitJobLimit")
+    finally:
+        full.unlink()
+    assert [attempt["outcome"]["state"] for attempt in cluster.await_end(cell)["attempts"]] == ["built", "passed"]
+
+
+def test_without_gres_jobs_share_out_their_nodes_cards_themselves(cluster):
+    cluster.start_login_agent(cards=[{"gpu": "sm_89", "partition": "gpu", "gres": False}])
+    cells = cluster.start_cells(cells=2, gpus=1)
+    assert {cards for _, cards in cluster.starts(2)} == set(cluster.node_cards)
+    assert set(cluster.jobs("%b")) == {"N/A"}
+    cluster.go()
+    assert [cluster.await_end(cell)["state"] for cell in cells] == ["passed"] * 2
+
+
+def test_the_check_at_the_start_sees_what_jobs_see(cluster):
+    cluster.environment |= {"MODULEPATH": f"{tested_toolkits()[1]}/bin", "LOGIN_ONLY": tested_toolkits()[1]}
+    site = cluster.write_site(toolkits=['export PATH=${LOGIN_ONLY:?}/bin:$PATH'])
+    assert cluster.archgrid("agent", "--server", cluster.url, "--data", cluster.folder / "a", "--slurm", site).returncode == 2
+    cluster.start_login_agent(toolkits=["export PATH=${MODULEPATH:?}:$PATH"])
+    assert cluster.run_cell({"matrix": {"toolkit": ["13"]}, "test": "nvcc --version"})["state"] == "passed"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Slurm lets only its operators suspend a job")
+def test_a_suspension_does_not_count_against_a_steps_limit(cluster):
+    cluster.start_login_agent()
+    wait = f"echo $$ >> {cluster.folder}/starts; until [ -e {cluster.folder}/go ]; do sleep 0.05; done; sleep 0.5"
+    [cell] = cluster.start_cells(test=[{"run": wait, "timeout": "8s"}])
+    cluster.starts(1)
+    [job] = cluster.jobs()
+    cluster.slurm("scontrol", "suspend", job)
+    cluster.await_cell(cell, "testing", "is suspended")
+    time.sleep(12)
+    cluster.go()
+    cluster.slurm("scontrol", "resume", job)
+    cluster.await_end(cell)
+    assert cluster.tries(cell) == [("login", "passed")]
 
 
 def test_a_cancel_ends_the_job(cluster):
@@ -196,6 +251,8 @@ def test_a_sites_mistake_is_named_and_not_blamed_on_the_code(cluster, keys, word
         ({"sbatch": ["--export=ALL"]}, "cannot follow its jobs"),
         ({"cards": [{"type": "l40s"}]}, "'gpu' is missing"),
         ({"toolkits": ["false"]}, "gives no nvcc"),
+        ({"cluster": "a,b"}, "one cluster"),
+        ({"cards": [{"gpu": "sm_89", "sbatch": ["--gpus=1"]}]}, "gres: off"),
     ],
 )
 def test_a_bad_slurm_file_is_refused_at_the_start(cluster, keys, words):

@@ -1,0 +1,121 @@
+"""What a host lacks is never the code's failure."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from lab import BUILD, tested_toolkits
+
+CUDA_PROJECT = "cmake_minimum_required(VERSION 3.24)\n{}\nproject(solver CUDA)\nadd_executable(k k.cu)\n"
+KERNEL = "__global__ void k() {}\nint main() {}\n"
+
+
+def only_cell(lab, matrix, files=None, *options):
+    [cell] = lab.run_locally(matrix, files, *options)["cells"]
+    return cell
+
+
+def put_on_path(lab, name, script):
+    program = lab.folder / "bin" / name
+    program.parent.mkdir(exist_ok=True)
+    program.write_text(f"#!/bin/bash\n{script}\n")
+    program.chmod(0o755)
+    lab.environment["PATH"] = f"{program.parent}:{lab.environment['PATH']}"
+    return program
+
+
+@pytest.mark.parametrize("phase", ["build", "test"])
+def test_a_common_tool_that_is_missing_is_the_hosts_but_a_typo_is_the_codes(empty, phase):
+    cell = only_cell(empty, {phase: "PATH=/nowhere; ninja"})
+    assert cell["state"] == "error" and "install ninja" in cell["fix"]
+    assert only_cell(empty, {phase: "ninjaa"})["state"] in ("build-failed", "failed")
+
+
+def test_an_old_cmake_is_the_hosts(empty):
+    cell = only_cell(empty, {"build": "cmake -B build"}, {"CMakeLists.txt": "cmake_minimum_required(VERSION 99.1)"})
+    assert cell["state"] == "error" and "CMake 99.1" in cell["reason"] and "--upgrade cmake" in cell["fix"]
+
+
+def test_a_family_target_is_built_or_else_blamed_on_cmake_as_doctor_foretells(empty):
+    files = {"CMakeLists.txt": CUDA_PROJECT.format(""), "k.cu": KERNEL}
+    cell = only_cell(empty, {"matrix": {"arch": ["120f"]}, "build": "cmake -B b && cmake --build b"}, files)
+    is_foretold = "sm_120f" in empty.archgrid("doctor").stdout
+    assert (cell["state"], "--upgrade cmake" in cell["fix"]) == (("error", True) if is_foretold else ("built", False))
+
+
+@pytest.mark.parametrize(("arch", "state"), [("native", "error"), ("sm_89", "build-failed")])
+def test_a_build_that_looks_for_the_card_is_told_why_it_finds_none(empty, arch, state):
+    files = {"CMakeLists.txt": CUDA_PROJECT.format("set(CMAKE_CUDA_ARCHITECTURES native)"), "k.cu": KERNEL}
+    cell = only_cell(empty, {"matrix": {"arch": [arch]}, "build": "cmake -B b && cmake --build b"}, files)
+    assert (cell["state"], cell["cause"]) == (state, "arch-not-set") and "$CUDAARCHS" in cell["fix"]
+
+
+def test_a_default_compiler_that_nvcc_refuses_is_the_hosts_unless_the_matrix_expects_that(empty):
+    real = shutil.which("g++")
+    newer = f'[ "$1" != --version ] || exec echo "g++ (GCC) 19.1.0"; exec {real} -U__GNUC__ -D__GNUC__=19 "$@"'
+    empty.environment["NVCC_CCBIN"] = str(put_on_path(empty, "g++", newer))
+    matrix = {"matrix": {"arch": ["sm_89"], "toolkit": ["13"]}, "build": "nvcc $ARCHGRID_GENCODE k.cu"}
+    cell = only_cell(empty, matrix, {"k.cu": KERNEL})
+    assert (cell["state"], cell["cause"]) == ("error", "host-compiler-unsupported") and "g++-15" in cell["fix"]
+    cell = only_cell(empty, matrix | {"expect": [{"cause": "host-compiler-unsupported"}]})
+    assert (cell["state"], cell["expected"]) == ("build-failed", True)
+
+
+def with_sanitizer(lab, script):
+    """Makes a toolkit of the real nvcc and this script, as the real sanitizer needs a card."""
+    root = lab.folder / "cuda"
+    (root / "bin").mkdir(parents=True)
+    nvcc = f'[ "$1" != --dryrun ] || exit 1; exec {Path(tested_toolkits()[1])}/bin/nvcc "$@"'
+    for name, text in (("nvcc", nvcc), ("compute-sanitizer", script)):
+        (root / "bin" / name).write_text(f"#!/bin/bash\n{text}\n")
+        (root / "bin" / name).chmod(0o755)
+    lab.environment["ARCHGRID_TOOLKITS"] = str(root)
+
+
+def test_a_sanitizer_that_does_not_support_the_card_is_the_hosts(empty):
+    with_sanitizer(empty, "echo '========= Error: Device not supported.'; echo '========= ERROR SUMMARY: 1 error'")
+    assert "compute-sanitizer does not work" in empty.archgrid("doctor").stdout
+    cell = only_cell(empty, {"gpus": 1, "sanitize": "memcheck", "test": "true"})
+    assert cell["state"] == "error" and "Device not supported" in cell["reason"]
+
+
+def test_a_step_without_cuda_passes_under_the_real_sanitizer(empty):
+    toolkits = json.loads(empty.succeed("toolkit", "list", "--json"))["toolkits"]
+    if not any("compute-sanitizer" in toolkit["libraries"] for toolkit in toolkits):
+        pytest.skip("the channel had no compute-sanitizer for these toolkits")
+    assert only_cell(empty, {"gpus": 1, "sanitize": "memcheck", "test": "true"})["state"] == "passed"
+
+
+def test_a_part_that_the_toolkit_lacks_is_the_hosts(empty):
+    with_sanitizer(empty, "")
+    build = "g++ -nostdinc -x c++ -fsyntax-only - <<< '#include <nvtx3/nvToolsExt.h>'"
+    cell = only_cell(empty, {"matrix": {"toolkit": ["13"]}, "build": build})
+    assert cell["state"] == "error" and "archgrid toolkit install 13.0" in cell["fix"]
+
+
+def test_everything_starts_where_locks_are_those_of_nfs(empty):
+    empty.environment["LD_PRELOAD"] = str(BUILD / "tests/system/libnfs_locks.so")
+    empty.environment["ASAN_OPTIONS"] = empty.environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    refused = subprocess.run(["bash", "-c", f"flock 3 3<{empty.folder}/driver"], env=empty.environment)
+    assert refused.returncode != 0
+    empty.restart_server()
+    empty.start_agent("box")
+    assert empty.run_cell({"gpus": 1, "test": "true"})["state"] == "passed"
+    assert only_cell(empty, {"gpus": 1, "test": "true"})["state"] == "passed"
+
+
+def test_a_suspension_does_not_count_against_a_steps_limit(rig):
+    rig.restart_server("--lease-seconds", "60")
+    agent = rig.start_agent("box")
+    step = {"run": f"echo $$ >> {rig.folder}/starts; until [ -e {rig.folder}/go ]; do sleep 0.05; done; sleep 0.5"}
+    [cell] = rig.start_cells(test=[step | {"timeout": "5s"}])
+    rig.starts(1)
+    agent.send_signal(signal.SIGSTOP)
+    time.sleep(6)
+    rig.go()
+    agent.send_signal(signal.SIGCONT)
+    assert rig.await_end(cell)["state"] == "passed"
