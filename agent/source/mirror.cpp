@@ -104,17 +104,16 @@ void Mirror::fill_for(const Assignment& assignment) const {
   };
   make(commit);
   fs::last_write_time(path_, fs::file_time_type::clock::now());  // its last use
-  const bool is_new_run = !has_fetched_since(assignment.run_id);
-  if (is_new_run) write_file(last_run_file(path_), std::to_string(assignment.run_id));
-  if (will_do()) {
+  if (!has_fetched_since(assignment.run_id)) {
+    write_file(last_run_file(path_), std::to_string(assignment.run_id));
     try {
       // The commit may have got a tag since, and builds ask `git describe` for their version.
-      if (is_new_run) fetch_branches_and_tags(std::chrono::minutes(2));
+      if (has_commit()) fetch_branches_and_tags(std::chrono::minutes(2));
     } catch (const std::runtime_error& error) {
-      log_warning(formatted("building without the newest tags: {}", error.what()));
+      log_warning(formatted("the mirror may lack the newest tags: {}", error.what()));
     }
-    return;
   }
+  if (will_do()) return;
 
   fetch_branches_and_tags();
   try {

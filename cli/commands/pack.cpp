@@ -13,6 +13,7 @@
 #include "core/base/release.hpp"
 #include "core/base/terminal_text.hpp"
 #include "core/matrix/plan.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -48,7 +49,13 @@ std::string notes_on(const BundleManifest& manifest, const Run& run, const Matri
       notes += formatted("Left out, as it is {}: {}\n", name_of(cell.state()), cell_label(run, cell));
   }
   std::set<std::string> libraries;
-  for (const auto& cell : manifest.cells) libraries.insert(cell.host_libraries.begin(), cell.host_libraries.end());
+  Platform needed;
+  for (const auto& cell : manifest.cells) {
+    libraries.insert(cell.host_libraries.begin(), cell.host_libraries.end());
+    const auto own = cell.artifact.record.needed_platform();
+    if (compare_versions(own.glibc, needed.glibc) >= 0) needed = own;
+  }
+  notes += formatted("It runs on {}{}.\n", describe(needed), needed.glibc.empty() ? "" : " or newer");
   if (!libraries.empty())
     notes +=
         formatted("The machine that runs it needs its own {}.\n", join({libraries.begin(), libraries.end()}, ", "));

@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("ARCHGRID_BUILD", ROOT / "build")).resolve()
+IS_PORTABLE = BUILD.name not in ("dev", "asan", "tsan")  # those use the system's compiler
 HOSTILE = '<img>"onerror="alert(1){{title}}&amp;|`'
 
 

@@ -1,15 +1,12 @@
-"""The tarball and the .deb, unpacked outside the checkout and run as an ordinary user."""
+"""The packages, unpacked outside the checkout and run as an ordinary user."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
-from lab import BUILD, Process, free_port
+from lab import Process, free_port
 
 USER = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
 
@@ -20,25 +17,24 @@ def output(*command, **options):
     return result.stdout
 
 
-@pytest.fixture(scope="module")
-def unpacked():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        folder.chmod(0o755)
-        output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
-        output("dpkg-deb", "--extract", *folder.glob("*.deb"), folder / "deb")
-        (folder / "tarball").mkdir()
-        output("tar", "-xf", *folder.glob("*.tar.gz"), "--strip-components=1", "-C", folder / "tarball")
-        yield folder
 
 
 def with_package(unpacked):
     return {"PATH": f"{unpacked}/deb/usr/bin:/usr/bin:/bin"}
 
 
-def test_both_packages_hold_the_same_files(unpacked):
-    output("diff", "-r", unpacked / "tarball", unpacked / "deb/usr")
+def test_the_packages_hold_the_same_files(unpacked):
+    for kind in ("deb", "rpm"):
+        output("diff", "-r", unpacked / "tarball", unpacked / kind / "usr")
     assert "bubblewrap" in output("dpkg-deb", "--field", *unpacked.glob("*.deb"), "Depends")
+    described = output("rpm", "--query", "--requires", "--scripts", "--package", *unpacked.glob("*.rpm"))
+    assert "bubblewrap" in described and "archgrid-set-up" in described
+
+
+def test_pip_installs_the_command(unpacked, tmp_path):
+    output("/usr/bin/python3", "-m", "pip", "install", "--no-index", "--target", tmp_path, *unpacked.glob("*.whl"))
+    output("cmp", tmp_path / "bin/archgrid", unpacked / "tarball/bin/archgrid")
+    assert output(tmp_path / "bin/archgrid", "--version").startswith("archgrid ")
 
 
 def test_systemd_accepts_the_units(unpacked, tmp_path):
@@ -53,13 +49,12 @@ def test_systemd_accepts_the_units(unpacked, tmp_path):
     assert (len(units), result.returncode, "archgrid" in result.stderr) == (2, 0, False), result.stderr
 
 
-def test_set_up_stops_with_advice_where_archgrid_lacks_a_library(unpacked):
+def test_set_up_stops_with_advice_where_archgrid_does_not_start(unpacked):
     programs = unpacked / "tarball/bin"
-    libcurl = Path(re.search(r"libcurl\S+ => (\S+)", output("ldd", programs / "archgrid"))[1]).resolve()
-    as_root_without_libcurl = ["bwrap", "--unshare-user", "--uid", "0", "--ro-bind", "/", "/", "--dev", "/dev"]
-    as_root_without_libcurl += ["--tmpfs", "/run", "--ro-bind", "/dev/null", libcurl]
-    result = subprocess.run([*as_root_without_libcurl, programs / "archgrid-set-up"], capture_output=True, text=True)
-    assert (result.returncode, "apt-get install libcurl4" in result.stderr) == (3, True), result.stderr
+    as_root = ["bwrap", "--unshare-user", "--uid", "0", "--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/run"]
+    broken = ["--ro-bind", shutil.which("false"), programs / "archgrid"]
+    result = subprocess.run([*as_root, *broken, programs / "archgrid-set-up"], capture_output=True, text=True)
+    assert (result.returncode, "glibc 2.28" in result.stderr) == (3, True), result.stderr
 
 
 def test_each_command_has_a_man_page_without_warnings(unpacked):
@@ -102,7 +97,7 @@ def test_the_packaged_settings_take_a_project_to_passed_over_tls(unpacked):
     agent = Process(["archgrid", "agent", "--config", "agent.yml", *allowed], home / "a.log", **as_user)
     try:
         server.await_text("listening on https")
-        shell(shell("archgrid invite --data server").strip() + " --ca-file server/tls/certificate.pem --data agent")
+        shell(shell("archgrid invite --data server").strip() + " --data agent")
         agent.await_text("with isolation")
         run = json.loads(
             shell(f"""export ARCHGRID_TOKEN=$(archgrid token create --data server --role trigger)
