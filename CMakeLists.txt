@@ -32,8 +32,11 @@ archgrid_layer(cli USES core client process agent server)
 # These compile a large library, or set it up with macros.
 set_property(SOURCE core/base/format.cpp core/base/log.cpp server/transport/transport.cpp cli/command_line.cpp
   PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-# GCC 14 warns falsely within fmt 9, which these two compile.
-set_property(SOURCE core/base/format.cpp core/base/log.cpp PROPERTY COMPILE_OPTIONS -Wno-array-bounds)
+if(ARCHGRID_PORTABLE)
+  # GCC 14 warns falsely within fmt 9, which these two compile.
+  set_property(SOURCE core/base/format.cpp core/base/log.cpp
+    PROPERTY COMPILE_OPTIONS -Wno-array-bounds -Wno-stringop-overflow)
+endif()
 set_property(SOURCE core/base/release.cpp PROPERTY COMPILE_DEFINITIONS ARCHGRID_VERSION="${PROJECT_VERSION}")
 
 add_executable(archgrid cli/main.cpp)

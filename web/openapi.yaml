@@ -1068,6 +1068,7 @@ components:
             workflow_run: {type: integer}
             head_commit: {type: string}
             approver: {type: string}
+            is_routine: {type: boolean, description: "It repeats a commit on a schedule, so GitHub hears only of a change"}
     Rerun:
       type: object
       properties:

@@ -59,6 +59,16 @@ std::string install_command_of(const std::string& program) {
 
 std::string command_for_newer_cmake() { return "python3 -m pip install --user --upgrade cmake"; }
 
+HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages) {
+  HostLack lack{.reason = formatted("CUDA {} in {} lacks {}", toolkit.version, toolkit.root, join(packages, ", ")),
+                .command = formatted("archgrid toolkit install {}", major_minor(toolkit.version)),
+                .cause = Cause::library_missing};
+  // One that its owner has named would still come before archgrid's own.
+  if (toolkit.origin == "named")
+    lack.advice = "Complete that toolkit, or stop naming it and run: " + std::exchange(lack.command, "");
+  return lack;
+}
+
 std::optional<HostLack> lack_of_older_gcc(const HostTool& compiler, const Toolkit& toolkit) {
   const auto newest = newest_gcc_of(toolkit);
   if (compiler.name != "gcc" || !newest || parse_integer(major_of(compiler.version)).value_or(0) <= *newest)

@@ -17,6 +17,8 @@ std::string install_command_of(const std::string& program);
 /// From PyPI, as distributions keep their own for years.
 std::string command_for_newer_cmake();
 
+HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages);
+
 /// Nothing unless this is a GCC that the toolkit refuses.
 std::optional<HostLack> lack_of_older_gcc(const HostTool& compiler, const Toolkit& toolkit);
 

@@ -39,14 +39,12 @@ std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string&
   return std::nullopt;
 }
 
-std::optional<HostLack> lack_of_part(const Toolkit& toolkit, const std::string& host, const std::string& line) {
+std::optional<HostLack> lack_of_part(const Toolkit& toolkit, const std::string& line) {
   static const RE2 missed("No such file|file not found|cannot find", RE2::Latin1);
   if (!RE2::PartialMatch(line, missed)) return std::nullopt;
   for (const auto& part : missing_parts_of(toolkit)) {
-    if (!RE2::PartialMatch(line, formatted(R"({}\b)", RE2::QuoteMeta(part.mention)))) continue;
-    return HostLack{.reason = formatted("CUDA {} of {} lacks {}", toolkit.version, host, part.package),
-                    .command = formatted("archgrid toolkit install {}", major_minor(toolkit.version)),
-                    .cause = Cause::library_missing};
+    if (RE2::PartialMatch(line, formatted(R"({}\b)", RE2::QuoteMeta(part.mention))))
+      return lack_of_toolkit_parts(toolkit, {part.package});
   }
   return std::nullopt;
 }
@@ -79,7 +77,7 @@ std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outco
   for (const auto& line : failure.excerpt) {
     if (auto lack = lack_of_tool(steps, line)) return lack;
     if (steps.toolkit() == nullptr) continue;
-    if (auto lack = lack_of_part(*steps.toolkit(), steps.host.settings.name, line)) return lack;
+    if (auto lack = lack_of_part(*steps.toolkit(), line)) return lack;
   }
   return std::nullopt;
 }

@@ -18,7 +18,7 @@ void fetch_submodule(const GitAccess& git, const fs::path& parent, const std::st
   if (!written) return;  // .gitmodules lists it, and the commit does not have it
   const auto fetch_from = [&](const std::string& url) {
     git.run(parent, {"config", "--local", "--", key, url});
-    git.run(git.for_files(parent, {"submodule", "--quiet", "update", "--", path}, url), url);
+    git.run(without_large_files(git.for_files(parent, {"submodule", "--quiet", "update", "--", path}, url)), url);
   };
   // People write ssh addresses for their own keys, which a host rarely has.
   const auto over_https = as_https(*written);
@@ -67,7 +67,7 @@ CheckedOut check_out_commit(const AgentSettings& settings, const Assignment& ass
 
   git.run(mirror.path(), {"clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", ".", target});
   git.run(target, {"remote", "set-url", "--", "origin", git.url()});  // relative submodule URLs start from it
-  git.run(git.for_files(target, {"checkout", "--quiet", "--detach", source.digest}), git.url());
+  git.run(without_large_files(git.for_files(target, {"checkout", "--quiet", "--detach", source.digest})), git.url());
   return {std::move(newer_commits), complete_checkout(git, target, mirror.path() / "lfs")};
 }
 

@@ -67,7 +67,6 @@ Command GitAccess::for_files(const fs::path& folder, const Strings& arguments, c
   auto command = git_command(folder, arguments);
   auto& environment = command.environment;
   allow_transports(command, transports_for_files());
-  environment["GIT_LFS_SKIP_SMUDGE"] = "1";  // large files come later, once it is known where from
   environment["GIT_LITERAL_PATHSPECS"] = "1";
   offer_credential(command, url);
   if (trust_ == Trust::trusted) return command;

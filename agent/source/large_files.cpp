@@ -7,6 +7,13 @@
 
 namespace archgrid {
 
+Command without_large_files(Command command) {
+  for (const auto* name : {"filter.lfs.process", "filter.lfs.smudge", "filter.lfs.clean"})
+    add_git_setting(command, name, "");
+  add_git_setting(command, "filter.lfs.required", "false");
+  return command;
+}
+
 std::optional<HostLack> fetch_large_files(const GitAccess& git, const fs::path& checkout, const fs::path& store) {
   // .lfsconfig may name any server.
   static const RE2 endpoint_line(R"((?m)^Endpoint=(\S+?)(?:/info/lfs/?)? \(auth=)", RE2::Latin1);
@@ -24,8 +31,10 @@ std::optional<HostLack> fetch_large_files(const GitAccess& git, const fs::path& 
     git.run(git.for_files(checkout, {"lfs", "install", "--local", "--skip-repo"}), endpoint);
     auto pull = git.for_files(checkout, {"lfs", "pull", "origin"}, endpoint);
     pull.environment.erase("GIT_LFS_SKIP_SMUDGE");
-    add_git_setting(pull, "lfs.storage", store);
+    // As an option, it would also reach the other side of a file:// address. Steps cannot write there.
+    git.run(checkout, {"config", "--local", "lfs.storage", store});
     git.run(pull, endpoint);
+    git.run(checkout, {"config", "--local", "--unset", "lfs.storage"});
     return std::nullopt;
   } catch (const LackingHost& refusal) {
     return HostLack{.reason = lack(refusal.what()), .advice = refusal.lack().advice};

@@ -90,14 +90,14 @@ void check_driver(const DriverVersion& driver, const Toolkit& toolkit, Findings&
   if (!message.empty()) findings.push_back({FindingKind::warning, message});
 }
 
-/// Other toolkits are their owner's to complete.
 void check_parts(const Toolkit& toolkit, Findings& findings) {
   Strings packages;
   for (const auto& part : missing_parts_of(toolkit)) packages.push_back(part.package);
-  if (toolkit.origin != "archgrid" || packages.empty()) return;
+  if (packages.empty()) return;
+  const auto lack = lack_of_toolkit_parts(toolkit, packages);
   findings.push_back({FindingKind::warning,
-                      formatted("CUDA {} lacks {}, which some projects need", toolkit.version, join(packages, ", ")),
-                      formatted("archgrid toolkit install {}", major_minor(toolkit.version))});
+                      std::string(trim(formatted("{}, which some projects need. {}", lack.reason, lack.advice))),
+                      lack.command});
 }
 
 void check_witness(const DriverInfo& driver, const std::vector<Toolkit>& toolkits, Findings& findings) {

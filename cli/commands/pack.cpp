@@ -12,8 +12,8 @@
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
 #include "core/base/terminal_text.hpp"
-#include "core/matrix/plan.hpp"
 #include "core/base/version.hpp"
+#include "core/matrix/plan.hpp"
 
 namespace archgrid {
 namespace {

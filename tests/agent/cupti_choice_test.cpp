@@ -13,7 +13,7 @@ class CuptiChoice : public ::testing::Test {
   }
 
   std::string choice(const Toolkit* own, const std::string& capability, const std::string& driver) const {
-    return choose_cupti(own, folder.path() / "bundle", toolkits, Card{.capability = require_arch(capability)}, driver)
+    return choose_cupti(own, folder.path() / "bundle", toolkits, Card{.capability = require_arch(capability)}, {driver})
         .filename();
   }
 

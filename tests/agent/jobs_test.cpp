@@ -203,7 +203,7 @@ TEST(ToolChoice, ResolvesNativeAndTakesTheBuildsReleaseForTests) {
   const Assignment assignment{.job = WholeJob{Arch{90}}, .source = Source{SourceKind::snapshot}};
   const auto tools = tools_to_build(demand, assignment, inventory, "box");
   EXPECT_EQ(tools.arch, Arch{90});
-  EXPECT_EQ(tools.driver, "580.65.06");
+  EXPECT_EQ(tools.driver.number, "580.65.06");
   EXPECT_EQ(tools.toolkit.value().version, "13.0.88");
   EXPECT_EQ(tools_to_test(demand, assignment, inventory, "box", "12.8.61").toolkit.value().version, "12.8.93");
 }

@@ -92,8 +92,11 @@ TEST_F(DoctorTest, BadInputExitsWithTwo) {
 Strings findings_for(const std::string& driver, const std::string& gcc) {
   auto libraries = math_libraries();
   libraries.emplace_back("cuquantum");
-  const std::vector<Toolkit> toolkits{{.version = "12.8.93", .libraries = libraries},
-                                      {.version = "13.2.51", .libraries = libraries}};
+  const TemporaryFolder root;
+  for (const auto* part : {"lib/stubs/libcuda.so", "include/nvtx3", "include/nvml.h", "include/cuda_profiler_api.h"})
+    write_file(root.path() / part, "");
+  const std::vector<Toolkit> toolkits{{.version = "12.8.93", .root = root.path(), .libraries = libraries},
+                                      {.version = "13.2.51", .root = root.path(), .libraries = libraries}};
   Strings messages;
   for (const auto& finding : check_host({driver}, toolkits, {{"gcc", "/usr/bin/g++", gcc}})) {
     messages.push_back(finding.message);

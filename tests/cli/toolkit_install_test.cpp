@@ -148,9 +148,14 @@ TEST(ToolkitRequestTest, ThirteenInstallsItsFirstReleaseAndAcceptsAnyWithTheMath
   EXPECT_FALSE(request.is_met_by({.version = "12.8.93", .libraries = math_libraries()}));
 }
 
+TEST(ToolkitRequestTest, NvidiasNumberOfAnUpdateInstallsItsNvcc) {
+  EXPECT_THAT(ToolkitRequest::for_version("12.8.1").packages,
+              ::testing::IsSupersetOf({"cuda-version=12.8", "cuda-nvcc-impl=12.8.93"}));
+}
+
 TEST(ToolkitRequestTest, RefusesVersionsThatCannotBeInstalled) {
   const HostSandbox host;
-  for (const char* version : {"12", "12.7", "11.8", "12.8.1", "12.08", "../12.8", "latest"}) {
+  for (const char* version : {"12", "12.7", "11.8", "12.8.1.1", "12.08", "../12.8", "latest"}) {
     const auto result = host.archgrid({"toolkit", "install", version});
     EXPECT_EQ(result.outcome.code, 2) << version;
     EXPECT_THAT(result.errors, HasSubstr(version));

@@ -1,6 +1,6 @@
 #include "core/binaries/build_check.hpp"
-#include "tests/support/assertions.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "tests/support/assertions.hpp"
 
 namespace archgrid::test {
 namespace {

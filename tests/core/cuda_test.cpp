@@ -1,7 +1,7 @@
 #include "core/base/version.hpp"
+#include "core/cuda/driver_need.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "tests/support/assertions.hpp"
-#include "core/cuda/driver_need.hpp"
 
 namespace archgrid::test {
 namespace {

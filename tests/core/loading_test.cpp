@@ -25,7 +25,7 @@ std::string verdicts_of_linked(const std::string& objects, const std::string& li
   for (const auto& word : split(objects, " ")) binary.modules.push_back(module_of(word, Role::relocatable));
   Strings verdicts;
   for (const auto ptx_jit : {PtxJit::allow, PtxJit::force, PtxJit::forbid})
-    verdicts.push_back(name_of(*inspect_binary(binary, {Arch{90}, "580.178.04", ptx_jit}).verdict));
+    verdicts.push_back(name_of(*inspect_binary(binary, {Arch{90}, DriverVersion{"580.178.04"}, ptx_jit}).verdict));
   return join(verdicts, " ");
 }
 
@@ -67,9 +67,9 @@ TEST(LoadingProperty, MoreCodeOrANewerDriverNeverLoadsLessAndEmptyModulesChangeN
     SCOPED_TRACE(round);
     Binary binary{.modules = {any_module(), any_module(), any_module()}};
     const LoadTarget target{require_arch(targets[random() % targets.size()]).capability(),
-                            random() % 2 == 0 ? "570" : "580", static_cast<PtxJit>(random() % 3)};
+                            DriverVersion{random() % 2 == 0 ? "570" : "580"}, static_cast<PtxJit>(random() % 3)};
     const auto before = loading(binary, target);
-    EXPECT_GE(loading(binary, {target.card, "595", target.ptx_jit}), before);
+    EXPECT_GE(loading(binary, {target.card, DriverVersion{"595"}, target.ptx_jit}), before);
     EXPECT_GE(loading(binary, {target.card, target.driver, PtxJit::allow}), before);
     binary.modules.emplace_back(any_module()).is_empty = true;
     EXPECT_EQ(loading(binary, target), before);

@@ -67,6 +67,14 @@ TEST_F(GtestStepTest, ABrokenContextFailsNoLaterTest) {
   EXPECT_EQ(exit_code_expecting("out-of-memory"), 1);
 }
 
+TEST_F(GtestStepTest, TheDisplaysWatchdogFailsOnlyTheTestThatItEnded) {
+  build(R"(TEST(A, Slow) { is_context_broken = true; FAIL() << "the launch timed out and was terminated"; }
+           TEST(A, Second) { EXPECT_FALSE(is_context_broken); })");
+  const auto cell = run_cell("gtest: tests");
+  EXPECT_THAT(cell.failed_tests, ElementsAre("A.Slow"));
+  EXPECT_EQ(cell.outcome.cause, Cause::kernel_timeout);
+}
+
 TEST_F(GtestStepTest, AFaultOutsideTheTestsFailsTheCell) {
   build(R"(TEST(A, Passes) { if (getenv("AT_EXIT")) atexit(abort); }
            TEST(A, Hangs) { if (getenv("HANG")) pause(); }

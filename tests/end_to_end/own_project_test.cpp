@@ -1,4 +1,5 @@
 
+#include <re2/re2.h>
 #include "tests/support/cuda_project_fixture.hpp"
 #include "tests/support/locations.hpp"
 
@@ -114,6 +115,15 @@ TEST_F(OwnProjectTest, Python) {
   EXPECT_EQ(run_example("python-wheel").state(), CellState::passed);
   environment["SOLVER_SAYS"] = "kernel failed, falling back to CPU";
   EXPECT_THAT(run_example("python-wheel").failed_tests, ElementsAre(HasSubstr("test_has_kernels")));
+}
+
+TEST_F(OwnProjectTest, PyTorchGetsEachKindOfTargetInItsOwnSpelling) {
+  write_python_project();
+  ASSERT_EQ(archgrid({"init", project}).outcome.code, 0);
+  std::string line;
+  ASSERT_TRUE(RE2::PartialMatch(read_file(matrix_file), "(export TORCH_CUDA_ARCH_LIST=.*)", &line));
+  const auto script = formatted("for ARCHGRID_ARCH in 89 120 120a; do {}; echo $TORCH_CUDA_ARCH_LIST; done", line);
+  EXPECT_EQ(capture_process({.argv = {"bash", "-c", script}}).output, "8.9+PTX\n12.0+PTX\n12.0a+PTX\n");
 }
 
 TEST_F(OwnProjectTest, InitNeitherGuessesBlindlyNorOverwrites) {

@@ -1,7 +1,7 @@
 """The real nvcc 13.5, from NVIDIA's wheels."""
 
 import pytest
-from lab import ROOT, Lab, tested_toolkits
+from lab import ROOT, Lab, pinned_toolkits
 
 KERNEL = {"k.cu": "__global__ void k() {}\nint main() {}\n"}
 
@@ -25,7 +25,7 @@ def test_it_builds_for_its_new_target(lab):
 
 
 def test_what_another_toolkit_built_is_not_its_work(lab):
-    assert cell_of(lab, "sm_89", f"{tested_toolkits()[0]}/bin/nvcc $ARCHGRID_GENCODE")["cause"] == "wrong-toolkit"
+    assert cell_of(lab, "sm_89", f"{pinned_toolkits()[0]}/bin/nvcc $ARCHGRID_GENCODE")["cause"] == "wrong-toolkit"
 
 
 @pytest.mark.parametrize(("driver", "state"), [("610.43.02", "wrong-binary"), ("620.10", "passed")])

@@ -29,7 +29,7 @@ def wait_for(find):
 
 
 @functools.cache
-def tested_toolkits():
+def pinned_toolkits():
     """The roots of the two releases that scripts/test installs. A newer one would need a newer driver."""
     toolkits = json.loads(subprocess.check_output([BUILD / "archgrid", "toolkit", "list", "--json"]))["toolkits"]
     toolkits.sort(key=lambda toolkit: -len(toolkit["libraries"]))
@@ -76,7 +76,7 @@ class Lab:
             "STAND_IN_HIDES_PROCESSES": "1",
             "no_proxy": "127.0.0.1",
             "ARCHGRID_TOOLKIT_SEARCH": "named",
-            "ARCHGRID_TOOLKITS": ":".join(tested_toolkits()),
+            "ARCHGRID_TOOLKITS": ":".join(pinned_toolkits()),
         }
         # These tests may themselves run on GitHub.
         for name in [name for name in self.environment if re.match("CUDA_VISIBLE_DEVICES|GITHUB_|ACTIONS_", name)]:

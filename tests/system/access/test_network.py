@@ -37,6 +37,15 @@ def test_clients_verify_the_certificate(secure):
     assert "use https://" in secure.archgrid("token", "list", "--server", secure.url.replace("https", "http")).stderr
 
 
+def test_the_invitations_command_trusts_its_own_server_and_no_other(secure):
+    join = secure.succeed("invite", "--data", secure.data).split()[1:]
+    other_key = "sha256//" + "A" * 43 + "="
+    refused = secure.archgrid(*join[:-1], other_key, "--data", secure.folder / "agent")
+    assert (refused.returncode, "cannot trust" in refused.stderr) == (2, True), refused.stderr
+    assert secure.archgrid(*join[:-1], secure.certificate, "--data", secure.folder / "agent").returncode == 2
+    secure.succeed(*join, "--data", secure.folder / "agent")
+
+
 def test_a_renewed_certificate_is_used_without_a_restart_and_a_broken_one_is_not(secure):
     renewed = make_certificate(secure.folder / "renewed")
     shutil.copy(renewed, secure.certificate)

@@ -49,6 +49,19 @@ def resume(rig, cell_id):
     return rig.await_end(cell_id)
 
 
+def test_a_build_goes_to_no_host_whose_glibc_is_too_old_for_it(rig):
+    start_builder(rig)
+    agent = {"protocol": 1, "host": "old", "agent_id": "old"}
+    inventory = rig.api("hosts")["hosts"][0]["inventory"]
+    inventory["platform"]["glibc"] = "2.28"
+    inventory["driver"] = {"version": "580.65.06", "cards": [{"uuid": "GPU-old", "capability": "sm_89"}]}
+    rig.restart_server()
+    rig.post("hosts", agent | {"inventory": inventory})
+    [cell] = run_cells(rig, SIMPLE | {"build": "echo 'int main() {}' | gcc -o made -x c -"})
+    assert (cell["state"], places(cell)) == ("unavailable", [("build", "builder", "built")])
+    assert "GLIBC_2.34" in cell["reason"]
+
+
 def test_the_carried_binary_runs_and_not_one_left_at_its_path(rig):
     start_builder(rig)
     rig.start_agent("tester", launcher=NO_TOOLKIT)

@@ -33,7 +33,8 @@ class Host:
 
 
 def grid_of(lab):
-    return [(cell["state"], cell["evidence"]["platform"]["cpu"]) for cell in lab.api("projects/1/matrix")["cells"]]
+    cells = [entry["cell"] for entry in lab.api("projects/1/matrix")["entries"]]
+    return [(cell["state"], cell["evidence"]["platform"]["cpu"]) for cell in cells]
 
 
 def test_a_cell_goes_to_the_cpu_that_it_names_and_only_there_counts_a_card(empty):

@@ -1,6 +1,7 @@
 """What a host lacks is never the code's failure."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from lab import BUILD, tested_toolkits
+from lab import BUILD, pinned_toolkits
 
 CUDA_PROJECT = "cmake_minimum_required(VERSION 3.24)\n{}\nproject(solver CUDA)\nadd_executable(k k.cu)\n"
 KERNEL = "__global__ void k() {}\nint main() {}\n"
@@ -65,11 +66,21 @@ def test_a_default_compiler_that_nvcc_refuses_is_the_hosts_unless_the_matrix_exp
     assert (cell["state"], cell["expected"]) == ("build-failed", True)
 
 
+def test_a_sandbox_starts_beside_nvidias_mounts_once_the_container_has_the_advised_volume(empty):
+    def doctor(*volumes):
+        container = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--unshare-pid", "--proc", "/proc"]
+        container += ["--tmpfs", "/proc/fs", "--tmpfs", "/mnt", *volumes]
+        return empty.archgrid("doctor", "--isolation", launcher=container)
+
+    assert "/proc:/root/host-proc" in doctor().stdout
+    assert doctor("--bind", "/proc", "/mnt/host-proc").returncode == 0
+
+
 def with_sanitizer(lab, script):
     """Makes a toolkit of the real nvcc and this script, as the real sanitizer needs a card."""
     root = lab.folder / "cuda"
     (root / "bin").mkdir(parents=True)
-    nvcc = f'[ "$1" != --dryrun ] || exit 1; exec {Path(tested_toolkits()[1])}/bin/nvcc "$@"'
+    nvcc = f'[ "$1" != --dryrun ] || exit 1; exec {Path(pinned_toolkits()[1])}/bin/nvcc "$@"'
     for name, text in (("nvcc", nvcc), ("compute-sanitizer", script)):
         (root / "bin" / name).write_text(f"#!/bin/bash\n{text}\n")
         (root / "bin" / name).chmod(0o755)
@@ -90,9 +101,19 @@ def test_a_step_without_cuda_passes_under_the_real_sanitizer(empty):
     assert only_cell(empty, {"gpus": 1, "sanitize": "memcheck", "test": "true"})["state"] == "passed"
 
 
+def test_the_driver_can_be_linked_on_a_host_that_has_none_unless_doctor_foretells_otherwise(empty):
+    for name in ("LIBRARY_PATH", "LD_LIBRARY_PATH"):
+        empty.environment.pop(name, None)
+    files = {"k.cu": "#include <cuda.h>\nint main() { return cuInit(0); }"}
+    matrix = {"matrix": {"toolkit": ["12.8"]}, "build": "nvcc k.cu -lcuda", "binaries": []}
+    cell = only_cell(empty, matrix, files)
+    is_foretold = re.search(r"CUDA 12\.8.* lacks cuda-driver-dev", empty.archgrid("doctor").stdout)
+    assert cell["state"] == ("error" if is_foretold else "built"), cell["excerpt"]
+
+
 def test_a_part_that_the_toolkit_lacks_is_the_hosts(empty):
     with_sanitizer(empty, "")
-    build = "g++ -nostdinc -x c++ -fsyntax-only - <<< '#include <nvtx3/nvToolsExt.h>'"
+    build = "g++ -nostdinc -I. -x c++ -fsyntax-only - <<< '#include <nvtx3/nvToolsExt.h>'"
     cell = only_cell(empty, {"matrix": {"toolkit": ["13"]}, "build": build})
     assert cell["state"] == "error" and "archgrid toolkit install 13.0" in cell["fix"]
 

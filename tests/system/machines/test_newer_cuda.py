@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from lab import tested_toolkits
+from lab import pinned_toolkits
 
 KERNEL = {"k.cu": "__global__ void k() {}\nint main() {}\n"}
 
@@ -18,7 +18,7 @@ def future(empty):
           --version) echo "Cuda compilation tools, release 23.4, V23.4.50" ;;
           --list-gpu-code) echo sm_89 sm_108 ;;
           --dryrun) exit 1 ;;
-          *) exec {tested_toolkits()[1]}/bin/nvcc "$@" ;;
+          *) exec {pinned_toolkits()[1]}/bin/nvcc "$@" ;;
         esac""")
     nvcc.chmod(0o755)
     empty.environment["ARCHGRID_TOOLKITS"] = str(nvcc)

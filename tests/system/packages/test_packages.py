@@ -17,8 +17,6 @@ def output(*command, **options):
     return result.stdout
 
 
-
-
 def with_package(unpacked):
     return {"PATH": f"{unpacked}/deb/usr/bin:/usr/bin:/bin"}
 

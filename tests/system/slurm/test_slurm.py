@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from lab import BUILD, tested_toolkits, wait_for
+from lab import BUILD, pinned_toolkits, wait_for
 from rig import Rig, has_died
 from witness.witness_lab import SOURCES, build_program, build_stand_ins
 
@@ -106,7 +106,7 @@ def test_isolated_steps_get_the_jobs_card_by_uuid_and_no_credential(cluster):
 
 def test_the_witness_works_on_the_node(cluster):
     build_stand_ins(cluster.folder)
-    build_program(cluster.folder, "traps", tested_toolkits()[1], SOURCES / "traps.cu")
+    build_program(cluster.folder, "traps", pinned_toolkits()[1], SOURCES / "traps.cu")
     cluster.environment["STAND_IN_HIDES_PROCESSES"] = ""
     cluster.start_login_agent()
     matrix = {"gpus": 1, "build": f"cp {cluster.folder}/traps ."}
@@ -154,9 +154,12 @@ def test_without_gres_jobs_share_out_their_nodes_cards_themselves(cluster):
 
 
 def test_the_check_at_the_start_sees_what_jobs_see(cluster):
-    cluster.environment |= {"MODULEPATH": f"{tested_toolkits()[1]}/bin", "LOGIN_ONLY": tested_toolkits()[1]}
-    site = cluster.write_site(toolkits=['export PATH=${LOGIN_ONLY:?}/bin:$PATH'])
-    assert cluster.archgrid("agent", "--server", cluster.url, "--data", cluster.folder / "a", "--slurm", site).returncode == 2
+    cluster.environment |= {"MODULEPATH": f"{pinned_toolkits()[1]}/bin", "LOGIN_ONLY": pinned_toolkits()[1]}
+    site = cluster.write_site(toolkits=["export PATH=${LOGIN_ONLY:?}/bin:$PATH"])
+    assert (
+        cluster.archgrid("agent", "--server", cluster.url, "--data", cluster.folder / "a", "--slurm", site).returncode
+        == 2
+    )
     cluster.start_login_agent(toolkits=["export PATH=${MODULEPATH:?}:$PATH"])
     assert cluster.run_cell({"matrix": {"toolkit": ["13"]}, "test": "nvcc --version"})["state"] == "passed"
 

@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from lab import BUILD, ROOT, Lab, tested_toolkits
+from lab import BUILD, ROOT, Lab, pinned_toolkits
 
 SOURCES = Path(__file__).parent / "programs"
 HAS_REAL_CARD = "ARCHGRID_TEST_GPU" in os.environ
@@ -19,7 +19,7 @@ def nvcc(root, folder, *arguments):
 def build_stand_ins(folder):
     """Against the headers of the CUPTI wheel."""
     [wheel] = (ROOT / "build/python").glob("lib/python*/site-packages/nvidia/cu13")
-    toolkit = tested_toolkits()[1]
+    toolkit = pinned_toolkits()[1]
     common = ["-x", "c++", "-shared", "-cudart=none", "-Xcompiler=-fPIC", f"-I{wheel}/include", f"-I{ROOT}"]
     for name, file in (("cuda", "libcuda.so.1"), ("cupti", "libcupti.so.0")):
         real = f'-DREAL_CUPTI="{wheel}/lib/libcupti.so.13"'
@@ -36,7 +36,7 @@ def build_program(folder, name, toolkit, *arguments):
 def build_programs(folder):
     if not HAS_REAL_CARD:
         build_stand_ins(folder)
-    old, new = (os.environ["ARCHGRID_TEST_GPU"],) * 2 if HAS_REAL_CARD else tested_toolkits()
+    old, new = (os.environ["ARCHGRID_TEST_GPU"],) * 2 if HAS_REAL_CARD else pinned_toolkits()
     nvcc(new, folder, "-gencode=arch=compute_75,code=sm_75", "-c", SOURCES / "foreign.cu")
     build_program(folder, "traps.o", new, "-c", SOURCES / "traps.cu")
     build_program(folder, "traps", new, "traps.o")
