@@ -3,6 +3,7 @@
 
 #include <sys/random.h>
 
+#include <cinttypes>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -31,6 +32,12 @@ unsigned long long to_unsigned_long_long(const char* text, char** end, int base)
 unsigned long long to_unsigned_long_long(const char* text, char** end, int base) {
   return std::strtoull(text, end, base);
 }
+
+std::intmax_t to_widest(const char* text, char** end, int base) __asm__("__isoc23_strtoimax");
+std::intmax_t to_widest(const char* text, char** end, int base) { return std::strtoimax(text, end, base); }
+
+std::uintmax_t to_unsigned_widest(const char* text, char** end, int base) __asm__("__isoc23_strtoumax");
+std::uintmax_t to_unsigned_widest(const char* text, char** end, int base) { return std::strtoumax(text, end, base); }
 
 int scan_text(const char* text, const char* format, ...) __asm__("__isoc23_sscanf");
 int scan_text(const char* text, const char* format, ...) {

@@ -19,29 +19,11 @@ pytestmark = pytest.mark.skipif(not IS_PORTABLE, reason="only the release build 
 def old_archgrid(folder, unpacked, *more):
     """Writes a script that starts it there."""
     root = ["bwrap", "--die-with-parent", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", "/var/tmp"]
-    root += [
-        "--ro-bind",
-        OLD_GLIBC,
-        "/lib64",
-        "--symlink",
-        "lib64",
-        "/lib",
-        "--symlink",
-        OLD_TOOLS / "bin/bash",
-        "/bin/sh",
-    ]
+    root += ["--ro-bind", OLD_GLIBC, "/lib64", "--symlink", "lib64", "/lib"]
+    root += ["--symlink", OLD_TOOLS / "bin/bash", "/bin/sh", "--setenv", "PATH", OLD_TOOLS / "bin"]
     root += ["--ro-bind", OLD_TOOLS, OLD_TOOLS, "--ro-bind", BUILD / "stand_in_driver", BUILD / "stand_in_driver"]
     root += ["--ro-bind", unpacked / "tarball/bin/archgrid", "/archgrid", "--bind", folder, folder]
-    root += [
-        "--setenv",
-        "PATH",
-        OLD_TOOLS / "bin",
-        "--unsetenv",
-        "ARCHGRID_TOOLKITS",
-        "--unsetenv",
-        "SSL_CERT_FILE",
-        *more,
-    ]
+    root += ["--unsetenv", "ARCHGRID_TOOLKITS", "--unsetenv", "SSL_CERT_FILE", *more]
     script = folder / f"archgrid-{len(list(folder.glob('archgrid-*')))}"
     script.write_text(f'#!/bin/sh\nexec {" ".join(map(str, root))} /archgrid "$@"\n')
     script.chmod(0o755)
