@@ -49,17 +49,19 @@ def resume(rig, cell_id):
     return rig.await_end(cell_id)
 
 
-def test_a_build_goes_to_no_host_whose_glibc_is_too_old_for_it(rig):
+@pytest.mark.parametrize(("glibc", "gets_the_build"), [("2.28", False), ("2.99", True)])
+def test_a_host_whose_glibc_is_too_old_for_a_build_makes_its_own(rig, glibc, gets_the_build):
     start_builder(rig)
-    agent = {"protocol": 1, "host": "old", "agent_id": "old"}
+    agent = {"protocol": 1, "host": "tester", "agent_id": "tester"}
     inventory = rig.api("hosts")["hosts"][0]["inventory"]
-    inventory["platform"]["glibc"] = "2.28"
-    inventory["driver"] = {"version": "580.65.06", "cards": [{"uuid": "GPU-old", "capability": "sm_89"}]}
-    rig.restart_server()
+    inventory["platform"]["glibc"] = glibc
+    inventory["driver"] = {"version": "580.65.06", "cards": [{"uuid": "GPU-tester", "capability": "sm_89"}]}
     rig.post("hosts", agent | {"inventory": inventory})
-    [cell] = run_cells(rig, SIMPLE | {"build": "echo 'int main() {}' | gcc -o made -x c -"})
-    assert (cell["state"], places(cell)) == ("unavailable", [("build", "builder", "built")])
-    assert "GLIBC_2.34" in cell["reason"]
+    rig.commit("project", {"archgrid.yml": json.dumps(SIMPLE | {"build": "echo 'int main() {}' | gcc -o made -x c -"})})
+    [cell] = rig.trigger("project", "--no-wait")["cells"]
+    assignment = wait_for(lambda: rig.post("claims", agent | {"claim_id": "the-only-one"}))
+    assert rig.cell(cell["id"])["attempts"][0]["host"] == "builder"
+    assert (bool(assignment["artifact"]), bool(assignment["build_lease"])) == (gets_the_build, not gets_the_build)
 
 
 def test_the_carried_binary_runs_and_not_one_left_at_its_path(rig):
@@ -161,17 +163,18 @@ def test_a_library_that_the_tester_lacks_is_named_and_another_tester_is_tried(ri
     assert [place[1:] for place in places(resume(rig, cell_id))[1:]] == [("bare", "unavailable"), ("tester", "passed")]
 
 
-def test_a_glibc_that_is_too_old_is_named(rig):
+@pytest.mark.parametrize("version", ["GLIBC_2.99", "GLIBC_ABI_WITHOUT_NUMBER"])
+def test_a_glibc_that_is_too_old_is_named(rig, version):
     """The builder's loader is given a part of glibc with a version that no real one has."""
     (rig.folder / "lib").mkdir()
-    (rig.folder / "versions").write_text("GLIBC_2.99 { f; };")
+    (rig.folder / "versions").write_text(version + " { f; };")
     newer = f"{rig.folder}/lib/libresolv.so.2"
     build = f"{COMPILE_LIBRARY} -o {newer} -Wl,-soname,libresolv.so.2,--version-script={rig.folder}/versions"
     build += f"; {COMPILE_PROGRAM} -x none {newer}"
     start_builder(rig, "--wrapper", f'LD_LIBRARY_PATH={rig.folder}/lib "$@"')
     rig.start_agent("tester", launcher=NO_TOOLKIT)
     [cell] = run_cells(rig, SIMPLE | {"matrix": {"toolkit": ["13"]}, "binaries": [], "build": build, "test": "./made"})
-    assert cell["state"] == "unavailable" and "lacks GLIBC_2.99 in libresolv.so.2: its glibc is 2." in cell["reason"]
+    assert cell["state"] == "unavailable" and re.search(f"lacks {version}.*: its glibc is 2", cell["reason"])
 
 
 def test_a_tester_that_lacks_a_program_builds_for_itself_if_it_can(rig):
