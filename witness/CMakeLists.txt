@@ -1,4 +1,4 @@
-# The library that the driver loads into the tests' processes. It needs only libc, and exports one function.
+# The library that the driver loads into the tests' processes. It needs only glibc, and exports one function.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(archgrid_witness MODULE ${sources})
 target_include_directories(archgrid_witness PRIVATE ${PROJECT_SOURCE_DIR})

@@ -5,6 +5,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
+#include "core/base/strings.hpp"
 
 namespace archgrid {
 

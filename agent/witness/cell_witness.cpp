@@ -34,7 +34,10 @@ void CellWitness::list_kernels(AttemptResult& result) {
 
 void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monitor) {
   testimony_.lent_cards = cards;
-  if (request_.mode == WitnessMode::off) return;
+  if (request_.mode == WitnessMode::off) {
+    doubt_of_list_ = testimony_.absence;
+    return;
+  }
   const auto inventory = monitor.take_inventory(std::chrono::hours(1));
   testimony_.host_cards = inventory.driver.cards;
   cupti_ = choose_cupti(request_.toolkit, request_.bundle_libraries, inventory.toolkits, cards.front(),

@@ -7,6 +7,7 @@
 
 #include "core/model/messages.hpp"
 #include "core/model/states.hpp"
+#include "core/model/values.hpp"
 
 namespace archgrid {
 

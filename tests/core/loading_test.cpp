@@ -46,10 +46,10 @@ TEST(Loading, RelocatableModulesLoadAsOnARealCard) {
 TEST(Loading, AnOlderDriverTakesNewMachineCodeButNotNewPtx) {
   const Binary binary{.modules = {{.images = {{Image::Kind::sass, Arch{80}}, {Image::Kind::ptx, Arch{80}, "9.2"}},
                                    .toolkits = {"13.2"}}}};
-  EXPECT_EQ(inspect_binary(binary, {Arch{86}, "580.178.04"}).verdict, LoadVerdict::native);
-  EXPECT_EQ(inspect_binary(binary, {Arch{90}, "580.178.04"}).verdict, LoadVerdict::driver_too_old);
-  EXPECT_EQ(inspect_binary(binary, {Arch{90}, "595.45"}).verdict, LoadVerdict::jit);
-  EXPECT_EQ(inspect_binary(binary, {Arch{86}, "570.26"}).verdict, LoadVerdict::driver_too_old);
+  EXPECT_EQ(inspect_binary(binary, {Arch{86}, DriverVersion{"580.178.04"}}).verdict, LoadVerdict::native);
+  EXPECT_EQ(inspect_binary(binary, {Arch{90}, DriverVersion{"580.178.04"}}).verdict, LoadVerdict::driver_too_old);
+  EXPECT_EQ(inspect_binary(binary, {Arch{90}, DriverVersion{"595.45"}}).verdict, LoadVerdict::jit);
+  EXPECT_EQ(inspect_binary(binary, {Arch{86}, DriverVersion{"570.26"}}).verdict, LoadVerdict::driver_too_old);
 }
 
 TEST(LoadingProperty, MoreCodeOrANewerDriverNeverLoadsLessAndEmptyModulesChangeNothing) {

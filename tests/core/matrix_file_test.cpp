@@ -219,6 +219,7 @@ TEST(MatrixFile, NeverDropsAShellNegation) {
 TEST(MatrixFile, WarnsOfWhatIsProbablyASlip) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"  archs: [89]", "2: 'archs' is taken as an option of yours; did you mean 'arch'?"},
+      {"  cpu: [1]", "2: 'cpu' is taken as an option of yours; with 'version: 2', it is archgrid's own key"},
       {"  arch: [89]\n  include:\n  - {arhc: 90}", "4: 'arhc' is taken as an option of yours; did you mean 'arch'?"},
       {"  a: [1]\n  include:\n  - {need: mpi}", "4: 'need' is taken as an option of yours; did you mean 'needs'?"},
       {"  cublas: [on]\n  include:\n  - {cubals: on}",
@@ -228,7 +229,7 @@ TEST(MatrixFile, WarnsOfWhatIsProbablyASlip) {
   for (const auto& [axes, warning] : cases) {
     EXPECT_THAT(parsed("matrix:\n" + axes).warnings, ElementsAre("m.yml:" + warning));
   }
-  EXPECT_THAT(parsed("matrix: {march: [x86-64], cpu: [1], seeds: [1], include: [{gpus: 1}]}").warnings, IsEmpty());
+  EXPECT_THAT(parsed("matrix: {march: [x86-64], seeds: [1], include: [{gpus: 1}]}").warnings, IsEmpty());
 }
 
 TEST(MatrixFile, RefusesWhatIsTooLarge) {

@@ -108,8 +108,13 @@ TEST(Placement, IsUnavailableWhereTheCardsHostLacksSomething) {
   const std::vector<std::tuple<void (*)(Demand&, Inventory&), Why, std::string>> cases{
       {[](Demand&, Inventory& host) { host.toolkits = {toolkit_of("12.8.93")}; }, Why::no_toolkit,
        "archgrid toolkit install 13"},
-      {[](Demand&, Inventory& host) { host.toolkits[0].capabilities = {"sm_80"}; }, Why::toolkit_for_target,
-       "archgrid toolkit install 13"},
+      {[](Demand&, Inventory& host) { host.toolkits[0].capabilities = {"sm_80"}; }, Why::nvcc_for_target, ""},
+      {[](Demand& demand, Inventory& host) {
+         demand.toolkit = "";
+         host.toolkits = {Toolkit{.version = "11.4.152", .capabilities = {"sm_80"}}};
+       },
+       Why::toolkit_for_target, "archgrid toolkit install 13"},
+      {[](Demand& demand, Inventory&) { demand.toolkit = "11.8"; }, Why::no_old_toolkit, "--toolkit-path"},
       {[](Demand&, Inventory& host) { host.driver.version = "570.26"; }, Why::old_driver, ""},
       {[](Demand&, Inventory& host) { host.allowed_repositories = {}; }, Why::repository,
        "--allow-repo example.org/lab/solver"},
@@ -190,7 +195,7 @@ TEST(Placement, IsPutIntoWords) {
   hosts[1].inventory.driver.version = "570.26";
   EXPECT_EQ(describe(place({on_sm_90(), own_code}, hosts)),
             "host1 has no CUDA toolkit 13; get it with: archgrid toolkit install 13. "
-            "host2 has driver 570.26, but CUDA 13.0.88 needs 580 or newer; upgrade the driver");
+            "host2 has driver 570.26, but CUDA 13.0.88 needs driver 580 or newer; upgrade the driver");
   EXPECT_THAT(describe(gap_of(on_own_card(), host_of(1, {sm_70})), "box"), HasSubstr("CUDA 13 dropped sm_70"));
   EXPECT_EQ(describe({.kind = Why::too_few_cards, .subject = "sm_90", .wanted = "2", .found = "1"}, "box"),
             "box has 1 card of sm_90, and the cell needs 2");

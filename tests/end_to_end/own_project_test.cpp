@@ -1,5 +1,6 @@
 
 #include <re2/re2.h>
+#include "core/base/format.hpp"
 #include "tests/support/cuda_project_fixture.hpp"
 #include "tests/support/locations.hpp"
 

@@ -69,9 +69,9 @@ TEST_F(RunTest, AFailedBuildShowsTheLinesThatMatter) {
 }
 
 TEST_F(RunTest, WhatCannotBeDoneHereIsNeverGreen) {
-  const auto result = run("{matrix: {include: [{toolkit: 13, arch: sm_70}, {toolkit: 11.8}]}, test: 'true'}");
+  const auto result = run("{matrix: {include: [{toolkit: 13, arch: sm_70}, {toolkit: 12.1}]}, test: 'true'}");
   EXPECT_THAT(result.states(), ElementsAre("unsupported", "unavailable"));
-  EXPECT_THAT(result.cells[1].outcome.reason, HasSubstr("archgrid toolkit install 11.8"));
+  EXPECT_THAT(result.cells[1].outcome.reason, HasSubstr("archgrid toolkit install 12.1"));
   EXPECT_EQ(result.exit_code, 3);
   EXPECT_EQ(run("{matrix: {gpu: [sm_89]}, require: [{gpu: sm_89}], test: 'true'}").exit_code, 3);
 }

@@ -52,7 +52,8 @@ def test_without_a_token_the_cell_says_how_to_give_one(private):
 
 def test_no_isolated_step_can_read_the_token(private):
     start_host(private, "--isolation", "--allow-forks", "--share", private.credentials.parent)
-    search = f"! {{ env; cat /proc/*/environ /proc/*/cmdline {private.credentials} .git/config || true; }} | grep -a pat_a[g]"
+    places = f"/proc/*/environ /proc/*/cmdline {private.credentials} .git/config"
+    search = f"! {{ env; cat {places} || true; }} | grep -a pat_a[g]"
     assert cell_of(private, search)["state"] == "passed"
     assert subprocess.run(["grep", "-rq", TOKEN, *private.folder.glob("agent-?")]).returncode == 1
 

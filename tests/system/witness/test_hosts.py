@@ -12,9 +12,9 @@ LIBRARY = BUILD / "witness/witness.so"
 FOLDER = '"$(dirname "$CUDA_INJECTION64_PATH")"'
 
 
-def test_the_library_needs_only_libc_and_exports_one_function():
+def test_the_library_needs_only_glibc_and_exports_one_function():
     needed = re.findall(r"NEEDED.*\[(.*)\]", subprocess.check_output(["readelf", "-d", LIBRARY], text=True))
-    assert [name for name in needed if not name.startswith("ld-linux")] == ["libc.so.6"]
+    assert needed and all(re.match(r"lib(c|dl|pthread)\.so|ld-linux", name) for name in needed)
     assert subprocess.check_output(["nm", "-Dj", "--defined-only", LIBRARY], text=True) == "InitializeInjection\n"
 
 
