@@ -9,6 +9,7 @@ import pytest
 from lab import ROOT, Lab, make_certificate
 
 PACKAGES = ROOT / "build/packages"
+WITNESS = ROOT / "build/aarch64/witness/witness.so"
 COMPILER = ROOT / "build/toolchain/aarch64/compiler/bin/aarch64-conda-linux-gnu-g++"
 
 
@@ -27,13 +28,33 @@ def start_arm_agent(lab, program):
 
 
 def test_each_package_is_for_aarch64_and_glibc_2_28(program):
-    for file in (program, ROOT / "build/aarch64/witness/witness.so"):
+    for file in (program, WITNESS):
         described = subprocess.check_output(["readelf", "--file-header", "--version-info", file], text=True)
         assert "AArch64" in described and max(map(int, re.findall(r"GLIBC_2\.(\d+)", described))) <= 28
     [wheel] = PACKAGES.glob("*manylinux_2_28_aarch64*.whl")
     with zipfile.ZipFile(wheel) as files:
         assert program.read_bytes() in [files.read(name) for name in files.namelist()]
     assert len([*PACKAGES.glob("*_arm64.deb"), *PACKAGES.glob("*.aarch64.rpm")]) == 2
+
+
+def test_the_witness_loads_and_its_jump_leads_to_the_replacement(tmp_path):
+    (tmp_path / "main.cpp").write_text("""
+        #include <dlfcn.h>
+        #include <cstdio>
+        #include "witness/patching.hpp"
+        int replacement() { return 7; }
+        int main(int, char** arguments) {
+          archgrid::witness::Detour detour;
+          if (!dlopen(arguments[1], RTLD_NOW) || !detour.start(dlsym(RTLD_DEFAULT, "setenv"), (void*)replacement))
+            return 1;
+          printf("%d ", detour.call_original("A", "1", 1));
+          detour.undo();
+          printf("%d", detour.call_original("A", "1", 1));
+        }""")
+    sources = ["main.cpp", ROOT / "witness/patching.cpp"]
+    flags = ["-std=c++20", f"-I{ROOT}", "-static-libstdc++", "-static-libgcc", "-ldl"]
+    subprocess.run([COMPILER, *sources, *flags], cwd=tmp_path, check=True)
+    assert subprocess.check_output([tmp_path / "a.out", WITNESS]) == b"7 0"
 
 
 def test_its_server_and_agent_speak_tls(program, tmp_path):
