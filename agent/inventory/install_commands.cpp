@@ -57,7 +57,10 @@ std::string install_command_of(const std::string& program) {
   return formatted("sudo apt-get install {}", names.debian);
 }
 
-std::string command_for_newer_cmake() { return "python3 -m pip install --user --upgrade cmake"; }
+// Newer distributions refuse pip without the variable, and older pips refuse its option. Isolated steps see no ~/.local.
+std::string command_for_newer_cmake() {
+  return "sudo PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install --upgrade cmake  # or without sudo, add --user";
+}
 
 HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages) {
   HostLack lack{.reason = formatted("CUDA {} in {} lacks {}", toolkit.version, toolkit.root, join(packages, ", ")),
