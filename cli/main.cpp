@@ -1,3 +1,4 @@
+#include <openssl/crypto.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -50,6 +51,8 @@ void add_commands(const archgrid::CommandLine& root) {
 
 int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // OpenSSL is linked in, so the system's configuration would be for another release and its modules.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
   // Under `sudo -u`, the caller's folder may be closed, which compilers and git do not bear.
   if (access(".", X_OK) != 0 && chdir("/") != 0) return 3;
   try {

@@ -3,7 +3,6 @@
 #include <curl/curl.h>
 #include <re2/re2.h>
 
-#include <openssl/crypto.h>
 #include <array>
 
 #include "core/base/files.hpp"
@@ -21,12 +20,6 @@ std::size_t append_to_string(char* data, std::size_t /*size*/, std::size_t count
 std::size_t note_end_of_headers(char* line, std::size_t /*size*/, std::size_t count, void* have_ended) {
   if (trim({line, count}).empty()) *static_cast<bool*>(have_ended) = true;
   return count;
-}
-
-/// OpenSSL is linked in, so the system's configuration would be for another release and its modules.
-CURLcode start_curl() {
-  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
-  return curl_global_init(CURL_GLOBAL_DEFAULT);
 }
 
 /// Each family of distributions has its own place: Debian's, Red Hat's, and SUSE's.
@@ -80,7 +73,7 @@ bool is_loopback_url(const std::string& url) {
 }
 
 HttpClient::HttpClient() {
-  static const CURLcode initialised = start_curl();
+  static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (initialised != CURLE_OK) throw NetworkError(curl_easy_strerror(initialised));
   connections_.reset(curl_multi_init(), curl_multi_cleanup);
 }

@@ -57,7 +57,8 @@ std::string install_command_of(const std::string& program) {
   return formatted("sudo apt-get install {}", names.debian);
 }
 
-// Newer distributions refuse pip without the variable, and older pips refuse its option. Isolated steps see no ~/.local.
+// Newer distributions refuse pip without the variable, and older pips refuse its option. Isolated steps see no
+// ~/.local.
 std::string command_for_newer_cmake() {
   return "sudo PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install --upgrade cmake  # or without sudo, add --user";
 }

@@ -118,6 +118,13 @@ def test_a_part_that_the_toolkit_lacks_is_the_hosts(empty):
     assert cell["state"] == "error" and "archgrid toolkit install 13.0" in cell["fix"]
 
 
+def test_the_systems_openssl_settings_do_not_reach_the_one_that_is_linked_in(empty):
+    settings = empty.folder / "openssl.cnf"
+    settings.write_text("openssl_conf = start\n[start]\nalg_section = fips\n[fips]\ndefault_properties = fips=yes\n")
+    empty.environment["OPENSSL_CONF"] = str(settings)
+    assert only_cell(empty, {"test": "true"})["state"] == "passed"
+
+
 def test_everything_starts_where_locks_are_those_of_nfs(empty):
     empty.environment["LD_PRELOAD"] = str(BUILD / "tests/system/libnfs_locks.so")
     empty.environment["ASAN_OPTIONS"] = empty.environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
