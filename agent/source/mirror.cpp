@@ -79,18 +79,30 @@ void Mirror::remember_deleted_branches(const Strings& earlier_refs) const {
   }
 }
 
-void Mirror::fetch_branches_and_tags(Milliseconds limit) const {
+void Mirror::fetch_branches_and_tags() const {
   const MirrorUpdate update(path_);
   const auto earlier_refs = list_refs();
-  auto fetch = git_.to_repository(path_, {"fetch", "--quiet", "--prune", "--", git_.url(), "+refs/heads/*:refs/heads/*",
-                                          "+refs/tags/*:refs/tags/*"});
-  fetch.timeout = limit;
-  git_.run(fetch, git_.url());
+  git_.run(git_.to_repository(path_, {"fetch", "--quiet", "--prune", "--", git_.url(), "+refs/heads/*:refs/heads/*",
+                                      "+refs/tags/*:refs/tags/*"}),
+           git_.url());
   remember_deleted_branches(earlier_refs);
 }
 
+/// A commit may get a tag after it was mirrored, and builds ask `git describe` for their version.
+bool Mirror::lacks_tags() const {
+  auto listing = git_.to_repository(path_, {"ls-remote", "--tags", "--refs", "--", git_.url()});
+  listing.timeout = std::chrono::minutes(2);
+  try {
+    return git_.run(listing, git_.url()) !=
+           git_.run(path_, {"for-each-ref", "--format=%(objectname)%09%(refname)", "refs/tags"});
+  } catch (const std::runtime_error& error) {
+    log_warning(formatted("the mirror may lack the newest tags: {}", error.what()));
+    return false;
+  }
+}
+
 /// Ids start again after a restore, or on another server, so the note soon ceases to count.
-bool Mirror::has_fetched_since(std::int64_t run_id) const {
+bool Mirror::has_looked_since(std::int64_t run_id) const {
   const auto note = last_run_file(path_);
   return fs::exists(note) && parse_integer(read_file(note)) >= run_id &&
          fs::file_time_type::clock::now() - fs::last_write_time(note) < std::chrono::minutes(10);
@@ -104,18 +116,11 @@ void Mirror::fill_for(const Assignment& assignment) const {
   };
   make(commit);
   fs::last_write_time(path_, fs::file_time_type::clock::now());  // its last use
-  if (!has_fetched_since(assignment.run_id)) {
-    write_file(last_run_file(path_), std::to_string(assignment.run_id));
-    try {
-      // The commit may have got a tag since, and builds ask `git describe` for their version.
-      if (has_commit()) fetch_branches_and_tags(std::chrono::minutes(2));
-    } catch (const std::runtime_error& error) {
-      log_warning(formatted("the mirror may lack the newest tags: {}", error.what()));
-    }
-  }
-  if (will_do()) return;
-
-  fetch_branches_and_tags();
+  const bool is_new_run = !has_looked_since(assignment.run_id);
+  const bool is_current = will_do() && !(is_new_run && lacks_tags());
+  if (!is_current) fetch_branches_and_tags();
+  if (is_new_run) write_file(last_run_file(path_), std::to_string(assignment.run_id));
+  if (is_current) return;
   try {
     // A pull request's commit is on no branch.
     const MirrorUpdate update(path_);

@@ -15,11 +15,12 @@ class Mirror {
   /// Throws RefusedWork if the repository lacks the commit, or if the run is called trusted and the commit is not.
   void fill_for(const Assignment& assignment) const;
 
-  void fetch_branches_and_tags(Milliseconds limit = std::chrono::hours(1)) const;
+  void fetch_branches_and_tags() const;
 
  private:
   void make(const std::string& commit) const;
-  bool has_fetched_since(std::int64_t run_id) const;
+  bool lacks_tags() const;
+  bool has_looked_since(std::int64_t run_id) const;
   void remember_deleted_branches(const Strings& earlier_refs) const;
   Strings list_refs() const;
 
