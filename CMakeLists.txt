@@ -14,8 +14,8 @@ include(cmake/layers.cmake)
 
 add_subdirectory(witness)
 archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
-  FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/steps/data agent/toolkits/data
-    server/store/migrations)
+  FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/inventory/data agent/steps/data
+    agent/toolkits/data server/store/migrations)
 
 archgrid_layer(core
   PARTS base cuda model matrix results diagnosis witness binaries carry placement verdict lifecycle display starter

@@ -42,6 +42,9 @@ AgentSettings AgentOptions::settings() const {
   auto settings = host.agent_settings();
   settings.data = agent_data_folder(data);
   settings.cache_folder = settings.data / "cache";
+  settings.images.folder = settings.data / "images";
+  // The other runtimes keep an image on the machine that pulled it.
+  if (!slurm_file.empty()) settings.images.runtimes = {ContainerRuntime::apptainer};
   if (!server.url.empty()) settings.server = server.access();
   const auto credential = server.token_file.empty() ? load_credential(settings.data) : std::nullopt;
   if (credential && (server.url.empty() || settings.server.url == credential->server.url)) {

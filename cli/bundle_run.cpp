@@ -42,6 +42,9 @@ std::string preview_of(const Bundle& bundle, const Matrix& matrix, const std::ve
     }
   }
   text += "\nEach runs these commands, with programs from the bundle:\n";
+  if (const auto& setup = matrix.recipe.setup) {
+    for (const auto& line : split(setup->script, "\r\n")) text += formatted("    {}\n", line);
+  }
   for (const auto& step : matrix.recipe.test) {
     for (const auto& [name, value] : step.env) text += formatted("    export {}={}\n", name, shell_word(value));
     const auto script = step.gtest.empty() ? step.script : step.gtest + " " + join(step.args, " ");

@@ -60,7 +60,7 @@ void LocalRunOptions::add_to(const CommandLine& command) {
   follow.add_json_flag(command);
   command.option("--data", follow.data, "Where results are kept; by default ~/.local/share/archgrid/local");
   command.flag("--install-toolkits", install_toolkits,
-               "First install the toolkits that the cells need and this host lacks");
+               "First install the toolkits and compilers that the cells need and this host lacks");
   host.add_to(command);
 }
 
@@ -69,6 +69,7 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   auto agent_settings = options.host.agent_settings();
   if (!agent_settings.steps.isolation)
     agent_settings.steps.passed_variables = {"*"};  // the user's own code, in their own shell
+  if (agent_settings.images.allowed.empty()) agent_settings.images.allowed = {normalise_image_pattern("*")};
   agent_settings.sources.carried_builds = CarriedBuilds::all;
   if (!pack_folder.empty()) agent_settings.name += ", packing";  // or the cards that it has had would be missed
   if (options.install_toolkits)

@@ -25,6 +25,7 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_schema_command(root);
   archgrid::add_doctor_command(root);
   archgrid::add_toolkit_command(root);
+  archgrid::add_compiler_command(root);
   archgrid::add_server_command(root);
   archgrid::add_token_command(root);
   archgrid::add_invite_command(root);

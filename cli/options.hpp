@@ -67,6 +67,8 @@ struct HostOptions {
   std::string network = "trusted";
   Strings shared_paths;
   std::string wrapper;
+  Strings allowed_images;
+  std::string container_runtime;
   Strings passed_variables;
   Strings secrets;
 

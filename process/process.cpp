@@ -66,7 +66,7 @@ class Supervised {
     if (pid_ == 0) {
       supervise({program.c_str(), argv_pointers.data(), variable_pointers.data(), command.directory.c_str(),
                  output_.child.number(), (separate_errors ? errors_ : output_).child.number(), control_.child.number(),
-                 command.locks});
+                 command.locks, command.may_leave_daemons});
     }
     output_.child = Descriptor();
     errors_.child = Descriptor();

@@ -24,6 +24,7 @@ struct Command {
   Environment environment = inherited_environment();
   Milliseconds timeout = std::chrono::minutes(1);
   std::vector<int> locks;  // descriptors that stay open until all its processes have ended, even if this one dies
+  bool may_leave_daemons = false;  // if it ends by itself; only for a program of the host's own
 };
 
 struct ProcessOutcome {

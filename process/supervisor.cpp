@@ -89,6 +89,7 @@ class Family {
     }
   }
 
+  bool has_leader_ended() const { return leader_ended_; }
   int leader_status() const { return leader_status_; }
 
  private:
@@ -177,7 +178,7 @@ void supervise(const SupervisedCommand& command) {
     if (read(failure_pipe[0], &report.start_errno, sizeof report.start_errno) <= 0) report.start_errno = 0;
     Family family(leader, child_signals);
     family.wait_for_leader_or_hangup();
-    family.end_all();
+    if (!command.may_leave_daemons || !family.has_leader_ended()) family.end_all();
     report.wait_status = family.leader_status();
   }
   send(control_descriptor, &report, sizeof report, MSG_NOSIGNAL);

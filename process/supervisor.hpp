@@ -14,6 +14,7 @@ struct SupervisedCommand {
   int errors;
   int control;                 // a socket: the parent's hanging up asks for an end, and a SupervisorReport goes back
   std::span<const int> locks;  // kept open
+  bool may_leave_daemons;
 };
 
 struct SupervisorReport {

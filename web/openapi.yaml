@@ -523,7 +523,7 @@ components:
       enum: [arch-not-in-binary, arch-unknown-to-toolkit, arch-feature-unsupported, driver-too-old, driver-broken,
         no-device, host-compiler-unsupported, toolkit-api-removed, library-missing, library-mismatch,
         library-call-failed, launch-resources, out-of-memory, illegal-memory-access, device-assert, hardware-fault,
-        wrong-toolkit, wrong-result, gpu-not-used, launch-lost, arch-not-set, kernel-timeout]
+        wrong-toolkit, wrong-result, gpu-not-used, launch-lost, arch-not-set, kernel-timeout, wrong-compiler]
     LoadVerdict:
       enum: [native, jit, unknown, partial, driver-too-old, no-code]
     Trust:
@@ -616,6 +616,17 @@ components:
         work_root: {type: string}
         carried_builds: {enum: ["off", projects, all]}
         can_rehearse: {type: boolean}
+        can_set_up: {type: boolean}
+        compilers:
+          type: array
+          items:
+            type: object
+            properties:
+              family: {enum: [gcc, clang]}
+              version: {type: string}
+              path: {type: string}
+        allowed_images: {type: array, items: {type: string}}
+        container_runtime: {enum: [podman, docker, apptainer, null]}
         platform: {$ref: "#/components/schemas/Platform"}
     RememberedCard:
       type: object
@@ -671,6 +682,14 @@ components:
         toolkit: {type: string}
         nvcc: {type: string}
         host_compiler: {type: string}
+        image:
+          type: [object, "null"]
+          properties:
+            name: {type: string}
+            digest: {type: string}
+            runtime: {enum: [podman, docker, apptainer]}
+            system: {type: string}
+            has_toolkit: {type: boolean}
         platform: {oneOf: [{$ref: "#/components/schemas/Platform"}, {type: "null"}]}
         driver: {type: string}
         cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
@@ -809,6 +828,9 @@ components:
         cpu: {oneOf: [{$ref: "#/components/schemas/Cpu"}, {type: "null"}]}
         witness: {enum: ["on", strict, warn, "off"]}
         rehearse: {$ref: "#/components/schemas/RehearseMode"}
+        compiler: {type: [string, "null"]}
+        image: {type: string}
+        has_setup: {type: boolean}
         gpu_model: {type: string}
         build: {oneOf: [{$ref: "#/components/schemas/CarriedBuild"}, {type: "null"}]}
     Expectation:
@@ -1019,6 +1041,7 @@ components:
         reason: {type: string}
         notes: {type: array, items: {type: string}}
         flags: {type: array, items: {type: string}}
+        flags_cell_id: {type: [integer, "null"]}
         findings: {type: array, items: {$ref: "#/components/schemas/CardFinding"}}
         next_offset: {type: [integer, "null"]}
     HistoryPoint:

@@ -6,6 +6,7 @@
 
 #include "core/base/json_fwd.hpp"
 #include "core/model/states.hpp"
+#include "core/base/strings.hpp"
 
 namespace archgrid {
 
@@ -16,6 +17,7 @@ struct HostLack {
   std::string advice;   // where no single command does
   std::optional<Cause> cause;
   bool may_retry = true;  // another host may have it
+  Strings excerpt;  // the lines of the log that show it
 
   std::string fix() const { return command.empty() ? advice : "On that host, run: " + command; }
 };

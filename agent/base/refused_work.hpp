@@ -10,4 +10,10 @@ class RefusedWork : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// CUDA rules the cell out, which shows only now that its tools are known.
+class UnsupportedCell : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace archgrid

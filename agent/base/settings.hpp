@@ -31,6 +31,14 @@ struct StepPolicy {
   std::map<std::string, std::string> secrets;  // variables for trusted steps
 };
 
+/// Which container images may run, and how.
+struct ImagePolicy {
+  Strings allowed;  // normalised patterns
+  std::vector<ContainerRuntime> runtimes{ContainerRuntime::podman, ContainerRuntime::docker,
+                                         ContainerRuntime::apptainer};  // the first that is installed is used
+  fs::path folder;  // for Apptainer's files
+};
+
 /// How its cards are used.
 struct CardPolicy {
   bool shares_cards = false;                               // tests do not wait for other programs to leave a card
@@ -51,6 +59,7 @@ struct AgentSettings {
   SourcePolicy sources = SourcePolicy();  // or GCC may destroy it twice: see scripts/lib/tidy_plugin.cpp
   StepPolicy steps;
   CardPolicy cards;
+  ImagePolicy images = ImagePolicy();
 };
 
 }  // namespace archgrid

@@ -5,6 +5,7 @@
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/platform.hpp"
 #include "core/matrix/bundled.hpp"
+#include "agent/inventory/container_runtime.hpp"
 
 namespace archgrid {
 
@@ -40,6 +41,11 @@ Inventory HostMonitor::take_inventory(Milliseconds age) {
   inventory.quarantines = health_.quarantines();
   const std::lock_guard lock(mutex_);
   inventory.toolkits = toolkits_.find_recent(age);
+  if (!compilers_found_at_ || SteadyClock::now() - *compilers_found_at_ >= age) {
+    last_compilers_ = compilers_.find();
+    compilers_found_at_ = SteadyClock::now();
+  }
+  inventory.compilers = last_compilers_;
   return inventory;
 }
 
@@ -50,7 +56,10 @@ Inventory inventory_of_settings(const AgentSettings& settings) {
                       .work_root = fs::weakly_canonical(settings.work_root / "x").parent_path(),
                       .carried_builds = settings.sources.carried_builds,
                       .platform = platform_of_steps(settings.steps),
-                      .can_rehearse = true};
+                      .can_rehearse = true,
+                      .can_set_up = true,
+                      .allowed_images = settings.images.allowed};
+  if (const auto runtime = find_container_runtime(settings.images)) inventory.container_runtime = runtime->kind;
   for (const auto& label : settings.labels) inventory.labels.push_back(lowercase(label));
   for (const auto& [name, suite] : bundled_suites()) inventory.suites[name] = suite.digest;
   return inventory;

@@ -5,6 +5,7 @@
 #include "agent/base/settings.hpp"
 #include "agent/cards/card_health.hpp"
 #include "agent/inventory/toolkit_search.hpp"
+#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 
@@ -29,12 +30,15 @@ class HostMonitor {
   const AgentSettings& settings_;
   std::mutex mutex_;
   ToolkitFinder toolkits_;
+  CompilerFinder compilers_;
+  std::vector<Compiler> last_compilers_;
+  std::optional<SteadyClock::time_point> compilers_found_at_;
   CardHealth health_;
   DriverReading last_reading_;
   std::optional<SteadyClock::time_point> last_read_at_;
 };
 
-/// All of an inventory but the cards and the toolkits.
+/// All of an inventory but the cards, the toolkits and the compilers.
 Inventory inventory_of_settings(const AgentSettings& settings);
 
 }  // namespace archgrid

@@ -33,24 +33,6 @@ HostTool find_tool(const std::string& program) {
   return tool;
 }
 
-std::string host_compiler_program() {
-  const fs::path chosen = environment_value("NVCC_CCBIN");
-  if (chosen.empty()) return "g++";
-  return is_present(chosen / "g++") ? chosen / "g++" : chosen;
-}
-
-/// Remembered, as every build asks and the answer takes a start of the whole compiler.
-std::string macros_of(const HostTool& compiler) {
-  static std::mutex mutex;
-  static std::string asked;
-  static std::string macros;
-  const std::lock_guard lock(mutex);
-  if (const auto stamp = stamp_of(compiler.path) + compiler.version;
-      std::exchange(asked, stamp) != stamp || macros.empty())
-    macros = capture_process({.argv = {compiler.path, "-dM", "-E", "-x", "c++", "/dev/null"}}).output;
-  return macros;
-}
-
 const char* name_of_compiler(const std::string& macros) {
   const auto defines = [&](const char* name) { return macros.find(name) != std::string::npos; };
   return defines("__GNUC__") && !defines("__clang__") && !defines("__NVCOMPILER") ? "gcc" : "host compiler";
@@ -71,29 +53,21 @@ HostTool find_googletest(const HostTool& compiler) {
 
 ARCHGRID_JSON(HostTool, name, path, version, problem, install_command)
 
+std::string host_compiler_program() {
+  const fs::path chosen = environment_value("NVCC_CCBIN");
+  if (chosen.empty()) return "g++";
+  return is_present(chosen / "g++") ? chosen / "g++" : chosen;
+}
+
 HostTool find_host_compiler() {
   auto compiler = find_tool(host_compiler_program());
   compiler.install_command = install_command_of("g++");
-  compiler.name = name_of_compiler(compiler.path.empty() ? "" : macros_of(compiler));
+  const Command macros{.argv = {compiler.path, "-dM", "-E", "-x", "c++", "/dev/null"}};
+  compiler.name = name_of_compiler(compiler.path.empty() ? "" : capture_process(macros).output);
   return compiler;
 }
 
-Strings compiler_probe() {
-  constexpr auto script = R"sh(
-      found=$(command -v "$1") && echo "compiler: $found" && "$found" --version && "$found" -dM -E -x c++ /dev/null)sh";
-  return {"/bin/sh", "-c", script, "probe", host_compiler_program()};
-}
 
-HostTool read_compiler_probe(const std::string& output) {
-  // A wrapper may print lines of its own first.
-  static const RE2 answer(R"((?ms)^compiler: ([^\n]+)\n(.*))", RE2::Latin1);
-  HostTool compiler;
-  std::string rest;
-  RE2::PartialMatch(output, answer, &compiler.path, &rest);
-  compiler.name = name_of_compiler(rest);
-  compiler.version = version_in(rest);
-  return compiler;
-}
 
 HostTool find_ccache() { return find_tool("ccache"); }
 

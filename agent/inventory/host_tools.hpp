@@ -22,9 +22,7 @@ ARCHGRID_DECLARE_JSON(HostTool);
 /// The compiler that nvcc calls: NVCC_CCBIN, or else g++. Its name is "gcc", or "host compiler" for any other.
 HostTool find_host_compiler();
 
-/// The same where only a command can look: its arguments, and what its output tells.
-Strings compiler_probe();
-HostTool read_compiler_probe(const std::string& output);
+std::string host_compiler_program();
 
 HostTool find_ccache();
 bool is_usable_ccache(const HostTool& ccache);

@@ -35,11 +35,16 @@ const std::map<std::string, PackageNames>& packages_of_programs() {
       {"GoogleTest", PackageNames{"libgtest-dev", "gtest-devel", "gtest"}},
       {"make", everywhere("make")},
       {"meson", everywhere("meson")},
+      {"mpicc", mpi},
       {"mpicxx", mpi},
+      {"mpif90", mpi},
       {"mpiexec", mpi},
       {"mpirun", mpi},
       {"ninja", PackageNames{"ninja-build", "ninja-build", "ninja"}},
       {"pkg-config", PackageNames{"pkg-config", "pkgconf-pkg-config", "pkg-config"}},
+      {"pip", everywhere("python3-pip")},
+      {"pytest", everywhere("python3-pytest")},
+      {"python", PackageNames{"python-is-python3", "python-unversioned-command", "python3"}},
       {"python3", everywhere("python3")}};
   return packages;
 }
@@ -73,9 +78,9 @@ HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages) 
   return lack;
 }
 
-std::optional<HostLack> lack_of_older_gcc(const HostTool& compiler, const Toolkit& toolkit) {
+std::optional<HostLack> lack_of_older_gcc(const Compiler& compiler, const Toolkit& toolkit) {
   const auto newest = newest_gcc_of(toolkit);
-  if (compiler.name != "gcc" || !newest || parse_integer(major_of(compiler.version)).value_or(0) <= *newest)
+  if (compiler.family != CompilerFamily::gcc || !newest || parse_integer(major_of(compiler.version)).value_or(0) <= *newest)
     return std::nullopt;
   return HostLack{.reason = formatted("GCC {} is too new for CUDA {}, which takes GCC {} at most", compiler.version,
                                       toolkit.version, *newest),

@@ -6,6 +6,7 @@
 #include "agent/base/host_lack.hpp"
 #include "agent/inventory/host_tools.hpp"
 #include "core/model/inventory.hpp"
+#include "core/cuda/compiler.hpp"
 
 namespace archgrid {
 
@@ -20,6 +21,6 @@ std::string command_for_newer_cmake();
 HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages);
 
 /// Nothing unless this is a GCC that the toolkit refuses.
-std::optional<HostLack> lack_of_older_gcc(const HostTool& compiler, const Toolkit& toolkit);
+std::optional<HostLack> lack_of_older_gcc(const Compiler& compiler, const Toolkit& toolkit);
 
 }  // namespace archgrid

@@ -11,14 +11,7 @@ namespace {
 
 void append(Paths& paths, const Paths& more) { paths.insert(paths.end(), more.begin(), more.end()); }
 
-/// Relative ones are left out: they would run whatever the current folder holds.
-Paths path_folders() {
-  Paths folders;
-  for (const auto& folder : split(environment_value("PATH"), ":")) {
-    if (folder.starts_with('/')) folders.emplace_back(folder);
-  }
-  return folders;
-}
+
 
 Paths nvccs_in_environment() {
   Paths found;
@@ -34,6 +27,22 @@ Paths nvccs_in_system_folders() {
 }
 
 Paths nvccs_in_conda_prefixes() {
+  Paths found;
+  for (const auto& prefix : conda_prefixes()) append(found, paths_matching(prefix, "bin/nvcc"));
+  return found;
+}
+
+}  // namespace
+
+Paths path_folders() {
+  Paths folders;
+  for (const auto& folder : split(environment_value("PATH"), ":")) {
+    if (folder.starts_with('/')) folders.emplace_back(folder);
+  }
+  return folders;
+}
+
+Paths conda_prefixes() {
   const fs::path home = environment_value("HOME");
   Paths prefixes{environment_value("CONDA_PREFIX")};
   std::ifstream registered(home / ".conda/environments.txt");
@@ -47,12 +56,8 @@ Paths nvccs_in_conda_prefixes() {
     prefixes.push_back(base);
     append(prefixes, paths_matching(base, "envs/*"));
   }
-  Paths found;
-  for (const auto& prefix : prefixes) append(found, paths_matching(prefix, "bin/nvcc"));
-  return found;
+  return prefixes;
 }
-
-}  // namespace
 
 // From the folders' layout alone: starting each Python on every search would be slow.
 Paths paths_in_wheels(const std::string& pattern) {

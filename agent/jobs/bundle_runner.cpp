@@ -2,6 +2,7 @@
 
 #include "agent/carry/arrival.hpp"
 #include "core/placement/host_match.hpp"
+#include "agent/jobs/tool_choice.hpp"
 
 namespace archgrid {
 namespace {
@@ -43,8 +44,7 @@ std::vector<BundleChoice> BundleRunner::choose(const Selection& selection) {
     const auto& demand = cell.demand;
     const Code code{Source{.kind = SourceKind::snapshot}};
     const auto match = match_tester(demand, code, inventory, bundled->artifact.record.evidence.toolkit);
-    BundleChoice choice{&*bundled, cell, CellTools{.arch = match.arch}, match.obstacle};
-    if (match.toolkit != nullptr) choice.tools.toolkit = *match.toolkit;
+    BundleChoice choice{&*bundled, cell, tools_of(match, settings_.name), match.obstacle};
     if (!demand.gpus.is_none()) {
       choice.tools.gpu = capability_for(demand, inventory.driver.cards);
       if (!choice.tools.gpu) choice.obstacle = missing_cards(demand, inventory.driver);
@@ -67,6 +67,11 @@ ReportedCell BundleRunner::run(const BundleChoice& choice, const PhaseChannel& c
   const auto& bundled = *choice.bundled;
   const auto folder = take_folder_of(bundled.artifact, settings_, channel.tell, channel.stop);
   PreparedCell cell{.matrix = matrix_, .planned = choice.cell, .trust = Trust::contributed, .tools = choice.tools};
+  if (const auto& name = cell.planned.demand.image; !name.empty()) {
+    // The user has allowed this image, on their own machine.
+    const auto digest = bundled.artifact.record.evidence.image.value_or(UsedImage()).digest;
+    cell.tools.image = obtain_image(settings_, {name, digest, Trust::trusted}, channel.stop);
+  }
   auto& folders = cell.folders;
   folders.work = folder->path();
   if (folders.work != bundled.artifact.folder) folders.alias = bundled.artifact.folder;

@@ -27,7 +27,7 @@ void require_carried(const PreparedCell& cell) {
 AttemptResult test_cell(const JobParts& parts, const OutputSink& log, BuiltOn built_on) {
   const auto& cell = parts.workspace.cell();
   const auto& gpus = cell.planned.demand.gpus;
-  if (!gpus.is_none() && !may_test_outside_folder(parts.context.settings, cell.matrix)) parts.on_cards(gpus.count);
+  if (!gpus.is_none() && !may_test_outside_folder(parts.context.settings, cell)) parts.on_cards(gpus.count);
   return parts.workspace.test(log, built_on);
 }
 

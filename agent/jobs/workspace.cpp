@@ -32,6 +32,7 @@ void Workspace::prepare_to_build(FolderKey key) {
   fetch();
   auto& cell = state_.cell;
   cell.tools = tools_to_build(cell.planned.demand, assignment_, context_.launcher.take_inventory(), settings_.name);
+  pull_image({});
 }
 
 void Workspace::prepare_to_test(const Artifact& artifact) {
@@ -45,6 +46,7 @@ void Workspace::prepare_to_test(const Artifact& artifact) {
   state_.record = artifact.record;
   cell.tools = tools_to_test(cell.planned.demand, assignment_, context_.launcher.take_inventory(), settings_.name,
                              artifact.record.evidence.toolkit);
+  pull_image(artifact.record.evidence.image.value_or(UsedImage()).digest);
 }
 
 std::optional<AttemptResult> Workspace::receive(const TestJob& job) {
@@ -116,6 +118,16 @@ void Workspace::fetch() {
   cell.planned = own_cell(cell.matrix, cell.selection, assignment_.values);
   cell.trust = assignment_.trust;
   cell.lack_in_source = std::move(source.lack);
+}
+
+/// Here, and not in the phase, as a cluster's nodes may have no network.
+void Workspace::pull_image(const std::string& digest) {
+  auto& cell = state_.cell;
+  const auto& name = cell.planned.demand.image;
+  if (name.empty()) return;
+  entry_.set_waiting("pulling " + name);
+  cell.tools.image = obtain_image(settings_, {name, digest, cell.trust}, stop_.token());
+  entry_.set_waiting("");
 }
 
 std::optional<CacheGrant> Workspace::open_cache() const {

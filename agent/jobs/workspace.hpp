@@ -49,6 +49,7 @@ class Workspace {
   std::unique_lock<std::mutex> await_mirrors() const;
   void share_disk();
   void fetch();
+  void pull_image(const std::string& digest);
   std::optional<CacheGrant> open_cache() const;
   void save_checkpoint() const;
   PhaseResult launch(const OutputSink& log, std::variant<BuildOrder, TestOrder> task);

@@ -8,6 +8,7 @@
 #include "agent/spool/spool.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
+#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 namespace {
@@ -56,6 +57,7 @@ class SlurmLauncher : public Launcher {
             {formatted("{}-{}-{}", settings_.name, cards.gpu.name(), number), name, cards.gpu});
     }
     const std::lock_guard lock(mutex_);
+    inventory.compilers = compilers_.find();
     inventory.toolkits = toolkits_.find();
     // What else the login node has, the compute nodes may lack.
     std::erase_if(inventory.toolkits,
@@ -139,6 +141,7 @@ class SlurmLauncher : public Launcher {
   const fs::path program_ = fs::read_symlink("/proc/self/exe");
   std::mutex mutex_;
   ToolkitFinder toolkits_{named_toolkits()};
+  CompilerFinder compilers_;
   SlurmQueue queue_;
   std::atomic<bool> has_heard_slurm_ = false;
 };

@@ -5,16 +5,20 @@
 #include "agent/reuse/kept_build.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "core/base/format.hpp"
+#include "agent/phases/phase_tools.hpp"
+#include "agent/steps/tool_probe.hpp"
+#include "agent/base/refused_work.hpp"
+#include "agent/inventory/host_environment.hpp"
 
 namespace archgrid {
 namespace {
 
 void record_toolkit(PhaseSteps& steps) {
   auto& evidence = steps.record.evidence;
-  evidence.arch = steps.cell.tools.arch;
+  
   const Toolkit* toolkit = steps.toolkit();
   if (toolkit == nullptr) return;
-  if (!is_present(toolkit->nvcc))
+  if (!steps.own_toolkit && !is_present(toolkit->nvcc))
     throw std::runtime_error(formatted("{} has no {}", steps.host.settings.name, toolkit->nvcc));
   evidence.toolkit = toolkit->version;
   evidence.nvcc = toolkit->nvcc;
@@ -23,10 +27,27 @@ void record_toolkit(PhaseSteps& steps) {
 }
 
 void record_compiler(PhaseSteps& steps) {
+  if (steps.compiler.path.empty()) return;
+  steps.record.evidence.host_compiler = describe(steps.compiler);
+  if (steps.demand().compiler) steps.runner.note(describe(steps.compiler));
+}
+
+/// In an image, the surroundings' digest stands for all the files that are its own.
+std::string toolchain_of(const PhaseSteps& steps) {
   const auto& runner = steps.runner;
-  const auto& compiler = steps.compiler = runner.surroundings.probe_compiler(runner.environment, runner.stop);
-  if (!compiler.path.empty())
-    steps.record.evidence.host_compiler = formatted("{} {} ({})", compiler.name, compiler.version, compiler.path);
+  const auto& compiler = steps.record.evidence.host_compiler;
+  if (runner.surroundings.is_image()) return toolchain_digest(steps.host_toolkit(), compiler, {});
+  const auto conda = value_of(runner.environment, "CONDA_PREFIX");
+  return toolchain_digest(steps.toolkit(), compiler, {steps.compiler.path, conda + "/conda-meta/history"});
+}
+
+/// The tables know no pair with a newer toolkit, nor what an image or a setup brings, so nvcc has the last word.
+void rule_out_refused_compiler(const PhaseSteps& steps, const Outcome& failure) {
+  const bool is_pair_the_cells = steps.demand().compiler || steps.cell.tools.image;
+  const bool is_expected = std::ranges::count(steps.cell.planned.expectations, failure.cause, &Expectation::cause) > 0;
+  if (failure.cause != Cause::host_compiler_unsupported || !is_pair_the_cells || is_expected || steps.toolkit() == nullptr) return;
+  if (const auto refusal = nvccs_refusal(*steps.toolkit(), steps.runner); !refusal.empty())
+    throw UnsupportedCell(formatted("CUDA {} refuses {}: {}", steps.toolkit()->version, describe(steps.compiler), refusal));
 }
 
 /// Restores the whole build if it can, and else readies the cache of objects.
@@ -34,16 +55,16 @@ std::optional<KeptBuild> use_cache(PhaseSteps& steps, const CacheGrant& cache, B
   auto& runner = steps.runner;
   auto& evidence = steps.record.evidence;
   const auto& matrix = steps.cell.matrix;
-  const auto toolchain = toolchain_digest(steps.toolkit(), evidence.host_compiler, steps.compiler.path);
+  const auto toolchain = toolchain_of(steps);
   std::optional<KeptBuild> kept;
-  if (!may_test_outside_folder(steps.host.settings, matrix)) {
+  if (!may_test_outside_folder(steps.host.settings, steps.cell)) {
     kept.emplace(cache, Strings{matrix.canonical_text, toolchain, runner.surroundings.digest()}, runner);
     evidence.reused_build_at_ms = kept->restore(inspection);
   }
   if (const auto at_ms = evidence.reused_build_at_ms) {
     const auto minutes = (unix_time_ms() - *at_ms) / 60'000;
     runner.note(formatted("reusing the same build of {} min ago; --no-reuse builds anew", minutes));
-  } else {
+  } else if (!runner.surroundings.is_image()) {
     cache_compiles(cache, toolchain, runner);
   }
   return kept;
@@ -64,10 +85,12 @@ std::optional<Outcome> run_build_steps(const PhaseSteps& steps) {
 AttemptResult hand_over(PhaseSteps& steps, const BuildOrder& order) {
   auto& record = steps.record;
   const bool is_for_bundle = order.destination == Destination::bundle;
-  if (is_for_bundle && steps.toolkit() != nullptr && !steps.demand().gpus.is_none())
-    record.cupti = steps.toolkit()->cupti;
+  if (is_for_bundle && steps.host_toolkit() != nullptr && !steps.demand().gpus.is_none())
+    record.cupti = steps.host_toolkit()->cupti;
   try {
     auto artifact = make_artifact(order.artifact_file, record, steps.recipe(), steps.runner, is_for_bundle);
+    // An image brings its own, and their paths mean nothing on the host.
+    if (const auto& image = record.evidence.image; image && (image->has_toolkit || steps.own_toolkit)) artifact.record.libraries.clear();
     record.warnings = artifact.record.warnings;
     record.evidence.artifact = artifact.record.evidence.artifact = artifact.archive.sha256;
     return {.outcome = Outcome{CellState::built}, .artifact = std::move(artifact)};
@@ -83,18 +106,25 @@ AttemptResult hand_over(PhaseSteps& steps, const BuildOrder& order) {
 AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   auto& runner = steps.runner;
   auto& record = steps.record;
+  record.evidence.arch = steps.cell.tools.arch;
+  const bool caches_objects = order.cache && !steps.cell.tools.image;
+  set_up_tools(steps, Phase::build,
+               caches_objects ? StepNeeds{.readable = {own_program()}, .writable = order.cache->objects} : StepNeeds());
   record_toolkit(steps);
-  steps.surround(order.cache ? StepNeeds{.readable = {own_program()}, .writable = order.cache->objects} : StepNeeds());
   record_compiler(steps);
-  runner.timeout = steps.recipe().build_timeout;
   runner.facts = facts_of(record.evidence);
 
   BuildInspection inspection(steps.cell.folders.source());
   const auto kept = order.cache ? use_cache(steps, *order.cache, inspection) : std::nullopt;
   const bool is_reused = record.evidence.reused_build_at_ms.has_value();
-  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps)) return {*failure};
+  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps)) {
+    rule_out_refused_compiler(steps, *failure);
+    return {*failure};
+  }
 
   auto outcome = inspection.inspect(steps.recipe().binaries, steps.build_request(steps.cell.tools.driver), runner);
+  inspection.host_compilers().judge(steps.compiler, steps.demand().compiler, outcome);
+  record.evidence.host_compiler = outcome.evidence.host_compiler;
   record.evidence.libraries = outcome.evidence.libraries;
   steps.take_in_inspection(outcome);
   record.device_files = record.linked_files = inspection.device_files();
@@ -113,9 +143,10 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   return result;
 }
 
-bool may_test_outside_folder(const AgentSettings& settings, const Matrix& matrix) {
+bool may_test_outside_folder(const AgentSettings& settings, const PreparedCell& cell) {
+  const auto& matrix = cell.matrix;
   const auto& recipe = matrix.recipe;
-  return !settings.steps.isolation && !recipe.build.empty() && recipe.has_tests() &&
+  return !settings.steps.isolation && !cell.tools.image && !recipe.build.empty() && recipe.has_tests() &&
          !matrix.source.starts_with(builtin_prefix);
 }
 

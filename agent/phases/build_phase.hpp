@@ -12,6 +12,6 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order);
 
 /// Whether the build could install what the tests use outside its work folder, as `pip install` does. Another build
 /// would then replace that, so such a build is never kept, and none starts before its tests have ended.
-bool may_test_outside_folder(const AgentSettings& settings, const Matrix& matrix);
+bool may_test_outside_folder(const AgentSettings& settings, const PreparedCell& cell);
 
 }  // namespace archgrid

@@ -19,14 +19,15 @@ std::string missing_program_in(const std::string& line) {
   if (has(R"(build program corresponding to "Ninja")")) return "ninja";
   if (has(R"(build program corresponding to "Unix Makefiles")")) return "make";
   if (has("Could NOT find GTest")) return "GoogleTest";
+  static const RE2 no_module(R"(python[\d.]*: No module named '?(pytest|pip)\b)", RE2::Latin1);
   std::string program;
-  RE2::PartialMatch(line, not_found, &program);
+  if (!RE2::PartialMatch(line, not_found, &program)) RE2::PartialMatch(line, no_module, &program);
   return program;
 }
 
 std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string& line) {
   static const RE2 newer_cmake(R"(CMake ([\d.]+) or higher is required)", RE2::Latin1);
-  const auto& host = steps.host.settings.name;
+  const auto host = steps.cell.tools.image ? "the image" : steps.host.settings.name;
   const auto program = missing_program_in(line);
   if (const auto command = install_command_of(program); !command.empty())
     return HostLack{formatted("{} lacks {}", host, program), command};
@@ -50,7 +51,7 @@ std::optional<HostLack> lack_of_part(const Toolkit& toolkit, const std::string& 
 }
 
 std::optional<HostLack> lack_named_by_cause(const PhaseSteps& steps, const Outcome& failure) {
-  if (failure.cause == Cause::host_compiler_unsupported && steps.toolkit() != nullptr)
+  if (failure.cause == Cause::host_compiler_unsupported && steps.toolkit() != nullptr && !steps.demand().compiler)
     return lack_of_older_gcc(steps.compiler, *steps.toolkit());
   // A cell that names a target has a build that ignores it.
   if (failure.cause == Cause::arch_not_set && !steps.demand().arch.named()) {
@@ -75,8 +76,11 @@ std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outco
   if (steps.cell.lack_in_source) return steps.cell.lack_in_source;
   if (auto lack = lack_named_by_cause(steps, failure)) return lack;
   for (const auto& line : failure.excerpt) {
-    if (auto lack = lack_of_tool(steps, line)) return lack;
-    if (steps.toolkit() == nullptr) continue;
+    if (auto lack = lack_of_tool(steps, line)) {
+      if (steps.cell.tools.image) return HostLack{.reason = lack->reason, .advice = "Install it in the image.", .may_retry = false};
+      return lack;
+    }
+    if (steps.toolkit() == nullptr || steps.own_toolkit) continue;
     if (auto lack = lack_of_part(*steps.toolkit(), line)) return lack;
   }
   return std::nullopt;

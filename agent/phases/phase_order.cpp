@@ -19,6 +19,9 @@ void visit_fields(Prepared& cell, const Visit& visit) {
   visit("driver_cuda", cell.tools.driver.cuda);
   visit("arch", cell.tools.arch);
   visit("toolkit", cell.tools.toolkit);
+  visit("compiler", cell.tools.compiler);
+  visit("shortage", cell.tools.shortage);
+  visit("image", cell.tools.image);
   visit("folder", cell.folders.work);
   visit("alias", cell.folders.alias);
   visit("step_folder", cell.folders.steps);

@@ -11,6 +11,7 @@
 #include "core/matrix/plan.hpp"
 #include "core/model/outcome.hpp"
 #include "process/process.hpp"
+#include "agent/surroundings/local_image.hpp"
 
 namespace archgrid {
 
@@ -20,6 +21,9 @@ struct CellTools {
   DriverVersion driver;      // that of its host, if it is known
   std::optional<Arch> arch;  // with `native` resolved
   std::optional<Toolkit> toolkit;
+  std::optional<Compiler> compiler;
+  std::string shortage;  // in words: what the host lacks, and the cell's setup or image must bring
+  std::optional<LocalImage> image;
 };
 
 struct CellFolders {

@@ -1,6 +1,7 @@
 #include "agent/phases/phase_steps.hpp"
 
 #include "core/cuda/knowledge.hpp"
+#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 namespace {
@@ -26,16 +27,8 @@ PhaseSteps::PhaseSteps(const PhaseHost& own_host, const PreparedCell& prepared, 
 
 PtxJit PhaseSteps::ptx_jit() const { return setting_of<PtxJit>(cell, "ptx_jit"); }
 
-void PhaseSteps::set_up_environment() {
-  const auto& policy = host.settings.steps;
-  const auto own_folder = [&](const char* name) {
-    fs::create_directory(runner.scratch / name);
-    return runner.scratch / name;
-  };
-  runner.environment = build_environment(owner_environment(host.settings, cell.trust), cell.planned.values, toolkit(),
-                                         cell.tools.arch, own_folder("tmp"));
-  if (policy.isolation || !policy.wrapper.empty()) runner.environment["HOME"] = own_folder("home");
-  if (!cell.folders.libraries.empty()) add_library_folder(runner.environment, cell.folders.libraries);
+WitnessRequest PhaseSteps::witness_request() const {
+  return {recipe(), demand().witness, host_toolkit(), cell.folders.libraries, own_toolkit ? &*own_toolkit : nullptr};
 }
 
 void PhaseSteps::surround(StepNeeds needs) {
@@ -43,7 +36,9 @@ void PhaseSteps::surround(StepNeeds needs) {
   needs.trust = cell.trust;
   needs.work_folder = folders.work;
   needs.alias = folders.alias;
-  needs.toolkit = toolkit();
+  needs.toolkit = host_toolkit();
+  if (const auto& image = cell.tools.image) needs.image = &*image;
+  if (const auto& lent = cell.tools.compiler) std::ranges::copy(files_of(*lent), std::back_inserter(needs.readable));
   needs.readable.insert(needs.readable.end(), folders.borrowed_objects.begin(), folders.borrowed_objects.end());
   needs.readable.push_back(folders.libraries);
   runner.surroundings = Surroundings(host.settings, needs, runner.stop);

@@ -31,22 +31,24 @@ struct PhaseSteps {
   const PreparedCell& cell;
   const PhaseChannel& channel;
   BuildRecord record;
-  HostTool compiler;         // of a build
+  std::optional<Toolkit> own_toolkit;  // of the cell's setup or image
+  Compiler compiler;  // the one that nvcc will call in a build
   Platform needed_platform;  // by the build that is to be tested
   fs::path jit_cache;        // of a rehearsal; empty to leave that to the driver
+  bool lends_toolkit = true;
   LinkedStop stop;           // ends the steps
   StepRunner runner;
 
   const Recipe& recipe() const { return cell.matrix.recipe; }
   const Demand& demand() const { return cell.planned.demand; }
-  const Toolkit* toolkit() const { return cell.tools.toolkit ? &*cell.tools.toolkit : nullptr; }
+  /// Null if the cell's image has its own, or could not be lent this one.
+  const Toolkit* host_toolkit() const { return cell.tools.toolkit && lends_toolkit ? &*cell.tools.toolkit : nullptr; }
+  /// The one that the steps use.
+  const Toolkit* toolkit() const { return own_toolkit ? &*own_toolkit : host_toolkit(); }
   PtxJit ptx_jit() const;
   bool is_rehearsal() const { return demand().is_rehearsed_on(cell.tools.gpu); }
-  WitnessRequest witness_request() const { return {recipe(), demand().witness, toolkit(), cell.folders.libraries}; }
-
-  /// Gives the runner what build steps get.
-  void set_up_environment();
-  /// Gives it its surroundings. The cell's own folders and toolkit are added to `needs`.
+  WitnessRequest witness_request() const;
+  /// Gives the runner its surroundings. The cell's own folders and the host's tools are added to `needs`.
   void surround(StepNeeds needs);
 
   /// The code is held to the card that will run it, or else to the one that the cell names.

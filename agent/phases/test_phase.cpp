@@ -14,6 +14,7 @@
 #include "core/cuda/card_models.hpp"
 #include "core/model/obstacle.hpp"
 #include "core/placement/host_match.hpp"
+#include "agent/phases/phase_tools.hpp"
 
 namespace archgrid {
 namespace {
@@ -48,7 +49,7 @@ void prepare_tests(PhaseSteps& steps, const std::vector<Card>& cards, const fs::
   auto& runner = steps.runner;
   const auto& planned = steps.cell.planned;
   runner.environment = test_environment(runner.environment, planned.values, cards);
-  if (const auto& selection = steps.host.card_selection; selection && !cards.empty())
+  if (const auto& selection = steps.host.card_selection; selection && !cards.empty() && !steps.cell.tools.image)
     runner.environment["CUDA_VISIBLE_DEVICES"] = *selection;
   // A rehearsal chooses the target's code itself, and needs JIT whatever the target would.
   if (!steps.is_rehearsal()) apply_ptx_jit(runner.environment, steps.ptx_jit(), runner.scratch);
@@ -73,9 +74,8 @@ AttemptResult test_without_card(PhaseSteps& steps) {
 /// The driver's events name no process, so a fault is the tests' own only if nothing else was on the card.
 bool were_tests_alone(const PhaseSteps& steps, const HeldCards& held, const ListedUse& use) {
   const auto& settings = steps.host.settings;
-  // A wrapper's containers do not descend from the agent, and ids from another namespace mean nothing here.
-  const bool knows_strangers =
-      settings.steps.wrapper.empty() && steps.host.monitor.health().lists_processes(held.cards().front().uuid);
+  // Ids from another namespace mean nothing here.
+  const bool knows_strangers = !steps.runner.surroundings.may_leave_family() && steps.host.monitor.health().lists_processes(held.cards().front().uuid);
   return !settings.cards.shares_cards && !held.have_had_company() && !(knows_strangers && use.has_stranger);
 }
 
@@ -175,6 +175,7 @@ AttemptResult test_with_cards(PhaseSteps& steps) {
 AttemptResult run_tests(PhaseSteps& steps, const TestOrder& order) {
   steps.jit_cache = order.jit_cache;
   const bool has_travelled = order.built_on == BuiltOn::another_machine;
+  set_up_tools(steps, Phase::test, {});
   if (!steps.recipe().build.empty()) write_plain_launchers(steps.cell.folders.work);
   if (auto refusal = has_travelled ? check_on_arrival(steps) : std::nullopt) return *refusal;
 

@@ -19,9 +19,10 @@ std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assig
                     assignment.selection.no_reuse};
 }
 
-std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const fs::path& its_path) {
+std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const Paths& files) {
   // Package managers write the loader's cache anew whenever they touch a library.
-  Strings parts{host_compiler, stamp_of(its_path), stamp_of("/etc/ld.so.cache")};
+  Strings parts{host_compiler, stamp_of("/etc/ld.so.cache")};
+  for (const auto& file : files) parts.push_back(stamp_of(file));
   if (toolkit != nullptr) {
     parts.insert(parts.end(), {encode(*toolkit), stamp_of(toolkit->nvcc)});
     for (const auto& folder : toolkit->library_folders) parts.push_back(stamp_of(folder));

@@ -2,6 +2,7 @@
 
 #include "agent/base/settings.hpp"
 #include "core/model/job.hpp"
+#include "agent/inventory/host_environment.hpp"
 
 namespace archgrid {
 
@@ -19,7 +20,7 @@ struct CacheGrant {
 std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assignment& assignment,
                                       std::optional<std::int64_t> room_bytes);
 
-/// Changes when the toolkit, the host compiler or the system's libraries do.
-std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const fs::path& its_path);
+/// Changes when the toolkit, the host compiler, the system's libraries or one of the files do.
+std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const Paths& files);
 
 }  // namespace archgrid

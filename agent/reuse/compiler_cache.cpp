@@ -2,6 +2,7 @@
 
 #include "agent/reuse/cached_compile.hpp"
 #include "core/base/format.hpp"
+#include "agent/inventory/host_tools.hpp"
 
 namespace archgrid {
 namespace {

@@ -5,6 +5,8 @@
 #include "agent/steps/linkage.hpp"
 #include "core/base/format.hpp"
 #include "core/binaries/binary_reader.hpp"
+#include "core/base/mapped_file.hpp"
+#include "core/binaries/elf_file.hpp"
 
 namespace archgrid {
 namespace {
@@ -47,11 +49,29 @@ BuildInspection::BuildInspection(fs::path source_root) : source_root_(std::move(
   for (const auto& file : find_binary_files(source_root_)) source_binaries[file] = written_at(file);
 }
 
+bool BuildInspection::came_with_source(const fs::path& file) const {
+  return source_binaries.contains(file) && source_binaries.at(file) == written_at(file);
+}
+
+void BuildInspection::note_compilers_of_objects() {
+  for (const auto& file : find_binary_files(source_root_)) {
+    if (file.extension() != ".o" || came_with_source(file)) continue;
+    try {
+      const MappedFile object(file);
+      const ElfFile elf(object.bytes());
+      if (elf.find(".nv_fatbin") != nullptr || elf.find("__nv_relfatbin") != nullptr)
+        host_compilers_.add({.is_linked = false, .compilers = compilers_of(elf)});
+    } catch (const InputError&) {
+      continue;  // what it was linked into still tells
+    }
+  }
+}
+
 std::vector<Binary> BuildInspection::read_made(const fs::path& step_folder, Strings& warnings) const {
   std::vector<Binary> products;
   std::vector<Binary> pieces;
   for (const auto& file : find_binary_files(source_root_)) {
-    if (source_binaries.contains(file) && source_binaries.at(file) == written_at(file)) continue;
+    if (came_with_source(file)) continue;
     try {
       for (auto& binary : read_binaries_in_file(file, file.lexically_relative(step_folder.lexically_normal()))) {
         if (!counted_modules(binary).empty())
@@ -83,8 +103,10 @@ Outcome BuildInspection::inspect(const std::optional<Strings>& named, const Buil
   outcome.warnings.insert(outcome.warnings.end(), warnings.begin(), warnings.end());
   Strings listed;
   for (const auto& binary : outcome.evidence.binaries) listed.push_back(binary.path);
-  outcome.evidence.libraries = cuda_libraries_of(read_linkage(listed, runner));
+  outcome.evidence.libraries = cuda_libraries_of(read_linkage(listed, runner), runner.surroundings);
+  if (!binaries.empty()) note_compilers_of_objects();
   for (const auto& binary : binaries) {
+    host_compilers_.add(binary);
     // What follows a colon may be a member of an archive.
     const auto& path = binary.path;
     const auto file = is_present(runner.directory / path) ? path : path.substr(0, path.find(':'));

@@ -4,6 +4,7 @@
 
 #include "agent/steps/step_runner.hpp"
 #include "core/binaries/build_check.hpp"
+#include "core/binaries/host_compilers.hpp"
 
 namespace archgrid {
 
@@ -19,13 +20,20 @@ class BuildInspection {
   /// The files that `inspect` has judged.
   const Strings& device_files() const { return device_files_; }
 
+  /// The compilers that made them.
+  const HostCompilers& host_compilers() const { return host_compilers_; }
+
   /// Those that came with the source, and when each was last written.
   std::map<std::string, std::int64_t> source_binaries;
 
  private:
   std::vector<Binary> read_made(const fs::path& step_folder, Strings& warnings) const;
 
+  bool came_with_source(const fs::path& file) const;
+  void note_compilers_of_objects();
+
   fs::path source_root_;
+  HostCompilers host_compilers_;
   Strings device_files_;
 };
 

@@ -49,10 +49,10 @@ bool is_redistributable(const std::string& name) {
   return RE2::FullMatch(name, library);
 }
 
-Strings cuda_libraries_of(const Linkage& linkage) {
+Strings cuda_libraries_of(const Linkage& linkage, const Surroundings& surroundings) {
   std::set<std::string> files;
   for (const auto& [name, file] : linkage.libraries) {
-    if (is_redistributable(name)) files.insert(resolved(file));
+    if (is_redistributable(name)) files.insert(surroundings.is_image() ? file : resolved(file).string());
   }
   return {files.begin(), files.end()};
 }

@@ -19,8 +19,8 @@ Linkage read_linkage(const Strings& files, const StepRunner& runner);
 /// Whether NVIDIA lets programs bring this library along. Never true of the driver's.
 bool is_redistributable(const std::string& name);
 
-/// The real paths of NVIDIA's, sorted.
-Strings cuda_libraries_of(const Linkage& linkage);
+/// The paths of NVIDIA's, sorted. They are the real ones, except in an image, whose links the agent cannot follow.
+Strings cuda_libraries_of(const Linkage& linkage, const Surroundings& surroundings);
 
 bool is_linked_file(const fs::path& file);
 

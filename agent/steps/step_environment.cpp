@@ -6,6 +6,7 @@
 #include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
 #include "core/base/version.hpp"
+#include "agent/steps/tool_environment.hpp"
 
 namespace archgrid {
 namespace {
@@ -14,23 +15,7 @@ void add_values(Environment& environment, const Values& values) {
   for (const auto& [key, value] : values) environment[variable_name_of(key)] = value;
 }
 
-void extend_path(Environment& environment, const std::string& name, Strings first, const Strings& last = {}) {
-  if (first.empty() && last.empty()) return;
-  if (!environment[name].empty()) first.push_back(environment[name]);
-  first.insert(first.end(), last.begin(), last.end());
-  environment[name] = join(first, ":");
-}
 
-void add_toolkit(Environment& environment, const Toolkit& toolkit) {
-  environment["CUDACXX"] = toolkit.nvcc;
-  for (const auto* name : {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"}) environment[name] = toolkit.root;
-  if (!toolkit.cuquantum_root.empty()) environment["CUQUANTUM_ROOT"] = toolkit.cuquantum_root;
-  if (!toolkit.cutensor_root.empty()) environment["CUTENSOR_ROOT"] = toolkit.cutensor_root;
-  extend_path(environment, "PATH", {fs::path(toolkit.nvcc).parent_path()});
-  extend_path(environment, "LIBRARY_PATH", toolkit.library_folders, stub_folders_of(toolkit));
-  extend_path(environment, "LD_LIBRARY_PATH", toolkit.library_folders);
-  pass_on_host_compiler(environment, toolkit);
-}
 
 /// Both ask for machine code and PTX. ARCHGRID_GENCODE is one word, so it works with quotes and without.
 void add_target(Environment& environment, Arch target) {
@@ -73,13 +58,24 @@ Environment owner_environment(const AgentSettings& settings, Trust trust) {
   return environment;
 }
 
+Environment image_environment(const AgentSettings& settings, Trust trust, Environment of_image) {
+  static const RE2 holds_anywhere(R"(USER|LOGNAME|TZ|(?i:(https?|all|no)_proxy)|ARCHGRID_JOBS|(OMP|OMPI_MCA|PRTE_MCA)_\w+)");
+  for (const auto& [name, value] : owner_environment(settings, trust)) {
+    const auto is_named_by = [&name](const std::string& pattern) { return pattern != "*" && matches_glob(pattern, name); };
+    if (RE2::FullMatch(name, holds_anywhere) || settings.steps.secrets.contains(name) ||
+        std::ranges::any_of(settings.steps.passed_variables, is_named_by))
+      of_image[name] = value;
+  }
+  return of_image;
+}
+
 SecretMasker masker_for(const AgentSettings& settings) {
   Strings secrets{settings.server.token};
   for (const auto& secret : settings.steps.secrets) secrets.push_back(secret.second);
   return SecretMasker(secrets);
 }
 
-Environment build_environment(Environment environment, const Values& values, const Toolkit* toolkit,
+Environment build_environment(Environment environment, const Values& values,
                               const std::optional<Arch>& target, const fs::path& temporary_folder) {
   // The owner's shell must not choose for the cell.
   std::erase_if(environment, [](const auto& variable) {
@@ -95,17 +91,12 @@ Environment build_environment(Environment environment, const Values& values, con
   // A cache that archgrid does not steer could give a stale object, as each commit is built at the same path.
   environment["CCACHE_DISABLE"] = environment["SCCACHE_RECACHE"] = "1";
   extend_path(environment, "LD_LIBRARY_PATH", {}, unlisted_driver_folders());
-  if (toolkit != nullptr) add_toolkit(environment, *toolkit);
+  
   if (target) add_target(environment, *target);
   return environment;
 }
 
-void pass_on_host_compiler(Environment& environment, const Toolkit& toolkit) {
-  const auto compiler = value_of(environment, "NVCC_CCBIN");
-  if (compiler.empty() || compare_versions(toolkit.version, "12.6") >= 0) return;
-  auto& flags = environment["NVCC_PREPEND_FLAGS"];
-  flags = trim(formatted("-ccbin={} {}", compiler, flags));
-}
+
 
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards) {
   add_values(environment, values);

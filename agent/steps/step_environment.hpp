@@ -12,15 +12,17 @@ namespace archgrid {
 /// What steps get of the agent's own environment: what describes the host, and for trusted code what the owner passes.
 Environment owner_environment(const AgentSettings& settings, Trust trust);
 
+/// The same in an image, whose own variables stand in for all that names the host's files.
+Environment image_environment(const AgentSettings& settings, Trust trust, Environment of_image);
+
 /// Masks the token and the owner's secrets.
 SecretMasker masker_for(const AgentSettings& settings);
 
 /// What build steps get. They see no card, and neither `gpu` nor `driver`.
-Environment build_environment(Environment environment, const Values& values, const Toolkit* toolkit,
+Environment build_environment(Environment environment, const Values& values,
                               const std::optional<Arch>& target, const fs::path& temporary_folder);
 
-/// nvcc reads NVCC_CCBIN only since 12.6, so an older one gets it as a flag.
-void pass_on_host_compiler(Environment& environment, const Toolkit& toolkit);
+
 
 /// What test steps get: the build's environment, all the values, and their cards by UUID.
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards);

@@ -5,6 +5,9 @@
 #include "agent/surroundings/bubblewrap.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
+#include "agent/surroundings/container.hpp"
+#include "agent/base/host_lack.hpp"
+#include "core/base/terminal_text.hpp"
 
 namespace archgrid {
 namespace {
@@ -24,33 +27,40 @@ std::string advice_on(const std::string& errors) {
   return may_be_forbidden ? "; AppArmor may forbid it, see docs/isolation.md" : "";
 }
 
-std::string entry_script(const Command& inner) {
-  static const RE2 shell_name(R"([A-Za-z_]\w*)");
-  std::string script = formatted("cd {} || exit 125\n", shell_word(inner.directory.string()));
-  for (const auto& [name, value] : inner.environment) {
-    // A container's image has programs and libraries of its own.
-    const bool is_extended = name == "PATH" || name == "LD_LIBRARY_PATH";
-    if (RE2::FullMatch(name, shell_name))
-      script += formatted("export {}={}{}\n", name, shell_word(value),
-                          is_extended ? formatted(R"("${{{0}:+:${0}}}")", name) : "");
-  }
-  return script + "exec \"$@\"\n";
+std::string advice_on_image(const StepNeeds& needs) {
+  if (needs.cards.empty()) return "The image needs bash, grep and coreutils, for this host's CPU. See docs/environments.md.";
+  if (needs.image->runtime == ContainerRuntime::podman)
+    return "Podman needs NVIDIA's Container Toolkit, and then: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml";
+  return needs.image->runtime == ContainerRuntime::docker ? "Docker needs NVIDIA's Container Toolkit." : "";
 }
 
 }  // namespace
 
 Surroundings::Surroundings(const AgentSettings& settings, const StepNeeds& needs, const std::stop_token& stop)
-    : work_folder_(needs.work_folder), alias_(needs.alias) {
+    : work_folder_(needs.work_folder), alias_(needs.alias), is_image_(needs.image != nullptr) {
   const auto& policy = settings.steps;
-  const Strings choices{policy.isolation ? "sandbox" : "host", name_of(policy.network), encode(policy.shared_paths),
-                        policy.wrapper};
+  Strings choices{policy.isolation ? "sandbox" : "host", name_of(policy.network), encode(policy.shared_paths),
+                  policy.wrapper};
+  if (is_image_) {
+    choices.insert(choices.end(), {needs.image->digest, needs.image->handle});
+    enter_image(settings, needs);
+  } else {
+    if (policy.isolation) argv_ = bubblewrap_command(view_for(settings, needs));
+    if (!policy.wrapper.empty()) enter_wrapper(policy, needs);
+    if (!is_host()) argv_.emplace_back("/bin/sh");
+  }
+  may_leave_family_ = is_image_ ? needs.image->runtime == ContainerRuntime::docker : !policy.wrapper.empty();
   digest_ = sha256_hex(encode(choices));
-  if (policy.isolation) enter_sandbox(settings, needs);
-  if (!policy.wrapper.empty()) enter_wrapper(policy, needs);
-  if (!is_host()) prove(policy, stop);
+  if (!is_host()) prove(policy, needs, stop);
 }
 
-void Surroundings::enter_sandbox(const AgentSettings& settings, const StepNeeds& needs) {
+void Surroundings::enter_image(const AgentSettings& settings, const StepNeeds& needs) {
+  environment_ = runtime_environment(settings.steps);
+  remove_stale_container(*needs.image, work_folder_, environment_);
+  argv_ = container_command(*needs.image, view_for(settings, needs), needs.cards);
+}
+
+SandboxView Surroundings::view_for(const AgentSettings& settings, const StepNeeds& needs) {
   const auto& policy = settings.steps;
   const bool is_trusted = needs.trust == Trust::trusted;
   SandboxView view{.work_folder = work_folder_,
@@ -67,7 +77,7 @@ void Surroundings::enter_sandbox(const AgentSettings& settings, const StepNeeds&
   const auto mps_folder = needs.cards.empty() ? fs::path() : running_mps_folder();
   if (is_trusted) view.mps_folder = mps_folder;
   hides_mps_ = view.mps_folder != mps_folder;
-  argv_ = bubblewrap_command(view);
+  return view;
 }
 
 void Surroundings::enter_wrapper(const StepPolicy& policy, const StepNeeds& needs) {
@@ -81,6 +91,28 @@ void Surroundings::enter_wrapper(const StepPolicy& policy, const StepNeeds& need
   environment_["ARCHGRID_TOOLKIT"] = needs.toolkit != nullptr ? needs.toolkit->root : "";
 }
 
+std::string Surroundings::entry_script(const Command& inner) const {
+  static const RE2 shell_name(R"([A-Za-z_]\w*)");
+  std::string script = formatted("cd {} || exit 125\n", shell_word(inner.directory.string()));
+  for (const auto& [name, value] : image_environment_) {
+    if (RE2::FullMatch(name, shell_name) && !inner.environment.contains(name)) script += formatted("unset {}\n", name);
+  }
+  for (const auto& [name, value] : inner.environment) {
+    // A container has programs and libraries of its own, and the driver's.
+    const bool is_extended = name == "PATH" || name == "LD_LIBRARY_PATH";
+    if (RE2::FullMatch(name, shell_name))
+      script += formatted("export {}={}{}\n", name, shell_word(value),
+                          is_extended ? formatted(R"("${{{0}:+:${0}}}")", name) : "");
+  }
+  // It empties itself as a sign of the start. In a container it stays, as signals do not end a first process.
+  return script + formatted(R"(true >"$0"; {})", is_image_ ? R"("$@"; exit)" : R"(exec "$@")") + "\n";
+}
+
+bool Surroundings::has_started() const {
+  std::error_code gone;
+  return is_host() || fs::file_size(work_folder_ / "enter.sh", gone) == 0 || gone;
+}
+
 Command Surroundings::wrap(const Command& inner) const {
   if (is_host()) return inner;
   // A file, as any user of the host can read a command line.
@@ -89,16 +121,12 @@ Command Surroundings::wrap(const Command& inner) const {
   if (!alias_.empty()) seen.directory = alias_ / inner.directory.lexically_relative(work_folder_);
   write_private_file(script, entry_script(seen));
   Command outer{argv_, work_folder_, environment_, inner.timeout};
-  outer.argv.insert(outer.argv.end(), {"/bin/sh", script});
+  outer.argv.push_back(script);
   outer.argv.insert(outer.argv.end(), inner.argv.begin(), inner.argv.end());
   return outer;
 }
 
-HostTool Surroundings::probe_compiler(const Environment& environment, const std::stop_token& stop) const {
-  if (is_host()) return find_host_compiler();
-  const Command probe{compiler_probe(), work_folder_, environment, std::chrono::minutes(10)};
-  return read_compiler_probe(capture_process(wrap(probe), stop).output);
-}
+
 
 bool Surroundings::holds(const fs::path& path) const {
   const auto is_inside = [&](const fs::path& any) {
@@ -108,18 +136,25 @@ bool Surroundings::holds(const fs::path& path) const {
          (is_present(path) && is_inside(path) && (resolved(path) == work_folder_ || is_inside(path.parent_path())));
 }
 
-void Surroundings::prove(const StepPolicy& policy, const std::stop_token& stop) const {
+void Surroundings::prove(const StepPolicy& policy, const StepNeeds& needs, const std::stop_token& stop) {
   const auto word = random_hex(8);
-  // The first use may pull an image.
-  const auto answer = capture_process(wrap({{"/bin/sh", "-c", R"(echo "$WORD"; : > "proof-$WORD"; exit 42)"},
-                                            work_folder_,
-                                            {{"WORD", word}},
-                                            std::chrono::minutes(30)}),
-                                      stop);
+  const auto trial = formatted(R"(echo "$WORD"; : > "proof-$WORD"; {}exit 42)",
+                               is_image_ ? "unset WORD; bash -c 'env -0' && " : "");
+  // The first use may pull or unpack an image.
+  const auto answer =
+      capture_process(wrap({{"/bin/sh", "-c", trial}, work_folder_, {{"WORD", word}}, std::chrono::minutes(30)}), stop);
   const bool is_seen = fs::remove(work_folder_ / ("proof-" + word));
-  if (answer.outcome.kind == ProcessOutcome::Kind::exited && answer.outcome.code == 42 &&
-      answer.output.find(word) != std::string::npos && is_seen)
+  const auto echo = answer.output.find(word + "\n");
+  if (answer.outcome.kind == ProcessOutcome::Kind::exited && answer.outcome.code == 42 && echo != std::string::npos &&
+      is_seen) {
+    if (is_image_) image_environment_ = read_environment(answer.output.substr(echo + word.size() + 1));
     return;
+  }
+  if (is_image_) {
+    throw LackingHost({.reason = formatted("{} cannot run {}: a trial {}: {}", name_of(needs.image->runtime), needs.image->name,
+                                           answer.outcome.describe(), shortened(trim(plain_text(answer.errors)), 500)),
+                       .advice = advice_on_image(needs)});
+  }
   const bool has_wrapper = !policy.wrapper.empty();
   throw std::runtime_error(formatted(
       "{}: a trial {}{}{}{}",
@@ -128,6 +163,17 @@ void Surroundings::prove(const StepPolicy& policy, const std::stop_token& stop) 
           : "this host's sandbox does not work",
       answer.outcome.describe(), answer.errors.empty() ? "" : ": ", shortened(trim(answer.errors), 500),
       advice_on(answer.errors)));
+}
+
+Environment read_environment(std::string_view output) {
+  static const RE2 not_passed_on(R"(_|PWD|OLDPWD|SHLVL|SHELLOPTS|HOSTNAME|(APPTAINER|SINGULARITY)_(BIND|COMMAND|CONTAINER|NAME))");
+  Environment environment;
+  for (const auto& entry : split(output, std::string_view("\0", 1))) {
+    const auto equals = entry.find('=');
+    const auto name = entry.substr(0, equals);
+    if (equals != std::string::npos && !RE2::FullMatch(name, not_passed_on)) environment[name] = entry.substr(equals + 1);
+  }
+  return environment;
 }
 
 void prove_surroundings(const AgentSettings& settings) {

@@ -2,9 +2,11 @@
 
 #include "agent/base/settings.hpp"
 #include "agent/inventory/host_environment.hpp"
-#include "agent/inventory/host_tools.hpp"
+
 #include "core/model/states.hpp"
 #include "process/process.hpp"
+#include "agent/surroundings/local_image.hpp"
+#include "agent/surroundings/bubblewrap.hpp"
 
 namespace archgrid {
 
@@ -17,9 +19,10 @@ struct StepNeeds {
   fs::path writable;
   const Toolkit* toolkit = nullptr;
   std::vector<Card> cards;
+  const LocalImage* image = nullptr;
 };
 
-/// Where steps run: straight on the host, in a sandbox, in the owner's wrapper (such as a container), or in both.
+/// Where steps run: straight on the host, in a sandbox, in the owner's wrapper, in both, or else in the cell's image.
 class Surroundings {
  public:
   /// Straight on the host.
@@ -30,14 +33,22 @@ class Surroundings {
 
   bool is_host() const { return argv_.empty(); }
 
+  bool is_image() const { return is_image_; }
+
+  /// Whether a daemon may start the steps' processes, which then do not descend from the agent.
+  bool may_leave_family() const { return may_leave_family_; }
+
+  /// The variables that an image sets.
+  const Environment& image_environment() const { return image_environment_; }
+
   /// Whether the host's cards have an MPS daemon that these steps may not reach.
   bool hides_mps() const { return hides_mps_; }
 
   /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
   Command wrap(const Command& inner) const;
 
-  /// The compiler that nvcc will call inside, for steps with this environment.
-  HostTool probe_compiler(const Environment& environment, const std::stop_token& stop) const;
+  /// Whether the last command that was wrapped has started. If not, its exit code is that of the surroundings.
+  bool has_started() const;
 
   /// Differs whenever what a build can see of its host does.
   const std::string& digest() const { return digest_; }
@@ -46,17 +57,25 @@ class Surroundings {
   bool holds(const fs::path& path) const;
 
  private:
-  void enter_sandbox(const AgentSettings& settings, const StepNeeds& needs);
+  SandboxView view_for(const AgentSettings& settings, const StepNeeds& needs);
+  void enter_image(const AgentSettings& settings, const StepNeeds& needs);
   void enter_wrapper(const StepPolicy& policy, const StepNeeds& needs);
-  void prove(const StepPolicy& policy, const std::stop_token& stop) const;
+  void prove(const StepPolicy& policy, const StepNeeds& needs, const std::stop_token& stop);
+  std::string entry_script(const Command& inner) const;
 
   fs::path work_folder_;
   fs::path alias_;
-  Strings argv_;  // before the command
+  Strings argv_;  // starts a shell inside
   Environment environment_;
   std::string digest_;
+  Environment image_environment_;
+  bool is_image_ = false;
+  bool may_leave_family_ = false;
   bool hides_mps_ = false;
 };
+
+/// From the output of `env -0`, without what each shell or container sets for itself.
+Environment read_environment(std::string_view output);
 
 /// Throws if the owner's sandbox or wrapper does not work.
 void prove_surroundings(const AgentSettings& settings);

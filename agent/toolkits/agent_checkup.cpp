@@ -9,6 +9,8 @@
 #include "core/base/version.hpp"
 #include "core/model/messages.hpp"
 #include "core/model/token.hpp"
+#include "agent/inventory/container_runtime.hpp"
+#include "agent/inventory/toolkit_places.hpp"
 
 namespace archgrid {
 namespace {
@@ -30,6 +32,34 @@ void check_disk(const AgentSettings& settings, AgentCheckup& checkup) {
   }
 }
 
+/// A cell's toolkit is shown wherever it lies.
+void check_hidden_path(const AgentSettings& settings, AgentCheckup& checkup) {
+  const TemporaryFolder folder(settings.work_root);
+  Command probe{.argv = {"/bin/sh", "-c", R"(for program; do [ -e "$program" ] || echo "${program%/*}"; done)", "probe"},
+                .directory = folder.path(),
+                .environment = Environment()};
+  for (const auto& entry : path_folders()) {
+    const auto programs = paths_matching(entry, "*");
+    if (!programs.empty() && !is_present(entry / "nvcc") && !contains(probe.argv, programs.front()))
+      probe.argv.push_back(programs.front());
+  }
+  const Surroundings sandbox(settings, {.work_folder = folder.path()});
+  for (const auto& hidden : split(capture_process(sandbox.wrap(probe)).output, "\n")) {
+    checkup.findings.push_back({FindingKind::warning,
+                                formatted("the sandbox hides {}, which is on PATH; if steps need its programs, add "
+                                          "--share with that folder and what they use", hidden)});
+  }
+}
+
+void check_images(const AgentSettings& settings, AgentCheckup& checkup) {
+  const auto& allowed = settings.images.allowed;
+  const auto runtime = find_container_runtime(settings.images);
+  checkup.facts["images"] = allowed.empty() ? "none is allowed" : join(allowed, ", ");
+  if (runtime) checkup.facts["images"] += formatted("; {} would run them", runtime->program.string());
+  if (!runtime && !allowed.empty())
+    checkup.findings.push_back({FindingKind::missing, name_of(settings.images.runtimes.front()) + ", for the allowed images"});
+}
+
 void check_isolation(const AgentSettings& settings, AgentCheckup& checkup) {
   checkup.facts["isolation"] = formatted("{}{}", settings.steps.isolation ? "on" : "off",
                                          settings.steps.wrapper.empty() ? "" : ", with a wrapper");
@@ -39,6 +69,7 @@ void check_isolation(const AgentSettings& settings, AgentCheckup& checkup) {
         {FindingKind::warning, "an agent that runs as root is isolated less well; use an ordinary user"});
   try {
     prove_surroundings(settings);
+    if (settings.steps.wrapper.empty()) check_hidden_path(settings, checkup);
   } catch (const std::runtime_error& error) {
     checkup.findings.push_back({FindingKind::broken, error.what()});
   }
@@ -125,6 +156,7 @@ AgentCheckup check_agent(const AgentSettings& settings) {
   AgentCheckup checkup;
   check_disk(settings, checkup);
   check_isolation(settings, checkup);
+  check_images(settings, checkup);
   if (!settings.server.url.empty()) check_server(settings.server, checkup);
   return checkup;
 }

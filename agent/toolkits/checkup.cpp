@@ -113,7 +113,7 @@ void check_witness(const DriverInfo& driver, const std::vector<Toolkit>& toolkit
 }
 
 void check_gcc(const HostTool& gcc, const Toolkit& toolkit, Findings& findings) {
-  if (const auto lack = lack_of_older_gcc(gcc, toolkit))
+  if (const auto lack = lack_of_older_gcc({CompilerFamily::gcc, gcc.version}, toolkit))
     findings.push_back({FindingKind::warning, lack->reason, lack->command});
 }
 

@@ -40,16 +40,24 @@ void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monito
   }
   const auto inventory = monitor.take_inventory(std::chrono::hours(1));
   testimony_.host_cards = inventory.driver.cards;
-  cupti_ = choose_cupti(request_.toolkit, request_.bundle_libraries, inventory.toolkits, cards.front(),
-                        inventory.driver.versions());
+  const auto driver = inventory.driver.versions();
+  const auto* own = request_.own_toolkit;
+  is_cupti_inside_ = own != nullptr && has_cupti_for(*own, cards.front(), driver);
+  if (is_cupti_inside_) {
+    cupti_ = own->cupti;
+  } else {
+    cupti_ = choose_cupti(request_.host_toolkit, request_.bundle_libraries, inventory.toolkits, cards.front(), driver);
+  }
   if (!std::ranges::all_of(cards, [&](const Card& card) { return monitor.health().lists_processes(card.uuid); }))
     doubt_of_list_ = "this host's driver does not list the processes that use it, as with MPS, WSL or a container";
-  if (!settings_.steps.wrapper.empty() && !sees_all_processes())
-    doubt_of_list_ = "the agent is in a container, and may not see the processes that its wrapper starts";
+  const bool has_containers = !settings_.steps.wrapper.empty() || runner_.surroundings.may_leave_family();
+  if (has_containers && !sees_all_processes())
+    doubt_of_list_ = "the agent is in a container, and may not see the processes of the containers that it starts";
 }
 
 WitnessFolder::CuptiPlace CellWitness::cupti_place() const {
-  return settings_.steps.wrapper.empty() ? WitnessFolder::CuptiPlace::link : WitnessFolder::CuptiPlace::copy;
+  const bool is_out_of_reach = !settings_.steps.wrapper.empty() && !runner_.surroundings.is_image() && !is_cupti_inside_;
+  return is_out_of_reach ? WitnessFolder::CuptiPlace::copy : WitnessFolder::CuptiPlace::link;
 }
 
 std::string CellWitness::reason_to_stay_out() const {

@@ -10,8 +10,9 @@ namespace archgrid {
 struct WitnessRequest {
   const Recipe& recipe;
   WitnessMode mode = WitnessMode::on;
-  const Toolkit* toolkit = nullptr;
+  const Toolkit* host_toolkit = nullptr;
   fs::path bundle_libraries;
+  const Toolkit* own_toolkit = nullptr;  // of the setup or the image
 };
 
 /// Gathers the testimony for one cell. Its functions are called in their order here.
@@ -27,7 +28,7 @@ class CellWitness {
   void take_cards(const std::vector<Card>& cards, HostMonitor& monitor);
 
   /// The file that a sandbox must show; empty if there is none.
-  const fs::path& cupti() const { return cupti_; }
+  fs::path cupti() const { return is_cupti_inside_ ? fs::path() : cupti_; }
 
   AttemptResult run_tests(const FolderSetUp& set_up = {});
 
@@ -52,6 +53,7 @@ class CellWitness {
   Testimony testimony_;
   std::string doubt_of_list_;
   fs::path cupti_;
+  bool is_cupti_inside_ = false;  // its path means something only to the steps
 };
 
 }  // namespace archgrid

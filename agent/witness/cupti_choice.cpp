@@ -5,12 +5,15 @@
 
 namespace archgrid {
 
+bool has_cupti_for(const Toolkit& toolkit, const Card& card, const DriverVersion& driver) {
+  return !toolkit.cupti.empty() && contains(toolkit.capabilities, name_of(card.capability)) &&
+         !DriverNeed::of_machine_code(toolkit.version).rules_out(driver);
+}
+
 fs::path choose_cupti(const Toolkit* own, const fs::path& bundle_libraries, const std::vector<Toolkit>& toolkits,
                       const Card& card, const DriverVersion& driver) {
   const auto fits = [&](const Toolkit& toolkit) {
-    return !toolkit.cupti.empty() && is_present(toolkit.cupti) &&
-           contains(toolkit.capabilities, name_of(card.capability)) &&
-           !DriverNeed::of_machine_code(toolkit.version).rules_out(driver);
+    return has_cupti_for(toolkit, card, driver) && is_present(toolkit.cupti);
   };
   if (own != nullptr && fits(*own)) return own->cupti;
   if (const auto brought = paths_matching(bundle_libraries, "libcupti.so*"); !brought.empty()) return brought.front();

@@ -33,6 +33,7 @@ void add_run_command(const CommandLine& root);
 void add_schema_command(const CommandLine& root);
 void add_server_command(const CommandLine& root);
 void add_token_command(const CommandLine& root);
+void add_compiler_command(const CommandLine& root);
 void add_toolkit_command(const CommandLine& root);
 void add_trigger_command(const CommandLine& root);
 void add_upload_commands(const CommandLine& root);

@@ -11,6 +11,7 @@
 #include "cli/commands/commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
+#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 namespace {
@@ -53,6 +54,7 @@ int doctor(const DoctorOptions& options) {
   const auto reading = read_driver();
   const auto& driver = reading.info;
   const auto tools = find_host_tools();
+  const auto compilers = CompilerFinder().find();
   const auto checkup = check_agent(settings);
   auto findings = check_host(driver, toolkits, tools);
   std::ranges::copy(check_cards(settings, reading, toolkits), std::back_inserter(findings));
@@ -60,12 +62,14 @@ int doctor(const DoctorOptions& options) {
   std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {
     const Json report{{"driver", driver},       {"toolkits", toolkits}, {"tools", tools},
-                      {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}};
+                      {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}, {"compilers", compilers}};
     std::cout << dump_json(report, 2) << '\n';
   } else {
     std::cout << formatted("Platform\n  {}\n", describe(own_platform()));
     print_driver(driver);
     std::cout << "Toolkits\n" << toolkit_listing(toolkits, "  ");
+    std::cout << "Compilers\n";
+    for (const auto& compiler : compilers) std::cout << formatted("  {}\n", describe(compiler));
     print_tools(tools);
     std::cout << "Agent\n";
     for (const auto& [topic, fact] : checkup.facts) std::cout << formatted("  {:<10} {}\n", topic, fact);

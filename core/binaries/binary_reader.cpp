@@ -10,6 +10,7 @@
 #include "core/binaries/archive_reader.hpp"
 #include "core/binaries/fatbin.hpp"
 #include "core/binaries/image_content.hpp"
+#include "core/binaries/host_compilers.hpp"
 
 namespace archgrid {
 namespace {
@@ -48,7 +49,7 @@ Binary read_elf(std::string_view bytes, const std::string& name, Depth depth) {
     if (depth >= Depth::kernels) module.kernels = kernels_of_cubin(elf);
     return {name, {module}, false};
   }
-  Binary binary{.path = name, .is_linked = elf.header().e_type != ET_REL};
+  Binary binary{.path = name, .is_linked = elf.header().e_type != ET_REL, .compilers = compilers_of(elf)};
   if (const auto* section = elf.find(".nv_fatbin")) {
     const auto links = device_link_offsets(elf, *section);
     for (auto& [offset, module] : read_fatbins(section->bytes, depth)) {
@@ -112,7 +113,10 @@ class BinaryReader {
     });
     if (is_zip(bytes)) return members;
     Binary whole{.path = name, .is_linked = false};
-    for (auto& member : members) std::ranges::move(member.modules, std::back_inserter(whole.modules));
+    for (auto& member : members) {
+      std::ranges::move(member.modules, std::back_inserter(whole.modules));
+      std::ranges::move(member.compilers, std::back_inserter(whole.compilers));
+    }
     return {whole};
   }
 

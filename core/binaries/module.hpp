@@ -6,6 +6,7 @@
 
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
+#include "core/cuda/compiler.hpp"
 
 namespace archgrid {
 
@@ -57,6 +58,7 @@ struct Binary {
   std::string path;  // "a.whl:pkg/ext.so" for one in a wheel
   std::vector<Module> modules;
   bool is_linked = true;  // false for objects and static archives
+  std::vector<Compiler> compilers;  // that have signed it; in a linked file, those of its libraries too
 };
 
 }  // namespace archgrid

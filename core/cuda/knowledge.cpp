@@ -6,7 +6,7 @@
 
 namespace archgrid {
 
-ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, ptx_version, capabilities,
+ARCHGRID_JSON(ToolkitRelease, version, full_driver, minimum_driver, newest_gcc, newest_clang, ptx_version, capabilities,
               nvcc_versions)
 ARCHGRID_JSON(CardLimits, shared_kib, block_shared_kib, threads, blocks, cluster_blocks)
 ARCHGRID_JSON(CardModel, name, memory_gib, multiprocessors)

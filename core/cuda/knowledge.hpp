@@ -17,7 +17,8 @@ struct ToolkitRelease {
   std::string version;
   std::string full_driver;     // the driver released with it, which can also compile its PTX
   std::string minimum_driver;  // runs its machine code, through minor-version compatibility
-  int newest_gcc = 0;
+  int newest_gcc = 0;  // these two are from the release's own crt/host_config.h
+  int newest_clang = 0;
   std::string ptx_version;
   std::vector<int> capabilities;
   std::map<std::string, std::string> nvcc_versions;  // by NVIDIA's number of each update: "12.8.93" for "12.8.1"

@@ -20,6 +20,7 @@ std::string list_evidence(const Evidence& evidence) {
   add("Driver", evidence.driver);
   add("Toolkit", evidence.toolkit);
   add("Host compiler", evidence.host_compiler.substr(0, evidence.host_compiler.find(" (")));
+  if (evidence.image) add("Image", formatted("{} ({})", evidence.image->name, evidence.image->digest));
   add("Built for", name_of(evidence.arch));
   for (const auto& binary : evidence.binaries) {
     add("Binary", formatted("{}: {}{}", binary.path, join(binary.targets, ", "),

@@ -6,9 +6,15 @@
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/model/image.hpp"
 
 namespace archgrid {
 namespace {
+
+bool is_evidence_of(const CompilerChoice& choice, const std::string& host_compiler) {
+  const auto words = split(host_compiler, " ");
+  return words.size() >= 2 && words[0] == name_of(choice.family) && version_starts_with(words[1], choice.version);
+}
 
 void check_evidence_of_pass(const Evidence& evidence, const Demand& demand, const std::optional<Arch>& gpu) {
   std::set<std::string> fitting;
@@ -21,6 +27,10 @@ void check_evidence_of_pass(const Evidence& evidence, const Demand& demand, cons
   }
   if (!toolkit_matches(evidence.toolkit, demand.toolkit))
     throw InputError("outcome.evidence.toolkit: 'passed' needs CUDA " + demand.toolkit);
+  if (!demand.image.empty() && (!evidence.image || evidence.image->name != demand.image))
+    throw InputError("outcome.evidence.image: 'passed' needs " + demand.image);
+  if (demand.compiler && !is_evidence_of(*demand.compiler, evidence.host_compiler))
+    throw InputError("outcome.evidence.host_compiler: 'passed' needs " + demand.compiler->name());
   if (!demand.gpus.is_none() && !version_starts_with(evidence.driver, demand.driver))
     throw InputError("outcome.evidence.driver: 'passed' needs driver " + demand.driver);
 }
@@ -102,8 +112,9 @@ void check_kernels(const std::vector<KernelUse>& kernels, const GpuWork& work) {
 
 void check_result(const AttemptResult& result, Phase phase, const Demand& demand, const std::optional<Arch>& gpu) {
   const auto state = result.outcome.state;
+  const bool is_ruled_out = state == CellState::unsupported && (demand.compiler || !demand.image.empty());
   const bool is_build_result =
-      state == CellState::built || state == CellState::build_failed || state == CellState::wrong_binary;
+      state == CellState::built || state == CellState::build_failed || state == CellState::wrong_binary || is_ruled_out;
   const bool is_rehearsal = phase == Phase::test && demand.is_rehearsed_on(gpu);
   const bool has_run = is_rehearsal ? state == CellState::built : ran_tests(state);
   const bool is_test_result = has_run || state == CellState::wrong_binary || state == CellState::unavailable;

@@ -13,6 +13,8 @@
 #include "core/model/inspection.hpp"
 #include "core/model/platform.hpp"
 #include "core/model/rehearsal.hpp"
+#include "core/cuda/compiler.hpp"
+#include "core/model/image.hpp"
 
 namespace archgrid {
 
@@ -28,6 +30,17 @@ std::string canonical_arch(const std::string& text) {
 std::string canonical_gpu(const std::string& text) {
   if (const auto arch = parse_arch(text)) return arch->capability().name();
   return nearest_word(text, {"any"}, 1) ? one_of(text, {"any"}) : require_card_model(text).name;
+}
+
+std::string canonical_compiler(const std::string& text) {
+  return lowercase(text) == default_compiler ? lowercase(text) : CompilerChoice::parse(text).name();
+}
+
+/// It stays as short as it was written, for the grid.
+std::string canonical_image(const std::string& text) {
+  if (text.empty() || lowercase(text) == no_image) return std::string(no_image);
+  ImageName::parse(text);
+  return text;
 }
 
 std::string canonical_needs(const std::string& text) {
@@ -54,7 +67,7 @@ const Strings& reserved_cell_keys() {
 }
 
 const Strings& version_2_cell_keys() {
-  static const Strings keys{"witness", "cpu", "rehearse"};
+  static const Strings keys{"witness", "cpu", "rehearse", "compiler", "image"};
   return keys;
 }
 
@@ -70,6 +83,8 @@ std::string canonical_value(const std::string& key, const std::string& text) {
   if (key == "witness") return one_of(as_on_or_off(word), all_names<WitnessMode>());
   if (key == "rehearse") return one_of(as_on_or_off(word), all_names<RehearseMode>());
   if (key == "cpu") return name_of(require_cpu(word));
+  if (key == "compiler") return canonical_compiler(word);
+  if (key == "image") return canonical_image(word);
   if (key == "gpus") {
     const auto count = parse_integer(word).value_or(-1);
     if (count < 0 || count > 64) throw InputError(formatted("'{}' is not a number of cards from 0 to 64", word));

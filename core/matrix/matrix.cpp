@@ -156,6 +156,10 @@ Matrix read_matrix(const Node& document) {
   if (matrix.canonical_text.size() > max_document_bytes) document.fail("larger than the limit of 1 MiB once unfolded");
   const int version = read_version(document);
   for (const auto& entry : document.entries(top_level_keys())) {
+    if (entry.key == "image" && entry.kind == Node::Kind::map)
+      entry.fail("this is only the image's name; mounts and options are for the host's owner to give");
+    if ((entry.key == "image" || entry.key == "compiler") && entry.kind == Node::Kind::list)
+      entry.fail("to try several, make it an axis under 'matrix', with 'version: 2'");
     if (entry.key != "needs" && CellKeys(newest_matrix_version).is_reserved(entry.key))
       matrix.defaults[entry.key] = read_value(entry.key, entry);
     if (entry.key == "source") matrix.source = entry.text();
@@ -185,6 +189,7 @@ Matrix read_matrix(const Node& document) {
   } else {
     matrix.recipe = read_recipe(document);
   }
+  matrix.recipe.setup = read_setup(document);
   return matrix;
 }
 
@@ -197,7 +202,7 @@ std::optional<SanitizerTool> Matrix::sanitizer_for(const Values& cell) const {
 
 Strings top_level_keys() {
   Strings keys{"name",    "source",  "matrix", "gpus",    "inspect", "ptx_jit", "card_faults", "sanitize", "needs",
-               "subsets", "require", "expect", "$schema", "version", "witness", "cpu",         "rehearse"};
+               "subsets", "require", "expect", "$schema", "version", "witness", "cpu", "rehearse", "compiler", "image", "setup"};
   keys.insert(keys.end(), recipe_keys().begin(), recipe_keys().end());
   return keys;
 }

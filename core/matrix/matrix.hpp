@@ -40,6 +40,7 @@ struct NeedsRule {
 
 /// What to do in each cell. For `source: builtin:NAME` it comes from the suite, never from the file.
 struct Recipe {
+  std::optional<Step> setup;  // always the file's
   std::vector<Step> build;
   std::vector<Step> test;
   Milliseconds build_timeout = std::chrono::hours(2);  // for each step

@@ -3,6 +3,7 @@
 #include "core/base/json.hpp"
 #include "core/cuda/card_models.hpp"
 #include "core/matrix/expansion.hpp"
+#include "core/model/image.hpp"
 
 namespace archgrid {
 
@@ -92,6 +93,11 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   demand.needs = split(canonical_value("needs", needs), ",");
   if (const auto mode = matrix.setting(cell, "witness"); !mode.empty()) demand.witness = from_name<WitnessMode>(mode);
   if (const auto cpu = matrix.setting(cell, "cpu"); !cpu.empty()) demand.cpu = require_cpu(cpu);
+  if (const auto name = matrix.setting(cell, "compiler"); !name.empty() && name != default_compiler)
+    demand.compiler = CompilerChoice::parse(name);
+  if (const auto name = matrix.setting(cell, "image"); !name.empty() && name != no_image)
+    demand.image = ImageName::parse(name).text();
+  demand.has_setup = matrix.recipe.setup.has_value();
   demand.is_carried = matrix.recipe.carry && demand.tests_on_card() && !demand.arch.is_native();
   return demand;
 }

@@ -139,6 +139,17 @@ Strings step_keys(Phase phase) {
   return keys;
 }
 
+std::optional<Step> read_setup(const Node& document) {
+  const Node* node = document.find("setup");
+  if (node == nullptr) return std::nullopt;
+  Strings lines;
+  for (const Node& line : node->one_or_many()) lines.push_back(line.text());
+  Step step{.name = "setup", .script = join(lines, "\n")};
+  if (trim(step.script).empty()) node->fail("the script is empty");
+  add_variables(document.find("env"), step.env);
+  return step;
+}
+
 Recipe read_recipe(const Node& document) {
   Recipe recipe;
   add_steps(document, "build", Phase::build, recipe.build);

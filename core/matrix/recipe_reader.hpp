@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/matrix/matrix.hpp"
+#include <optional>
 
 namespace archgrid {
 
@@ -9,5 +10,8 @@ const Strings& recipe_keys();
 Strings step_keys(Phase phase);
 
 Recipe read_recipe(const Node& document);
+
+/// One script, or a list of its lines.
+std::optional<Step> read_setup(const Node& document);
 
 }  // namespace archgrid

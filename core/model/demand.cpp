@@ -43,7 +43,7 @@ const CardModel* Demand::rehearsed_model() const {
   return card ? usual_model_of(*card) : nullptr;
 }
 
-BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness, cpu, rehearse))
+BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness, cpu, rehearse, compiler, image, has_setup))
 
 /// `build` is a cell's carried build, which the cell's own JSON fills in.
 void to_json(Json& json, const Demand& value) {
@@ -78,6 +78,7 @@ std::optional<std::string> why_unsupported(const Demand& demand) {
   }
   if (const auto need = DriverNeed::of_machine_code(demand.toolkit); need.rules_out({demand.driver}))
     return formatted("CUDA {} needs {}", demand.toolkit, need.describe());
+  if (demand.compiler) return why_nvcc_refuses(demand.toolkit, demand.compiler->family, demand.compiler->version);
   return std::nullopt;
 }
 

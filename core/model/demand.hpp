@@ -5,6 +5,7 @@
 #include "core/model/gpu_work.hpp"
 #include "core/model/platform.hpp"
 #include "core/model/rehearsal.hpp"
+#include "core/cuda/compiler.hpp"
 
 namespace archgrid {
 
@@ -57,7 +58,13 @@ struct Demand {
   WitnessMode witness = WitnessMode::on;
   std::optional<Cpu> cpu;  // none for either kind
   RehearseMode rehearse = RehearseMode::off;
+  std::optional<CompilerChoice> compiler;
+  std::string image;  // its full name; empty for the host itself
+  bool has_setup = false;
 
+  /// Whether its toolkit, libraries and compiler may be others than the host's.
+  bool may_bring_tools() const { return has_setup || !image.empty(); }
+  bool names_toolkit() const { return !arch.is_left_to_project() || !toolkit.empty(); }
   bool tests_on_card() const { return has_tests && !gpus.is_none(); }
   bool needs_card() const { return tests_on_card() || arch.is_native(); }
   /// Whether a card of this capability is one that the cell asks for.

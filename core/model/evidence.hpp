@@ -6,6 +6,7 @@
 
 #include "core/model/inspection.hpp"
 #include "core/model/inventory.hpp"
+#include "core/model/image.hpp"
 
 namespace archgrid {
 
@@ -14,7 +15,7 @@ struct Evidence {
   std::optional<Arch> arch;  // with `native` resolved
   std::string toolkit;       // the exact version
   std::string nvcc;
-  std::string host_compiler;
+  std::string host_compiler;  // as the binaries tell it, if they do
   std::string driver;
   std::vector<Card> cards;                         // only those that the tests were given
   std::vector<InspectedBinary> binaries;           // the first few, worst first
@@ -22,7 +23,8 @@ struct Evidence {
   Strings libraries;                               // the files of the CUDA libraries that they load
   std::string artifact;                            // the SHA-256 of the build, if it was carried
   std::optional<std::int64_t> reused_build_at_ms;  // when it was made, if that was for an earlier cell
-  std::optional<Platform> platform;                // of the machine that did the last phase
+  std::optional<Platform> platform;                // of the machine, or the image, that did the last phase
+  std::optional<UsedImage> image;
 
   Cpu cpu() const { return platform.value_or(Platform()).cpu; }
 };

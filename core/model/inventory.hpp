@@ -11,6 +11,8 @@
 #include "core/cuda/arch.hpp"
 #include "core/cuda/driver_need.hpp"
 #include "core/model/platform.hpp"
+#include "core/cuda/compiler.hpp"
+#include "core/model/image.hpp"
 
 namespace archgrid {
 
@@ -55,7 +57,7 @@ struct Toolkit {
   std::string version;   // "13.0.88", as its nvcc says
   std::string nvcc;      // absolute path
   std::string root;      // the value for CUDA_HOME
-  std::string origin;    // named, archgrid, path, system, conda or wheel
+  std::string origin;    // named, archgrid, path, system, conda or wheel; or a cell's own setup or image
   Strings capabilities;  // "sm_75", … as its nvcc lists them
   Strings library_folders;
   Strings libraries;           // the names that `needs` can ask for, such as "cusolver"
@@ -88,6 +90,10 @@ struct Inventory {
   CarriedBuilds carried_builds = CarriedBuilds::off;
   Platform platform;
   bool can_rehearse = false;  // 0.2 cannot
+  bool can_set_up = false;  // nor does it know `setup`
+  std::vector<Compiler> compilers;  // the one that nvcc would call comes first
+  Strings allowed_images;  // normalised patterns
+  std::optional<ContainerRuntime> container_runtime;
 
   bool operator==(const Inventory&) const = default;
 };

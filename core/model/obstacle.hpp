@@ -13,6 +13,7 @@ struct Obstacle {
     fork,
     repository,
     carried_build,
+    image,  // subject
     // It lacks something.
     suite_edition,       // subject
     other_cpu,           // wanted, found
@@ -26,6 +27,10 @@ struct Obstacle {
     library,             // subject; found: the toolkit
     foreign_library,     // the same, for one that archgrid cannot install
     label,               // subject
+    no_compiler,  // wanted
+    compiler_for_toolkit,  // detail: why its nvcc refuses it
+    no_container_runtime,
+    old_release,  // subject: the key that it does not know
     too_few_cards,       // subject: the capability; wanted, found
     no_card,             // subject: a capability, or else found: the target; wanted; detail: the driver's problem
     no_card_for_native,  // no host has one

@@ -10,6 +10,7 @@
 namespace archgrid {
 
 /// The end of a build (`built`, `build-failed`, `wrong-binary`) or of tests (`passed`, `failed`), or an `error`.
+/// A build may find its cell `unsupported`, once it has seen the compiler and the toolkit.
 /// Away from their build, tests may also find it a `wrong-binary` for their card, or what it needs `unavailable`.
 struct Outcome {
   CellState state = CellState::error;

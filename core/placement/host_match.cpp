@@ -2,6 +2,9 @@
 
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/model/image.hpp"
+#include "core/placement/compiler_match.hpp"
+#include <utility>
 
 namespace archgrid {
 namespace {
@@ -59,9 +62,7 @@ Obstacle missing_target(const Toolkit& toolkit, const Demand& demand, Arch targe
           .fix = toolkit_command(demand, target)};
 }
 
-bool has_target(const Toolkit& toolkit, Arch target) {
-  return contains(toolkit.capabilities, target.capability().name()) && toolkit_has_variant(toolkit.version, target);
-}
+
 
 /// `driver` is empty where nothing will run on a card.
 std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand& demand,
@@ -85,6 +86,63 @@ std::vector<const Toolkit*> newest_toolkits_first(const Inventory& inventory, co
     return compare_versions(left->version, right->version) > 0;
   });
   return toolkits;
+}
+
+std::optional<Obstacle> obstacle_to_surroundings(const Demand& demand, const Inventory& inventory) {
+  if (demand.may_bring_tools() && !inventory.can_set_up)
+    return Obstacle{Obstacle::Kind::old_release, demand.has_setup ? "setup" : "image"};
+  if (demand.image.empty()) return std::nullopt;
+  if (const auto image = ImageName::parse(demand.image); !is_image_allowed(image, inventory.allowed_images))
+    return Obstacle{.kind = Obstacle::Kind::image, .subject = demand.image, .fix = "--allow-image " + image.repository()};
+  if (!inventory.container_runtime) return Obstacle{Obstacle::Kind::no_container_runtime};
+  return std::nullopt;
+}
+
+/// Looks for a host's own toolkit and compiler.
+struct ToolSearch {
+  const Demand& demand;
+  const Inventory& inventory;
+  std::optional<Arch> target;
+  Strings libraries;
+  DriverVersion driver;  // empty where nothing will run on a card
+  std::optional<CompilerChoice> compiler;
+  bool is_for_suite = false;
+
+  HostMatch find() const {
+    if (!demand.names_toolkit() && libraries.empty()) return with(nullptr);
+    std::optional<Obstacle> first;
+    for (const Toolkit* toolkit : newest_toolkits_first(inventory, demand.toolkit)) {
+      auto obstacle = obstacle_in_toolkit(*toolkit, demand, target, libraries, driver);
+      auto match = obstacle ? HostMatch{obstacle} : with(toolkit);
+      if (!match.obstacle) return match;
+      if (!first) first = std::move(match.obstacle);
+    }
+    if (!first)
+      first = demand.names_toolkit() || is_for_suite ? missing_toolkit(demand, target) : missing_label(libraries.front());
+    return {.obstacle = first, .arch = target};
+  }
+
+  HostMatch with(const Toolkit* toolkit) const {
+    HostMatch match{.toolkit = toolkit, .arch = target};
+    if (!compiler) return match;
+    const auto version = toolkit == nullptr ? "" : toolkit->version;
+    match.compiler = choose_compiler(*compiler, inventory.compilers, version);
+    if (match.compiler == nullptr) match.obstacle = missing_compiler(*compiler, inventory.compilers, demand, version);
+    return match;
+  }
+};
+
+/// The host gives what it has. Labels are not a setup's or an image's to bring.
+HostMatch match_with_shortage(ToolSearch search, const Obstacle& shortage) {
+  std::erase_if(search.libraries, is_part_of_cuda);
+  if (!search.libraries.empty()) return {.obstacle = missing_label(search.libraries.front()), .arch = search.target};
+  auto match = search.find();
+  const auto compiler = std::exchange(search.compiler, std::nullopt);
+  if (match.obstacle) match = search.find();
+  if (compiler && match.compiler == nullptr) match.compiler = choose_compiler(*compiler, search.inventory.compilers, "");
+  match.obstacle.reset();
+  match.shortage = shortage;
+  return match;
 }
 
 /// Of the build's release, the one with most of what the cell needs. Null if the host has none.
@@ -126,31 +184,30 @@ std::optional<Obstacle> obstacle_to_code(const Code& code, const Inventory& inve
   return Obstacle{Obstacle::Kind::suite_edition, source.repository};
 }
 
+bool has_target(const Toolkit& toolkit, Arch target) {
+  return contains(toolkit.capabilities, target.capability().name()) && toolkit_has_variant(toolkit.version, target);
+}
+
+bool is_part_of_cuda(const std::string& need) { return is_library(need) || need == "compute-sanitizer"; }
+
 HostMatch match_builder(const Demand& demand, const Code& code, const Inventory& inventory,
                         const std::optional<Arch>& gpu) {
   HostMatch match{.obstacle = obstacle_to_code(code, inventory), .arch = demand.arch.on(gpu)};
   const bool runs_on_card = gpu && demand.tests_on_card();
+  if (!match.obstacle) match.obstacle = obstacle_to_surroundings(demand, inventory);
   if (!match.obstacle && runs_on_card) match.obstacle = other_driver(demand, inventory.driver);
-
-  auto libraries = demand.needs;
-  for (const auto& label : inventory.labels) std::erase(libraries, lowercase(label));
-  if (!runs_on_card) std::erase(libraries, "compute-sanitizer");
-  const bool names_toolkit = !demand.arch.is_left_to_project() || !demand.toolkit.empty();
-  if (match.obstacle || (!names_toolkit && libraries.empty())) return match;
-
-  const auto driver = runs_on_card ? inventory.driver.versions() : DriverVersion();
-  for (const Toolkit* toolkit : newest_toolkits_first(inventory, demand.toolkit)) {
-    auto obstacle = obstacle_in_toolkit(*toolkit, demand, match.arch, libraries, driver);
-    if (!obstacle) return {.toolkit = toolkit, .arch = match.arch};
-    if (!match.obstacle) match.obstacle = std::move(obstacle);
-  }
   if (match.obstacle) return match;
-  if (names_toolkit || code.source.kind == SourceKind::bundled) {
-    match.obstacle = missing_toolkit(demand, match.arch);
-  } else {
-    match.obstacle = missing_label(libraries.front());
-  }
-  return match;
+  ToolSearch search{.demand = demand,
+                    .inventory = inventory,
+                    .target = match.arch,
+                    .libraries = demand.needs,
+                    .driver = runs_on_card ? inventory.driver.versions() : DriverVersion(),
+                    .compiler = demand.image.empty() ? demand.compiler : std::nullopt,
+                    .is_for_suite = code.source.kind == SourceKind::bundled};
+  for (const auto& label : inventory.labels) std::erase(search.libraries, lowercase(label));
+  if (!runs_on_card) std::erase(search.libraries, "compute-sanitizer");
+  match = search.find();
+  return match.obstacle && demand.may_bring_tools() ? match_with_shortage(search, *match.obstacle) : match;
 }
 
 std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::string& toolkit, const DriverInfo& driver) {
@@ -162,13 +219,16 @@ std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::stri
 HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit) {
   HostMatch match{obstacle_to_code(code, inventory), toolkit_for_tests(demand, inventory, toolkit),
                   demand.arch.named()};
+  if (demand.compiler && demand.image.empty()) match.compiler = choose_compiler(*demand.compiler, inventory.compilers, toolkit);
+  if (!match.obstacle) match.obstacle = obstacle_to_surroundings(demand, inventory);
   if (!match.obstacle) match.obstacle = obstacle_in_driver(demand, toolkit, inventory.driver);
   const auto least = code.source.kind == SourceKind::bundled ? CarriedBuilds::all : CarriedBuilds::projects;
   if (!match.obstacle && inventory.carried_builds < least)
     match.obstacle = Obstacle{.kind = Obstacle::Kind::carried_build, .fix = "--carried-builds " + name_of(least)};
   for (const auto& need : demand.needs) {
     const bool is_in_toolkit = match.toolkit != nullptr && contains(match.toolkit->libraries, need);
-    if (!match.obstacle && !is_library(need) && !contains(inventory.labels, need) && !is_in_toolkit)
+    const bool may_be_brought = demand.may_bring_tools() && is_part_of_cuda(need);
+    if (!match.obstacle && !is_library(need) && !contains(inventory.labels, need) && !is_in_toolkit && !may_be_brought)
       match.obstacle = missing_label(need);
   }
   return match;

@@ -128,12 +128,18 @@ Placement place_tests(const PlacementRequest& request, const std::vector<Host>& 
   return placement;
 }
 
+std::optional<Obstacle> obstacle_to_build(const PlacementRequest& request, const Host& host,
+                                          const std::optional<Arch>& gpu) {
+  const auto match = match_builder(request.demand, request.code, host.inventory, gpu);
+  return match.obstacle || request.allows_shortage ? match.obstacle : match.shortage;
+}
+
 /// A builder needs the CPU and the work root of one of the testers.
 Placement place_build(const PlacementRequest& request, const std::vector<Host>& builders,
                       const std::vector<const Inventory*>& testers) {
   const auto check = [&](const Host& host, const std::optional<Arch>& gpu) -> std::optional<Obstacle> {
     const auto& own = host.inventory;
-    if (auto obstacle = match_builder(request.demand, request.code, own, gpu).obstacle) return obstacle;
+    if (auto obstacle = obstacle_to_build(request, host, gpu)) return obstacle;
     auto obstacle = obstacle_in_platform({testers.front()->platform.cpu}, own.platform);
     for (const auto* tester : testers) {
       if (tester->platform.cpu != own.platform.cpu) continue;
@@ -177,7 +183,7 @@ std::string first_few(Strings items, std::string_view separator) {
 
 HostCheck check_of_builder(const PlacementRequest& request) {
   return [&request](const Host& host, const std::optional<Arch>& gpu) {
-    return match_builder(request.demand, request.code, host.inventory, gpu).obstacle;
+    return obstacle_to_build(request, host, gpu);
   };
 }
 
@@ -217,11 +223,19 @@ Placement place_among(const PlacementRequest& request, const std::vector<Host>& 
   return {Placement::Kind::unavailable, {HostObstacle{.obstacle = no_card}}};
 }
 
+/// Hosts that have the cell's tools come first, as its setup or image may not bring them.
+Placement place_by_tools(PlacementRequest request, const std::vector<Host>& hosts) {
+  auto placement = place_among(request, hosts);
+  if (placement.kind == Placement::Kind::ready || !request.demand.may_bring_tools()) return placement;
+  request.allows_shortage = true;
+  return place_among(request, hosts);
+}
+
 }  // namespace
 
 Placement place(const PlacementRequest& request, const std::vector<Host>& hosts) {
   if (hosts.empty()) return {Placement::Kind::no_agents};
-  if (!request.demand.cpu) return place_among(request, hosts);
+  if (!request.demand.cpu) return place_by_tools(request, hosts);
   // A card in the other kind of machine is none for this cell.
   std::vector<Host> fitting;
   HostAnswers others;
@@ -232,7 +246,7 @@ Placement place(const PlacementRequest& request, const std::vector<Host>& hosts)
       fitting.push_back(host);
     }
   }
-  return fitting.empty() ? others.best() : place_among(request, fitting);
+  return fitting.empty() ? others.best() : place_by_tools(request, fitting);
 }
 
 std::string describe(const Placement& placement) {

@@ -15,6 +15,7 @@ struct PlacementRequest {
   Demand demand;
   Code code;
   std::optional<CarriedBuild> carried_build;
+  bool allows_shortage = false;  // a host will do without the tools that the cell's setup or image may bring
 
   auto operator<=>(const PlacementRequest&) const = default;
 };

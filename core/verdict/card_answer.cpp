@@ -10,11 +10,12 @@
 #include "core/cuda/driver_need.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/verdict/rehearsal_text.hpp"
+#include "core/verdict/guilty_axis.hpp"
 
 namespace archgrid {
 
 ARCHGRID_JSON(CardFinding, cell_id, values, answer, basis, reason, witnessed)
-ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, flags, findings)
+ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, flags, flags_cell_id, findings)
 
 namespace {
 
@@ -145,13 +146,25 @@ class CellReader {
   const Evidence& evidence_;
 };
 
+/// A failure that never reached the card, and has no known cause, tells as much of its host as of the card.
+void doubt_failure_of_host(const Cell& cell, const std::vector<Cell>& cells, CardFinding& finding) {
+  const auto& outcome = cell.outcome;
+  if (cell.state() != CellState::failed || finding.basis != Basis::tested || outcome.gpu_work.witnessed || outcome.cause ||
+      cell.tests.passed > 0 || !may_be_hosts_failure(cell, cells))
+    return;
+  finding.answer = Answer::unknown;
+  finding.basis = Basis::unknown;
+  finding.reason += " No test has passed on that host, and none was seen to use the card, so the host may be the cause.";
+}
+
 /// Builds for other cards count only where nothing was built for this one, or run on it.
 std::vector<CardFinding> closest_findings(const CardQuestion& question, const std::vector<Cell>& cells) {
   std::vector<CardFinding> own;
   std::vector<CardFinding> others;
   for (const auto& cell : cells) {
-    const auto finding = CellReader(question, cell).finding();
+    auto finding = CellReader(question, cell).finding();
     if (!finding) continue;
+    doubt_failure_of_host(cell, cells, *finding);
     const bool is_own = was_meant_for(question.gpu, cell) || was_given(question.gpu, cell);
     (is_own ? own : others).push_back(*finding);
   }
@@ -183,6 +196,8 @@ void conclude(const CardQuestion& question, CardAnswer& result) {
   if (count(Answer::no) == total) {
     result.answer = Answer::no;
     result.reason = result.findings[0].reason;
+  } else if (count(Answer::unknown) > 0 && count(Answer::no) == 0) {
+    result.reason = std::ranges::find(result.findings, Answer::unknown, &CardFinding::answer)->reason;
   } else if (count(Answer::no) > 0) {
     result.answer = Answer::partly;
     result.reason =
@@ -237,7 +252,8 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
         formatted("Not witnessed: in {}, the tests had the card, but nothing proves that they used it.",
                   counted(unwitnessed, "combination")));
   }
-  if (obstacle) return result;
+  const auto ignores_flags = [](const Cell& cell) { return cell.state() == CellState::wrong_binary && cell.outcome.cause == Cause::arch_not_in_binary; };
+  if (obstacle || std::ranges::any_of(cells, ignores_flags)) return result;
   const auto number = question.gpu.bare_name();
   result.flags = {"cmake -DCMAKE_CUDA_ARCHITECTURES=" + number,
                   formatted("nvcc -gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", number),

@@ -3,6 +3,7 @@
 #include "core/base/names.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/model/run.hpp"
+#include <optional>
 
 namespace archgrid {
 
@@ -34,7 +35,8 @@ struct CardAnswer {
   Basis basis = Basis::unknown;
   std::string reason;
   Strings notes;
-  Strings flags;  // to build with; none if the toolkit cannot
+  Strings flags;  // lines that build for the card; none if the toolkit cannot, or the project ignores the usual ones
+  std::optional<std::int64_t> flags_cell_id;  // the cell that has worked with them; none for the usual flags
   std::vector<CardFinding> findings;
 };
 ARCHGRID_DECLARE_JSON(CardFinding);

@@ -32,6 +32,7 @@ ChangeKind kind_of_change(const Cell& before, const Cell& after) {
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {
   const auto card_of = [](const Evidence& evidence) { return evidence.cards.empty() ? "" : evidence.cards[0].name; };
   const auto cpu_of = [](const Evidence& evidence) { return evidence.platform ? name_of(evidence.cpu()) : ""; };
+  const auto image_of = [](const Evidence& evidence) { return evidence.image ? evidence.image->digest : ""; };
   const auto& old_tools = before.outcome.evidence;
   const auto& new_tools = after.outcome.evidence;
   std::vector<HostChange> changes{{"host", before.host, after.host},
@@ -40,7 +41,8 @@ std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {
                                   {"driver", old_tools.driver, new_tools.driver},
                                   {"toolkit", old_tools.toolkit, new_tools.toolkit},
                                   {"compiler", old_tools.host_compiler, new_tools.host_compiler},
-                                  {"libraries", join(old_tools.libraries, ", "), join(new_tools.libraries, ", ")}};
+                                  {"image", image_of(old_tools), image_of(new_tools)},
+{"libraries", join(old_tools.libraries, ", "), join(new_tools.libraries, ", ")}};
   std::erase_if(changes, [](const HostChange& change) {
     return change.before == change.after || change.before.empty() || change.after.empty();
   });

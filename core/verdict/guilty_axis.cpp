@@ -13,6 +13,8 @@ constexpr std::size_t max_keys_to_combine = 12;
 struct Sample {
   std::vector<const Values*> failing;
   std::vector<const Values*> passing;
+  std::set<std::string> failing_hosts;
+  std::set<std::string> passing_hosts;
 };
 
 Sample sample_of(const std::vector<Cell>& cells, Phase phase) {
@@ -20,10 +22,25 @@ Sample sample_of(const std::vector<Cell>& cells, Phase phase) {
   for (const auto& cell : cells) {
     if (cell.expected) continue;
     const bool has_built = ran_tests(cell.state()) || cell.state() == CellState::built;
-    if (phase == Phase::build ? has_built : cell.state() == CellState::passed) sample.passing.push_back(&cell.values);
-    if (is_failure(cell.state()) && has_built == (phase == Phase::test)) sample.failing.push_back(&cell.values);
+    // A cell names the host of its last phase, which did not build it if the build was carried.
+    const auto host = phase == Phase::build && !cell.outcome.evidence.artifact.empty() ? "" : cell.host;
+    if (phase == Phase::build ? has_built : cell.state() == CellState::passed) {
+      sample.passing.push_back(&cell.values);
+      sample.passing_hosts.insert(host);
+    } else if (is_failure(cell.state()) && has_built == (phase == Phase::test)) {
+      sample.failing.push_back(&cell.values);
+      sample.failing_hosts.insert(host);
+    }
   }
   return sample;
+}
+
+/// Empty unless the hosts separate the sample.
+std::string condition_on_hosts(const Sample& sample) {
+  const auto& failing = sample.failing_hosts;
+  const auto has_passed = [&](const std::string& host) { return sample.passing_hosts.contains(host); };
+  if (failing.contains("") || has_passed("") || failing.size() > 4 || std::ranges::any_of(failing, has_passed)) return {};
+  return "host=" + join({failing.begin(), failing.end()}, " or ");
 }
 
 Strings values_at(const Values& cell, const Strings& keys) {
@@ -85,8 +102,10 @@ std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const S
   for (const auto phase : {Phase::build, Phase::test}) {
     const auto sample = sample_of(cells, phase);
     if (sample.failing.empty() || sample.passing.empty()) continue;
-    const auto conditions = smallest_conditions(varying_keys(keys, sample), sample);
-    if (conditions.empty() || conditions.size() > 4) continue;
+    auto conditions = smallest_conditions(varying_keys(keys, sample), sample);
+    if (conditions.size() > 4) continue;
+    if (auto hosts = condition_on_hosts(sample); !hosts.empty()) conditions.push_back(std::move(hosts));
+    if (conditions.empty()) continue;
     const auto* subject = phase == Phase::build ? "The build fails" : "The tests fail";
     const auto scope =
         formatted("{} of the {} cells that {}", sample.failing.size(), sample.failing.size() + sample.passing.size(),
@@ -97,6 +116,11 @@ std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const S
                                                        subject, join(conditions, ", and when "), scope)});
   }
   return axes;
+}
+
+bool may_be_hosts_failure(const Cell& cell, const std::vector<Cell>& cells) {
+  const auto passing = sample_of(cells, Phase::test).passing_hosts;
+  return !passing.empty() && !passing.contains(cell.host);
 }
 
 }  // namespace archgrid

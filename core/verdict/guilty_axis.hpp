@@ -7,6 +7,10 @@ namespace archgrid {
 /// For builds and for tests, the fewest keys whose values separate the cells that failed from those that did not.
 /// Cells that did not get that far, and known failures, are no evidence either way. Nothing is said of a phase
 /// unless some cell came through it, and every combination that the answer names was seen to fail.
+/// If no host has both kinds of cell, the hosts are named as a condition too.
 std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const Strings& keys);
+
+/// Whether the cell has failed on a host where no tests have passed, while they have on others.
+bool may_be_hosts_failure(const Cell& cell, const std::vector<Cell>& cells);
 
 }  // namespace archgrid

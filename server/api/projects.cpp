@@ -5,6 +5,7 @@
 #include "server/views/comparison.hpp"
 #include "server/views/matrix_view.hpp"
 #include "server/views/test_grid_view.hpp"
+#include "server/views/card_view.hpp"
 
 namespace archgrid {
 
@@ -44,7 +45,7 @@ Response get_card_answer(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
     const auto board = requested_board(connection, request);
     const auto question = requested_question(request);
-    auto answer = answer_for_card(question, board.cells);
+    auto answer = card_view(connection, question, board);
     const auto next_offset = request.page(100, 1000).cut(answer.findings);
     Json view = answer;
     view.update({{"gpu", question.gpu.name()}, {"next_offset", next_offset}});

@@ -6,6 +6,7 @@
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/views/card_view.hpp"
 
 namespace archgrid {
 namespace {
@@ -27,14 +28,15 @@ Json answer_look(Answer answer, Basis basis) {
   return look;
 }
 
-Json answer_part(const Board& board, const Request& request) {
+Json answer_part(Connection& connection, const Board& board, const Request& request) {
   const auto question = requested_question(request);
-  auto answer = answer_for_card(question, board.cells);
+  auto answer = card_view(connection, question, board);
   const auto page = request.page(50, 1000);
   Json part{{"look", answer_look(answer.answer, answer.basis)},
             {"reason", answer.reason},
             {"notes", answer.notes},
             {"flags", answer.flags},
+{"flags_cell_id", answer.flags_cell_id},
             {"gpu", question.gpu.name()},
             {"cards", card_names(question.gpu)},
             {"pager", pager_part(request, page, page.cut(answer.findings))},
@@ -77,7 +79,7 @@ Response render_check(Context& context, const Request& request, std::string prob
     }
     for (const auto& release : toolkit_releases()) data["toolkits"].push_back(release.version);
     try {
-      if (problem.empty() && !trim(request.text("card")).empty()) data["answer"] = answer_part(board, request);
+      if (problem.empty() && !trim(request.text("card")).empty()) data["answer"] = answer_part(connection, board, request);
     } catch (const InputError& error) {
       problem = error.what();
     }

@@ -61,7 +61,7 @@ TEST(Diagnosis, NamesEachCauseAndNoWrongOne) {
   for (const auto& [cause, logs] : logs_by_cause) {
     for (const auto& log : logs) EXPECT_EQ(cause_of(log), cause) << log;
   }
-  const Strings never_in_a_log{"wrong-result", "gpu-not-used", "launch-lost"};
+  const Strings never_in_a_log{"wrong-result", "gpu-not-used", "launch-lost", "wrong-compiler"};
   for (const auto& cause : all_names<Cause>())
     EXPECT_NE(logs_by_cause.contains(cause), contains(never_in_a_log, cause)) << cause;
 }

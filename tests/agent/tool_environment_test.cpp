@@ -1,4 +1,4 @@
-#include "agent/steps/step_environment.hpp"
+#include "agent/steps/tool_environment.hpp"
 
 #include <gtest/gtest.h>
 
