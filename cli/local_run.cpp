@@ -68,7 +68,7 @@ int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& p
   log_only_warnings();
   auto agent_settings = options.host.agent_settings();
   if (!agent_settings.steps.isolation)
-    agent_settings.steps.passed_variables = {"*"};  // the user's own code, in their own shell
+    agent_settings.steps.passed_variables.emplace_back("*");  // the user's own code, in their own shell
   if (agent_settings.images.allowed.empty()) agent_settings.images.allowed = {normalise_image_pattern("*")};
   agent_settings.sources.carried_builds = CarriedBuilds::all;
   if (!pack_folder.empty()) agent_settings.name += ", packing";  // or the cards that it has had would be missed

@@ -36,6 +36,9 @@ allow-forks: off
 # Whose builds from other hosts are tested here: off, projects, or all, which adds the bundled suites.
 carried-builds: projects
 
+# The registries or images in which cells may run. The runtime needs some set-up: see docs/environments.md.
+# allow-image: [nvidia/cuda, ghcr.io/my-lab/*]
+
 # More that steps may read. That includes forks.
 # share: [/srv/test-data]
 

@@ -18,6 +18,7 @@ std::string missing_program_in(const std::string& line) {
   const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
   if (has(R"(build program corresponding to "Ninja")")) return "ninja";
   if (has(R"(build program corresponding to "Unix Makefiles")")) return "make";
+  if (line.starts_with("gcc: No such file")) return "g++";  // nvcc's words
   if (has("Could NOT find GTest")) return "GoogleTest";
   static const RE2 no_module(R"(python[\d.]*: No module named '?(pytest|pip)\b)", RE2::Latin1);
   std::string program;

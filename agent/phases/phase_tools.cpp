@@ -51,7 +51,11 @@ class ToolSetUp {
     if (steps_.own_toolkit) steps_.own_toolkit->origin = "image";
     const auto& hosts = steps_.cell.tools.toolkit;
     steps_.lends_toolkit = !inside_.toolkit && hosts && hosts->root != "/usr";
-    if (steps_.lends_toolkit) steps_.surround(needs_);
+    if (!steps_.lends_toolkit) return;
+    steps_.surround(needs_);
+    if (phase_ == Phase::test || probe_tools({hosts->nvcc}, runner_).toolkit) return;
+    throw LackingHost({.reason = formatted("the nvcc of {} does not run in the image, which has none of its own", settings_.name),
+                       .advice = "Use an image with a CUDA toolkit, or with a whole glibc."});
   }
 
   void add_cell() {
@@ -64,18 +68,11 @@ class ToolSetUp {
     if (phase_ == Phase::test) environment_ = test_environment(environment_, cell.planned.values, {});
     if (settings_.steps.isolation || !settings_.steps.wrapper.empty() || cell.tools.image)
       environment_["HOME"] = own_folder("home");
-    if (const auto* toolkit = steps_.toolkit()) add_toolkit(environment_, *toolkit, kept_path());
+    if (const auto* toolkit = steps_.toolkit()) add_toolkit(environment_, *toolkit);
     if (!cell.folders.libraries.empty()) add_library_folder(environment_, cell.folders.libraries);
   }
 
-  /// An image's or a setup's order of programs stays, if nvcc's folder is among them.
-  VariableNames kept_path() const {
-    const auto& own = steps_.own_toolkit;
-    if (!own) return {};
-    const auto folder = fs::path(own->nvcc).parent_path().string();
-    return contains(split(value_of(environment_, "PATH"), ":"), folder) && folder == "/usr/bin" ? VariableNames{"PATH"}
-                                                                                               : VariableNames();
-  }
+  
 
   /// Its toolkit is the one that it names in CUDACXX, or puts first on PATH, or else names in CUDA_HOME.
   void follow_setup(const Step& setup) {
@@ -94,9 +91,7 @@ class ToolSetUp {
     if (const auto* old = steps_.toolkit()) remove_toolkit(environment_, *old, changed_);
     steps_.own_toolkit = inside_.toolkit;
     steps_.own_toolkit.value().origin = "setup";
-    auto kept = changed_;
-    if (!kept_path().contains("PATH")) kept.erase("PATH");
-    add_toolkit(environment_, steps_.own_toolkit.value(), kept);
+    add_toolkit(environment_, steps_.own_toolkit.value(), changed_);
   }
 
   /// A setup's own comes before the host's, and an image has only its own. Tests may do without.

@@ -64,7 +64,10 @@ void extend_path(Environment& environment, const std::string& name, Strings firs
 
 void add_toolkit(Environment& environment, const Toolkit& toolkit, const VariableNames& kept) {
   set_variables(environment, variables_of(toolkit), kept);
-  if (!kept.contains("PATH")) extend_path(environment, "PATH", {fs::path(toolkit.nvcc).parent_path()});
+  // An image's or a setup's own python3 must stay ahead of the system's.
+  const auto folder = fs::path(toolkit.nvcc).parent_path();
+  const bool is_cells_own = toolkit.origin == "image" || toolkit.origin == "setup";
+  if (!is_cells_own || folder != "/usr/bin") extend_path(environment, "PATH", {folder});
   extend_path(environment, "LIBRARY_PATH", toolkit.library_folders, stub_folders_of(toolkit));
   extend_path(environment, "LD_LIBRARY_PATH", toolkit.library_folders);
 }
