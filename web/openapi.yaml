@@ -1259,6 +1259,7 @@ components:
         may_retry: {type: boolean}
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
         needs_new_build: {type: boolean}
+        lacks_tools: {type: boolean}
         newer_commits: {type: array, items: {type: string}}
         kernels: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
     Token:

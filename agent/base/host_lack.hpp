@@ -10,13 +10,14 @@
 
 namespace archgrid {
 
-/// What a host turns out to lack once it has taken a cell. It ends in `error`, and never counts against the code.
+/// What a host turns out to lack once it has taken a cell. It gives an `error`, and never counts against the code.
 struct HostLack {
   std::string reason;
   std::string command;  // mends it
   std::string advice;   // where no single command does
   std::optional<Cause> cause;
   bool may_retry = true;  // another host may have it
+  bool lacks_tools = false;  // as in AttemptResult
   Strings excerpt;  // the lines of the log that show it
 
   std::string fix() const { return command.empty() ? advice : "On that host, run: " + command; }

@@ -12,8 +12,9 @@
 namespace archgrid {
 namespace {
 
+/// Not in conda environments that are off PATH: their compilers do not see the system's libraries.
 Paths compilers_in_usual_places() {
-  constexpr auto names = "{g++,clang++}{,-[0-9]*}";
+  constexpr auto names = "{,*-conda-linux-gnu-}{g++,clang++}{,-[0-9]*}";
   Paths found{find_program(host_compiler_program(), environment_value("PATH"))};
   const auto add = [&](const Paths& paths) { found.insert(found.end(), paths.begin(), paths.end()); };
   for (const auto& root : paths_matching(own_compilers_folder(), "*")) {
@@ -23,7 +24,7 @@ Paths compilers_in_usual_places() {
   for (const auto& folder : path_folders()) add(paths_matching(folder, names));
   for (const auto& folder : paths_matching("/", "{opt/rh/*/root/usr,usr/lib/llvm-*}/bin"))
     add(paths_matching(folder, names));
-  for (const auto& prefix : conda_prefixes()) add(paths_matching(prefix, "bin/{,*-conda-linux-gnu-}{g++,clang++}"));
+  
   return found;
 }
 

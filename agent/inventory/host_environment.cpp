@@ -5,12 +5,21 @@
 
 #include <cstdlib>
 #include "core/base/format.hpp"
+#include "core/base/strings.hpp"
 
 namespace archgrid {
 
 std::string environment_value(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+Paths path_folders() {
+  Paths folders;
+  for (const auto& folder : split(environment_value("PATH"), ":")) {
+    if (folder.starts_with('/')) folders.emplace_back(folder);
+  }
+  return folders;
 }
 
 Paths paths_matching(const fs::path& folder, std::string_view pattern) {

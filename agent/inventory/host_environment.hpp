@@ -13,6 +13,9 @@ using Paths = std::vector<fs::path>;
 /// Empty if the variable is not set.
 std::string environment_value(const char* name);
 
+/// Those of PATH. Relative ones are left out: they would run whatever the current folder holds.
+Paths path_folders();
+
 /// What exists below `folder` at a relative path with shell wildcards and {a,b} alternatives.
 /// An empty or unreadable folder has nothing.
 Paths paths_matching(const fs::path& folder, std::string_view pattern);

@@ -27,22 +27,6 @@ Paths nvccs_in_system_folders() {
 }
 
 Paths nvccs_in_conda_prefixes() {
-  Paths found;
-  for (const auto& prefix : conda_prefixes()) append(found, paths_matching(prefix, "bin/nvcc"));
-  return found;
-}
-
-}  // namespace
-
-Paths path_folders() {
-  Paths folders;
-  for (const auto& folder : split(environment_value("PATH"), ":")) {
-    if (folder.starts_with('/')) folders.emplace_back(folder);
-  }
-  return folders;
-}
-
-Paths conda_prefixes() {
   const fs::path home = environment_value("HOME");
   Paths prefixes{environment_value("CONDA_PREFIX")};
   std::ifstream registered(home / ".conda/environments.txt");
@@ -56,8 +40,12 @@ Paths conda_prefixes() {
     prefixes.push_back(base);
     append(prefixes, paths_matching(base, "envs/*"));
   }
-  return prefixes;
+  Paths found;
+  for (const auto& prefix : prefixes) append(found, paths_matching(prefix, "bin/nvcc"));
+  return found;
 }
+
+}  // namespace
 
 // From the folders' layout alone: starting each Python on every search would be slow.
 Paths paths_in_wheels(const std::string& pattern) {

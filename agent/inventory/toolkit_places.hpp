@@ -15,12 +15,6 @@ struct NvccCandidate {
 /// Every nvcc in the places where toolkits usually are, preferred ones first. One installation may come up many times.
 std::vector<NvccCandidate> nvccs_in_usual_places();
 
-/// Relative ones are left out: they would run whatever the current folder holds.
-std::vector<fs::path> path_folders();
-
-/// The user's conda environments. Some may not exist.
-std::vector<fs::path> conda_prefixes();
-
 /// Where `archgrid toolkit install` puts toolkits, each in a folder named for its release.
 fs::path own_toolkits_folder();
 

@@ -14,7 +14,7 @@ namespace {
 
 AttemptResult result_of_lack(const HostLack& lack, const Strings& excerpt) {
   return {.outcome = Outcome{CellState::error, lack.reason, lack.cause, lack.fix(), excerpt},
-          .may_retry = lack.may_retry};
+          .may_retry = lack.may_retry, .lacks_tools = lack.lacks_tools};
 }
 
 }  // namespace

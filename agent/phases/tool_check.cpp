@@ -26,9 +26,12 @@ void check_own_toolkit(const PhaseSteps& steps, Phase phase, const Toolkit& tool
   const bool is_same_anywhere = !demand.image.empty();
   const auto has = formatted("{} has CUDA {}", place_of_tools(steps), toolkit.version);
   if (!toolkit_matches(toolkit.version, demand.toolkit)) {
-    const auto* advice = "Make the setup follow $MATRIX_TOOLKIT, pair each image with its toolkit through 'include', or leave 'toolkit' out.";
-    throw LackingHost({.reason = formatted("{}, and the cell asks for {}", has, demand.toolkit),
-                       .advice = tools.shortage.empty() || is_same_anywhere ? advice : tools.shortage,
+    const auto reason = formatted("{}, and the cell asks for {}", has, demand.toolkit);
+    if (!is_same_anywhere && !tools.toolkit && !tools.shortage.empty())
+      throw LackingHost({.reason = formatted("{}; {}", reason, tools.shortage), .lacks_tools = true});
+    throw LackingHost({.reason = reason,
+                       .advice = is_same_anywhere ? "Pair each image with its toolkit through 'include', or leave 'toolkit' out."
+                                                  : "Make the setup follow $MATRIX_TOOLKIT, or leave 'toolkit' out.",
                        .cause = Cause::wrong_toolkit,
                        .may_retry = !is_same_anywhere});
   }
@@ -57,7 +60,7 @@ void check_needs(const PhaseSteps& steps, const ToolsInside& inside) {
       continue;
     throw LackingHost({.reason = formatted("{} lacks '{}', which the cell needs", place_of_tools(steps), need),
                        .advice = steps.own_toolkit ? "Add it beside that toolkit." : steps.cell.tools.shortage,
-                       .cause = Cause::library_missing});
+                       .lacks_tools = true});
   }
 }
 
@@ -68,10 +71,9 @@ void check_toolkit(const PhaseSteps& steps, Phase phase, const ToolsInside& insi
   if (phase == Phase::test) return;
   if (steps.toolkit() == nullptr && steps.demand().names_toolkit()) {
     const auto& shortage = steps.cell.tools.shortage;
-    throw LackingHost({.reason = formatted("{} has no nvcc, and the host has none to lend it", place_of_tools(steps)),
-                       .advice = shortage.empty() ? "A toolkit in /usr cannot be lent; run: archgrid toolkit install " +
-                                                        toolkit_to_install(steps.demand(), steps.cell.tools.arch)
-                                                  : shortage});
+    const auto install = "archgrid toolkit install " + toolkit_to_install(steps.demand(), steps.cell.tools.arch);
+    const auto why = shortage.empty() ? "a toolkit in /usr cannot be lent; get another with: " + install : shortage;
+    throw LackingHost({.reason = formatted("{} has no nvcc, and {}", place_of_tools(steps), why), .lacks_tools = true});
   }
   check_needs(steps, inside);
 }
@@ -92,17 +94,14 @@ HostLack lack_of_compiler(const PhaseSteps& steps, const std::vector<Compiler>& 
   const auto& choice = steps.demand().compiler.value();
   std::set<std::string> others;
   for (const auto& compiler : found) others.insert(describe(Compiler{compiler.family, compiler.version}));
-  HostLack lack{.reason = formatted("{} has no {}{}{}", place_of_tools(steps), choice.name(),
-                                    others.empty() ? "" : ", only ", join({others.begin(), others.end()}, " and ")),
-                .cause = Cause::wrong_compiler,
-                .may_retry = steps.demand().image.empty()};
-  if (!steps.demand().image.empty()) {
-    lack.advice = "Install it in the image, or exclude the cell.";
-  } else {
-    const auto toolkit = steps.toolkit() == nullptr ? "" : steps.toolkit()->version;
-    lack.command = "archgrid compiler install " + compiler_to_install(choice, toolkit).name();
-  }
-  return lack;
+  const bool is_in_image = !steps.demand().image.empty();
+  const auto toolkit = steps.toolkit() == nullptr ? "" : steps.toolkit()->version;
+  const auto fix = is_in_image ? "install it there, or exclude the cell"
+                               : "get it with: archgrid compiler install " + compiler_to_install(choice, toolkit).name();
+  const auto only = others.empty() ? "" : ", only " + join({others.begin(), others.end()}, " and ");
+  return {.reason = formatted("{} has no {}{}; {}", place_of_tools(steps), choice.name(), only, fix),
+          .may_retry = !is_in_image,
+          .lacks_tools = true};
 }
 
 }  // namespace archgrid

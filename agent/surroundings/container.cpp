@@ -61,10 +61,13 @@ Strings card_options(ContainerRuntime runtime, const std::vector<Card>& cards) {
 }
 
 Strings engine_command(const LocalImage& image, const SandboxView& view, const std::vector<Card>& cards) {
-  // A container is not the client's child, so it would outlive a step that is cancelled.
-  constexpr auto guard = R"sh(trap '"$1" rm --force --volumes "$0" >/dev/null 2>&1; exit 143' TERM; "$@"; exit)sh";
+  // A container is not the client's child, so it would outlive a step that is cancelled. The client may ignore TERM,
+  // so the shell must not wait in the foreground; -m keeps it from ignoring signals for the container.
+  constexpr auto guard = R"sh(
+      trap 'kill $!; "$1" rm --force --volumes "$0" &>/dev/null; exit 143' TERM
+      set -m; "$@" & set +m; wait $!)sh";
   const auto name = container_name(view.work_folder);
-  Strings argv{"/bin/sh", "-c", guard, name, image.program, "run", "--rm", "--name", name};
+  Strings argv{"/bin/bash", "-c", guard, name, image.program, "run", "--rm", "--name", name};
   add_words(argv, {"--pull=never", "--sig-proxy=false", "--stop-timeout=0", "--log-driver=none", "--no-healthcheck"});
   add_words(argv, {"--read-only", "--tmpfs=/tmp:exec,mode=1777", "--cap-drop=ALL", "--pids-limit=-1"});
   add_words(argv, {"--security-opt=no-new-privileges", "--security-opt=label=disable"});

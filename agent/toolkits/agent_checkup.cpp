@@ -10,7 +10,7 @@
 #include "core/model/messages.hpp"
 #include "core/model/token.hpp"
 #include "agent/inventory/container_runtime.hpp"
-#include "agent/inventory/toolkit_places.hpp"
+
 
 namespace archgrid {
 namespace {

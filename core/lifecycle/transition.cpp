@@ -53,6 +53,11 @@ Transition given_up(Cell cell, const Outcome& error) {
 /// A host's fault costs the cell one of its tries. Any other result ends it.
 Transition retried_or_ended(Cell cell, const AttemptResult& result, int earlier_errors) {
   const auto& outcome = result.outcome;
+  if (outcome.state == CellState::error && result.lacks_tools && (!result.may_retry || is_last_try(earlier_errors))) {
+    auto step = ended(std::move(cell), outcome);
+    step.cell.outcome.state = CellState::unavailable;
+    return step;
+  }
   if (outcome.state != CellState::error || !result.may_retry) return ended(std::move(cell), outcome, result.tests);
   return is_last_try(earlier_errors) ? given_up(std::move(cell), outcome) : queued_again(std::move(cell), outcome);
 }

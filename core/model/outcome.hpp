@@ -46,6 +46,7 @@ struct AttemptResult {
   bool needs_new_build = false;  // for `error`: the artifact is lost or damaged
   Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
   std::vector<KernelUse> kernels;
+  bool lacks_tools = false;  // for `error`: neither the host nor the setup or image has them, so it ends `unavailable`
 };
 
 ARCHGRID_DECLARE_JSON(Outcome);

@@ -27,7 +27,7 @@ const Compiler* choose_compiler(const CompilerChoice& choice, const std::vector<
   for (const auto& compiler : compilers) {
     if (!choice.is_met_by(compiler) || why_nvcc_refuses(toolkit, compiler.family, compiler.version)) continue;
     if (&compiler == &compilers.front()) return &compiler;
-    if (newest == nullptr || compare_versions(compiler.version, newest->version) > 0) newest = &compiler;
+    if (newest == nullptr || compare_versions(major_of(compiler.version), major_of(newest->version)) > 0) newest = &compiler;
   }
   return newest;
 }

@@ -10,8 +10,8 @@
 // In all of these, `toolkit` is an exact version, or empty.
 namespace archgrid {
 
-/// Of those that meet the choice and that the toolkit takes: the list's first, or else the newest. Null if there is
-/// none.
+/// Of those that meet the choice and that the toolkit takes: the list's first, or else the first of the newest major
+/// version. Null if there is none.
 const Compiler* choose_compiler(const CompilerChoice& choice, const std::vector<Compiler>& compilers,
                                 const std::string& toolkit);
 

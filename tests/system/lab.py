@@ -41,6 +41,15 @@ def make_certificate(folder, *names):
     return folder / "certificate.pem"
 
 
+def put_on_path(lab, name, script):
+    program = lab.folder / "bin" / name
+    program.parent.mkdir(exist_ok=True)
+    program.write_text(f"#!/bin/bash\n{script}\n")
+    program.chmod(0o755)
+    lab.environment["PATH"] = f"{program.parent}:{lab.environment['PATH']}"
+    return program
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

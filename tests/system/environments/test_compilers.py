@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from lab import put_on_path
 from projects import BUILD_OBJECT, SYSTEM_GCC, SYSTEM_GCC_NAME, cells_of, only_cell
 
 CMAKE = "cmake -B b && cmake --build b"
@@ -45,6 +46,8 @@ def test_the_record_is_of_the_compiler_that_made_the_binaries(empty, gcc_14, out
 def test_a_missing_compiler_has_a_command_and_a_refused_one_a_reason(empty):
     missing, refused = cells_of(empty, {"toolkit": ["12.8"], "compiler": ["gcc-9.1", "gcc-15"]})
     assert missing["state"] == "unavailable" and "archgrid compiler install gcc-9.1" in missing["reason"]
+    [after_setup] = cells_of(empty, {"compiler": ["gcc-9.1"]}, setup="true")
+    assert after_setup["state"] == "unavailable" and "archgrid compiler install gcc-9.1" in after_setup["reason"]
     assert refused["state"] == "unsupported" and "it takes GCC 14 at most" in refused["reason"]
 
 
@@ -70,10 +73,8 @@ def test_without_version_2_the_axes_stay_the_users(empty):
 
 
 def test_an_install_that_fails_leaves_nothing_to_be_found(empty):
-    (empty.folder / "bin").mkdir()
-    (empty.folder / "bin/micromamba").write_text("#!/bin/sh\nmkdir -p $4/host-bin; ln -s /usr/bin/clang++-19 $4/host-bin/g++; exit 1")
-    (empty.folder / "bin/micromamba").chmod(0o755)
-    empty.environment |= {"XDG_DATA_HOME": str(empty.folder), "PATH": f"{empty.folder}/bin:/usr/bin"}
+    put_on_path(empty, "micromamba", "mkdir -p $4/host-bin; ln -s /usr/bin/clang++-19 $4/host-bin/g++; exit 1")
+    empty.environment["XDG_DATA_HOME"] = str(empty.folder)
     assert empty.archgrid("compiler", "install", "gcc-13").returncode == 3
     assert (empty.folder / "archgrid/compilers/gcc-13/host-bin/g++").exists()
     assert str(empty.folder) not in empty.succeed("compiler", "list")

@@ -8,7 +8,7 @@ import uuid
 
 import pytest
 from images import compiler_files, shell_files
-from lab import wait_for
+from lab import put_on_path, wait_for
 from projects import FILES, SYSTEM_GCC, SYSTEM_GCC_NAME, cells_of, is_running, only_cell
 
 
@@ -29,7 +29,7 @@ def test_one_matrix_crosses_two_compilers_two_toolkits_and_an_image(lab, gcc_ima
     for cell in cells:
         values, evidence = cell["values"], cell["evidence"]
         if (values["compiler"], values["image"]) == ("clang-19", gcc_image):
-            assert cell["state"] == "error" and f"the image has no clang-19, only gcc {SYSTEM_GCC}" in cell["reason"]
+            assert cell["state"] == "unavailable" and f"the image has no clang-19, only gcc {SYSTEM_GCC}" in cell["reason"]
             continue
         assert cell["state"] == "passed" and evidence["binaries"][0]["toolkits"] == [values["toolkit"]]
         assert evidence["host_compiler"].startswith(values["compiler"].replace("-", " "))
@@ -49,7 +49,7 @@ def test_the_images_toolkit_is_used_and_inspected_and_held_to_the_cell(lab, cuda
     lab.environment["ARCHGRID_TOOLKITS"] = ""
     assert cells_of(lab, {"toolkit": ["13"]}, image=cuda_image)[0]["state"] == "built"
     [lacking] = cells_of(lab, {}, image=cuda_image, needs=["cusolver"])
-    assert lacking["state"] == "error" and "the image lacks 'cusolver'" in lacking["reason"]
+    assert lacking["state"] == "unavailable" and "the image lacks 'cusolver'" in lacking["reason"]
 
 
 def test_an_agent_runs_only_what_its_owner_has_named(lab, images):
@@ -79,10 +79,7 @@ def test_what_is_wrong_with_an_image_fails_no_test(lab, images):
 def test_a_steps_own_exit_code_125_and_its_crash_are_the_codes_but_the_runtimes_is_not(lab, images):
     assert only_cell(lab, image=images.shell, test="exit 125")["state"] == "failed"
     assert "code 134" in only_cell(lab, image=images.shell, test="kill -ABRT $$; true")["reason"]
-    (lab.folder / "bin").mkdir()
-    (lab.folder / "bin/podman").write_text('#!/bin/sh\ncase "$*" in *step.sh) exit 125; esac\nexec /usr/bin/podman "$@"')
-    (lab.folder / "bin/podman").chmod(0o755)
-    lab.environment["PATH"] = f"{lab.folder}/bin:{lab.environment['PATH']}"
+    put_on_path(lab, "podman", 'case "$*" in *step.sh) exit 125; esac; exec /usr/bin/podman "$@"')
     assert "never started" in only_cell(lab, image=images.shell, test="true")["reason"]
 
 
@@ -139,6 +136,13 @@ def test_nothing_is_left_running(lab, images, ending):
     else:
         agent.send_signal(signal.SIGKILL)
     wait_for(lambda: not is_running(mark) and not images.containers())
+
+
+def test_a_container_ends_although_its_client_ignores_term_as_dockers_does(lab, images):
+    put_on_path(lab, "docker", 'trap "" TERM; /usr/bin/podman "$@"; exit')
+    mark = uuid.uuid4().hex
+    cell = only_cell(lab, "--container-runtime", "docker", image=images.shell, test=f"exec -a {mark} sleep 99", timeout="4s")
+    assert (cell["state"], cell["evidence"]["image"]["runtime"]) == ("failed", "docker") and not is_running(mark)
 
 
 def test_a_forks_image_gets_no_network_secret_or_login(lab, images):

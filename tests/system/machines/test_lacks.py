@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from lab import BUILD, pinned_toolkits
+from lab import BUILD, pinned_toolkits, put_on_path
 
 CUDA_PROJECT = "cmake_minimum_required(VERSION 3.24)\n{}\nproject(solver CUDA)\nadd_executable(k k.cu)\n"
 KERNEL = "__global__ void k() {}\nint main() {}\n"
@@ -20,13 +20,7 @@ def only_cell(lab, matrix, files=None, *options):
     return cell
 
 
-def put_on_path(lab, name, script):
-    program = lab.folder / "bin" / name
-    program.parent.mkdir(exist_ok=True)
-    program.write_text(f"#!/bin/bash\n{script}\n")
-    program.chmod(0o755)
-    lab.environment["PATH"] = f"{program.parent}:{lab.environment['PATH']}"
-    return program
+
 
 
 @pytest.mark.parametrize("phase", ["build", "test"])
