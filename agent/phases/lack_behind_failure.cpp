@@ -7,6 +7,7 @@
 #include "agent/inventory/toolkit_layout.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
+#include "agent/steps/tool_probe.hpp"
 
 namespace archgrid {
 namespace {
@@ -51,6 +52,18 @@ std::optional<HostLack> lack_of_part(const Toolkit& toolkit, const std::string& 
   return std::nullopt;
 }
 
+/// A runtime can start a container without the driver, and not say so.
+std::optional<HostLack> lack_of_driver_in_image(const PhaseSteps& steps, const Outcome& failure) {
+  const auto& image = steps.cell.tools.image;
+  const bool had_cards = have_tests_failed(failure) && !steps.demand().gpus.is_none();
+  if (!image || !had_cards || failure.gpu_work.witnessed || reaches_driver(steps.runner)) return std::nullopt;
+  return HostLack{.reason = formatted("on {}, {} has not given the container the card and its driver", steps.host.settings.name, name_of(image->runtime)),
+                  .advice = image->runtime == ContainerRuntime::apptainer
+                                ? "Apptainer finds the driver through ldconfig, which must list libcuda.so.1."
+                                : "Set up NVIDIA's Container Toolkit; for Podman, make its CDI file again.",
+                  .cause = Cause::no_device};
+}
+
 std::optional<HostLack> lack_named_by_cause(const PhaseSteps& steps, const Outcome& failure) {
   if (failure.cause == Cause::host_compiler_unsupported && steps.toolkit() != nullptr && !steps.demand().compiler)
     return lack_of_older_gcc(steps.compiler, *steps.toolkit());
@@ -76,6 +89,7 @@ std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outco
   if (failure.cause && std::ranges::count(expectations, failure.cause, &Expectation::cause) > 0) return std::nullopt;
   if (steps.cell.lack_in_source) return steps.cell.lack_in_source;
   if (auto lack = lack_named_by_cause(steps, failure)) return lack;
+  if (auto lack = lack_of_driver_in_image(steps, failure)) return lack;
   for (const auto& line : failure.excerpt) {
     if (auto lack = lack_of_tool(steps, line)) {
       if (steps.cell.tools.image) return HostLack{.reason = lack->reason, .advice = "Install it in the image.", .may_retry = false};

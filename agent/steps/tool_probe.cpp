@@ -58,6 +58,13 @@ std::vector<Compiler> probe_compilers(const Strings& programs, const StepRunner&
   return read_compiler_probe(output_of_probe(compiler_probe(programs), runner));
 }
 
+bool reaches_driver(const StepRunner& runner) {
+  constexpr auto script = R"sh(
+      [[ $(LC_ALL=C LD_PRELOAD=libcuda.so.1 bash -c : 2>&1) != *"cannot be preloaded"* ]] &&
+        { compgen -G '/dev/nvidia[0-9]*' || [[ -e /dev/dxg ]]; })sh";
+  return capture_inside({"bash", "-c", script}, runner).outcome.succeeded();
+}
+
 std::string nvccs_refusal(const Toolkit& toolkit, const StepRunner& runner) {
   static const RE2 refusal(R"((unsupported (?:GNU|clang) version![^.\n]*))", RE2::Latin1);
   std::string line;

@@ -28,6 +28,9 @@ ToolsInside probe_tools(const Strings& nvccs, const StepRunner& runner);
 /// Those of the programs that are compilers, in their order.
 std::vector<Compiler> probe_compilers(const Strings& programs, const StepRunner& runner);
 
+/// Whether programs can load the driver's libcuda, and have one of its device files.
+bool reaches_driver(const StepRunner& runner);
+
 /// The line with which nvcc refuses its host compiler for an empty file; empty if it does not.
 std::string nvccs_refusal(const Toolkit& toolkit, const StepRunner& runner);
 

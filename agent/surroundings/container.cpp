@@ -9,6 +9,7 @@
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
+#include "agent/inventory/driver_library.hpp"
 
 namespace archgrid {
 namespace {
@@ -112,6 +113,7 @@ Strings apptainer_command(const LocalImage& image, const SandboxView& view, cons
   if (!view.has_network) add_words(argv, {"--net", "--network=none"});
   if (!cards.empty()) {
     argv.emplace_back("--nv");
+    for (const auto& folder : unlisted_driver_folders()) add_words(argv, {"--bind", folder + ":" + folder + ":ro"});
     // Without a card's own device file, as in WSL, none can be told from another.
     if (!cards.front().device_file.empty()) add_words(argv, masks_of_other_cards(image, view.devices));
   }

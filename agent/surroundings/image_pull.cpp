@@ -14,6 +14,7 @@ namespace archgrid {
 namespace {
 
 constexpr std::chrono::hours longest_pull(3);
+constexpr auto in_no_registry = "it is in no registry";
 
 /// Rootless Podman leaves one process that holds its namespace for all the user's containers.
 CapturedProcess ask_runtime(const ImagePull& pull, Strings arguments) {
@@ -36,8 +37,7 @@ fs::path write_empty_credentials(const TemporaryFolder& folder) {
 }
 
 std::string fetch_into_storage(const ImagePull& pull) {
-  // Podman's name for what was built on the host.
-  if (pull.name.registry == "localhost") return "it is in no registry";
+  
   const TemporaryFolder folder;
   const auto credentials = write_empty_credentials(folder);
   Strings arguments{"pull", "--quiet"};
@@ -105,7 +105,7 @@ std::string fetch_into_file(const ImagePull& pull, const fs::path& folder, std::
 }  // namespace
 
 PulledImage pull_into_storage(const ImagePull& pull) {
-  PulledImage pulled{.failure = fetch_into_storage(pull)};
+  PulledImage pulled{.failure = pull.name.is_local() ? in_no_registry : fetch_into_storage(pull)};
   const auto answer =
       ask_runtime(pull, {"image", "inspect", "--format", "{{.Id}}{{range .RepoDigests}} {{.}}{{end}}", pull.name.text()});
   const auto words = split(answer.output, " \n");
@@ -124,7 +124,7 @@ PulledImage pull_into_storage(const ImagePull& pull) {
 PulledImage pull_into_file(const ImagePull& pull, const fs::path& folder) {
   make_private_folder(folder);
   std::string digest;
-  PulledImage pulled{.failure = fetch_into_file(pull, folder, digest)};
+  PulledImage pulled{.failure = pull.name.is_local() ? in_no_registry : fetch_into_file(pull, folder, digest)};
   const auto last_digest = folder / (sha256_hex(pull.name.text()) + ".digest");
   if (pulled.failure.empty()) {
     write_private_file(last_digest, digest);

@@ -21,6 +21,8 @@ struct ImageName {
   /// By Docker's rules, so "ubuntu" is "docker.io/library/ubuntu:latest". Throws InputError.
   static ImageName parse(std::string_view text);
 
+  /// Podman's name for what was built on the host.
+  bool is_local() const { return registry == "localhost"; }
   std::string repository() const { return registry + "/" + path; }
   std::string text() const { return repository() + (digest.empty() ? ":" + tag : "@" + digest); }
 };

@@ -85,7 +85,8 @@ def test_tests_get_only_their_card_and_are_witnessed_and_rehearsed(tmp_path, ima
         nodes = [[{"path": f"/dev/nvidia{minor}", "type": "c", "major": 1, "minor": 3}] for minor in (0, 1)]
         devices = [{"name": name, "containerEdits": {"deviceNodes": each}} for name, each in zip((other, lab.card), nodes)]
         driver = {"hostPath": str(tmp_path / "driver"), "containerPath": str(tmp_path / "driver"), "options": ["bind"]}
-        spec = {"cdiVersion": "0.5.0", "kind": "nvidia.com/gpu", "devices": devices, "containerEdits": {"mounts": [driver]}}
+        edits = {"mounts": [driver], "env": [f"LD_LIBRARY_PATH={programs}"]}
+        spec = {"cdiVersion": "0.5.0", "kind": "nvidia.com/gpu", "devices": devices, "containerEdits": edits}
         (tmp_path / "cdi").mkdir()
         (tmp_path / "cdi/nvidia.json").write_text(json.dumps(spec))
         lab.environment |= images.environment
@@ -102,5 +103,10 @@ def test_tests_get_only_their_card_and_are_witnessed_and_rehearsed(tmp_path, ima
         }
         lab.commit("project", {"archgrid.yml": json.dumps(matrix)})
         own, _, fixed, fitted = lab.trigger("project")["cells"]
+        failing = {"image": gcc_image, "test": "false"}
+        assert lab.run_cell({"gpus": 1} | failing)["state"] == "failed"
+        (tmp_path / "cdi/nvidia.json").write_text(json.dumps(spec | {"containerEdits": {}}))
+        cell = lab.run_cell({"gpus": 1} | failing)
+        assert cell["state"] == "error" and "the card and its driver" in cell["reason"]
     assert own["state"] == "passed" and own["gpu_work"]["witnessed"], own
     assert (fixed["rehearsal"]["outcome"], fitted["rehearsal"]["outcome"]) == ("failed", "passed")
