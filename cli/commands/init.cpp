@@ -1,13 +1,21 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <iostream>
 
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/toolkit_search.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/local_run.hpp"
+#include "core/base/console.hpp"
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
+#include "core/starter/build_choice.hpp"
 #include "core/starter/starter_matrix.hpp"
+#include "core/starter/text_search.hpp"
+#include "core/starter/trial.hpp"
+#include "process/process.hpp"
 
 namespace archgrid {
 namespace {
@@ -15,17 +23,14 @@ namespace {
 struct InitOptions {
   std::string folder = ".";
   bool force = false;
+  bool try_cell = false;
 };
-
-void add_once(Strings& list, std::string_view item) {
-  if (!contains(list, item)) list.emplace_back(item);
-}
 
 /// This host's cards first, then the two that most users' reports come from.
 Strings starter_archs() {
   Strings archs;
-  for (const auto& card : probe_driver().cards) add_once(archs, name_of(card.capability));
-  for (const auto* arch : {"sm_89", "sm_120"}) add_once(archs, arch);
+  for (const auto& card : probe_driver().cards) append_distinct(archs, name_of(card.capability));
+  for (const auto* arch : {"sm_89", "sm_120"}) append_distinct(archs, arch);
   return archs;
 }
 
@@ -38,10 +43,41 @@ Strings starter_toolkits() {
   Strings majors;
   Strings toolkits;
   for (const auto& toolkit : installed) {
-    add_once(majors, major_of(toolkit.version));
+    append_distinct(majors, major_of(toolkit.version));
     if (majors.size() > toolkits.size()) toolkits.emplace_back(major_minor(toolkit.version));
   }
   return toolkits.empty() ? Strings{"13", "12.8"} : toolkits;
+}
+
+/// Empty if there is no such script, or it fails. Some leave a log behind, so it runs in a folder of its own.
+std::string configure_help_of(const ProjectTree& tree) {
+  if (!tree.has("configure")) return {};
+  const TemporaryFolder scratch;
+  const auto help = capture_process({.argv = {tree.root() / "configure", "--help"},
+                                     .directory = scratch.path(),
+                                     .timeout = std::chrono::seconds(10)});
+  return help.outcome.succeeded() ? help.output : "";
+}
+
+bool user_wants_trial(const std::string& trial) {
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDOUT_FILENO) == 0) return false;
+  std::cout << formatted("Try one cell now? This {}. [y/N] ", trial) << std::flush;
+  std::string answer;
+  std::getline(std::cin, answer);
+  return contains(Strings{"y", "yes"}, lowercase(trim(answer)));
+}
+
+int try_whole_cell(const fs::path& file) {
+  LocalRunOptions options;
+  options.matrix.file = file;
+  options.matrix.selection.subset = "quick";
+  return run_locally(options, options.matrix.load());
+}
+
+int try_first_object(const fs::path& file, const Starter& starter) {
+  LocalRunOptions options;
+  options.matrix.file = file;
+  return run_locally(options, parse_matrix(first_object_matrix(starter), file));
 }
 
 int init(const InitOptions& options) {
@@ -49,17 +85,35 @@ int init(const InitOptions& options) {
   const auto folder = fs::canonical(options.folder);
   const auto file = (fs::path(options.folder) / "archgrid.yml").lexically_normal();
   if (fs::exists(file) && !options.force) throw InputError(file.string() + " exists; --force replaces it");
-  const auto guess = guess_project(folder);
-  auto text = starter_matrix(shortened(folder.filename().string(), 100), guess, starter_archs(), starter_toolkits());
-  // Steps start at the root of the repository otherwise.
-  if (!fs::exists(folder / ".git")) text += "\n# Steps start in this folder.\nsource: .\n";
+
+  ProjectSurvey project(folder);
+  project.configure_help = configure_help_of(project.tree);
+  const Starter starter{.name = project_name_for(folder),
+                        .archs = starter_archs(),
+                        .toolkits = starter_toolkits(),
+                        .is_repository_root = fs::exists(folder / ".git"),
+                        .guess = guess_project(project),
+                        .advice = advise_surroundings(project)};
+  const auto text = starter_matrix(starter);
+  parse_matrix(text, file);  // throws in place of writing a file that `plan` refuses
   write_file(folder / "archgrid.yml", text);
-  std::cout << formatted("Wrote {} for a project that uses {}.\n", file.string(), guess.style);
-  for (const auto& note : guess.notes) std::cout << note << '\n';
-  if (guess.test.empty()) std::cout << "No tests were found; add them to the file.\n";
+  const auto& guess = starter.guess;
+  std::cout << for_console(formatted("Wrote {} for a project that uses {}{}.\n{}", file.string(), guess.style,
+                                     guess.framework.empty() ? "" : " and " + guess.framework,
+                                     starter_remarks(starter)));
+
+  const bool is_slow = is_slow_to_build(project.tree, guess);
+  const auto trial = formatted("builds {} with CUDA {} {}", starter.archs[0], starter.toolkits[0],
+                               is_slow ? "up to the first CUDA object, and checks its target" : "and runs the tests");
+  int exit_code = 0;
+  if (options.try_cell) std::cout << formatted("The trial {}.\n", trial) << std::flush;
+  if (options.try_cell || user_wants_trial(trial)) {
+    if (!is_slow) return try_whole_cell(file);
+    exit_code = try_first_object(file, starter);
+  }
   std::cout << formatted("Next: archgrid run{} --subset quick\n",
                          file.has_parent_path() ? " " + shell_word(file.string()) : "");
-  return 0;
+  return exit_code;
 }
 
 }  // namespace
@@ -69,6 +123,7 @@ void add_init_command(const CommandLine& root) {
   const auto command = root.subcommand("init", "Write an archgrid.yml for a CMake, Make, autotools or Python project");
   command.option("folder", options->folder, "The project's folder");
   command.flag("--force", options->force, "Replace an existing file");
+  command.flag("--try", options->try_cell, "Then try one cell, without asking");
   command.on_run([options] { return init(*options); });
 }
 

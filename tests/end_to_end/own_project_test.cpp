@@ -127,6 +127,63 @@ TEST_F(OwnProjectTest, PyTorchGetsEachKindOfTargetInItsOwnSpelling) {
   EXPECT_EQ(capture_process({.argv = {"bash", "-c", script}}).output, "8.9+PTX\n12.0+PTX\n12.0a+PTX\n");
 }
 
+TEST_F(OwnProjectTest, InitAsksConfigureForItsOptions) {
+  write_script(project / "configure", R"(touch config.log; printf '  --with-%s=DIR\n' cuda)");
+  ASSERT_EQ(archgrid({"init", project}).outcome.code, 0);
+  EXPECT_THAT(read_file(matrix_file), HasSubstr(R"(./configure --with-cuda="$CUDA_HOME")"));
+  EXPECT_FALSE(fs::exists(project / "config.log"));
+}
+
+TEST_F(OwnProjectTest, TheTrialOfASmallProjectIsAWholeCell) {
+  write_make_project();
+  EXPECT_THAT(archgrid({"init", project}).output, AllOf(HasSubstr("--subset quick"), Not(HasSubstr("[y/N]"))));
+  const auto trial = archgrid({"init", project, "--force", "--try"});
+  EXPECT_EQ(trial.outcome.code, 0) << trial.output;
+  EXPECT_THAT(trial.output, HasSubstr("passed"));
+  write_file(project / "main.cpp", "int main() { return 1; }");
+  EXPECT_EQ(archgrid({"init", project, "--force", "--try"}).outcome.code, 1);
+}
+
+TEST_F(OwnProjectTest, InitOffersTheTrialOnATerminal) {
+  write_make_project();
+  const auto answer = [&](const std::string& word) {
+    return shell(formatted("echo {} | script -qec {} /dev/null", word,
+                           shell_word(shell_word(archgrid_binary().string()) + " init --force")));
+  };
+  EXPECT_THAT(answer("n"), AllOf(HasSubstr("Try one cell now?"), Not(HasSubstr("passed"))));
+  EXPECT_THAT(answer("y"), HasSubstr("passed"));
+}
+
+TEST_F(OwnProjectTest, TheTrialOfALargeProjectEndsAtItsFirstKernel) {
+  for (int number = 0; number < 30; ++number) write_file(project / formatted("part{}.cpp", number), "");
+  const auto try_with = [&](const std::string& flag) {
+    write_file(
+        project / "Makefile",
+        formatted("CUDA_ARCH = 75\nall: slow host.o a.o\nslow:\n\tsleep 1000\n%.o: %.cu\n\tnvcc {} -c $< -o $@\n",
+                  flag));
+    return archgrid({"init", project, "--force", "--try"});
+  };
+  const auto right = try_with("-arch=sm_$(CUDA_ARCH)");
+  EXPECT_EQ(right.outcome.code, 0) << right.output;
+  EXPECT_THAT(right.output, AllOf(HasSubstr("up to the first CUDA object"), HasSubstr("built")));
+  const auto wrong = try_with("-gencode=arch=compute_75,code=sm_75");
+  EXPECT_EQ(wrong.outcome.code, 1);
+  EXPECT_THAT(wrong.output, HasSubstr("wrong-binary"));
+  EXPECT_EQ(archgrid({"plan", matrix_file}).outcome.code, 0);
+}
+
+TEST_F(OwnProjectTest, TheTrialOfALargeCMakeProjectCompilesTheKernelsFirst) {
+  for (int number = 0; number < 30; ++number) write_file(project / formatted("part{}.cpp", number), "");
+  write_file(project / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    project(solver CXX CUDA)
+    add_custom_target(slow ALL sleep 1000)
+    add_library(kernels a.cu)
+    add_dependencies(kernels slow))");
+  const auto trial = archgrid({"init", project, "--try"});
+  EXPECT_EQ(trial.outcome.code, 0) << trial.output;
+  EXPECT_THAT(trial.output, HasSubstr("built"));
+}
+
 TEST_F(OwnProjectTest, InitNeitherGuessesBlindlyNorOverwrites) {
   EXPECT_THAT(archgrid({"init", project}).errors, HasSubstr("has no CMakeLists.txt"));
   write_file(project / "CMakeLists.txt", "project(solver CUDA)\r\nset(CMAKE_CUDA_ARCHITECTURES 70)\r\n");

@@ -1,0 +1,95 @@
+#include "core/starter/cmake_project.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/starter/build_words.hpp"
+#include "core/starter/text_search.hpp"
+
+namespace archgrid {
+namespace {
+
+constexpr std::size_t max_cmake_code_bytes = 8 << 20;
+constexpr std::size_t max_cmake_projects = 50;
+
+/// Projects wrap option() in macros, whose names end the same and whose default may come before the help.
+std::vector<CMakeSetting> settings_in(const std::string& code) {
+  const std::string quoted = R"re("(?:[^"\\]|\\(?s:.))*")re";
+  std::vector<CMakeSetting> settings;
+  for (const auto& row : capture_rows(code, R"((?i)\b\w*option\s*\(\s*(\w+)\s+((?:)" + quoted + R"(|[^")])*)\))")) {
+    const auto words = split(with_replaced(row[1], quoted, " "), " \t\n");
+    settings.push_back(CMakeSetting{.name = row[0], .value = words.empty() ? "OFF" : words[0], .details = row[1]});
+  }
+  const auto cached =
+      R"((?i)\bset\s*\(\s*(\w+)\s+()" + quoted + R"(|[^\s")]+)\s+CACHE\s+(BOOL|STRING)\s+()" + quoted + ")";
+  for (const auto& row : capture_rows(code, cached)) {
+    settings.push_back(CMakeSetting{.name = row[0],
+                                    .value = with_replaced(row[1], "\"", ""),
+                                    .details = row[3],
+                                    .is_boolean = uppercase(row[2]) == "BOOL"});
+  }
+  for (const auto& row : capture_rows(code, R"((?i)\bset_property\s*\(\s*CACHE\s+(\w+)\s+PROPERTY\s+STRINGS([^)]*))")) {
+    const auto setting = std::ranges::find(settings, row[0], &CMakeSetting::name);
+    if (setting != settings.end()) setting->details.insert(0, row[1] + " ");
+  }
+  return settings;
+}
+
+CMakeProject read_cmake_project(const ProjectTree& tree, const std::string& folder) {
+  CMakeProject cmake{.folder = folder, .cuda_source_count = tree.find(R"(\.cu$)", folder).size()};
+  for (const auto& file : tree.find(R"((^|/)CMakeLists\.txt$|\.cmake$)", folder)) {
+    if (cmake.code.size() > max_cmake_code_bytes) break;
+    const bool is_borrowed_module = text_has(file, R"((^|/)Find\w+\.cmake$)");
+    if (!is_borrowed_module && is_side_material(file) == is_side_material(folder)) cmake.code += tree.code(file) + "\n";
+  }
+  cmake.settings = settings_in(cmake.code);
+  cmake.uses_cuda = text_has(cmake.code, cuda_words) || text_has(cmake.code, "Kokkos::kokkos|AMReX::");
+  return cmake;
+}
+
+/// The folders below the top whose CMakeLists.txt starts a project, and lies in no other such folder.
+Strings nested_cmake_folders(const ProjectTree& tree) {
+  Strings folders;
+  for (const auto& file : tree.find(R"(/CMakeLists\.txt$)")) {
+    if (folders.size() == max_cmake_projects) break;
+    if (std::ranges::any_of(folders, [&](const std::string& outer) { return file.starts_with(outer + "/"); })) continue;
+    if (text_has(tree.code(file), R"((?i)\bproject\s*\()")) folders.push_back(folder_of(file));
+  }
+  return folders;
+}
+
+}  // namespace
+
+const CMakeSetting* CMakeProject::setting(const std::string& name) const {
+  const auto found = std::ranges::find(settings, name, &CMakeSetting::name);
+  return found == settings.end() ? nullptr : &*found;
+}
+
+bool CMakeProject::has_ctest() const {
+  return text_has(code, R"((?i)\b(enable_testing|(blt_)?add_test|\w+_discover_tests)\s*\(|\binclude\s*\(\s*CTest)");
+}
+
+bool CMakeProject::builds_in_place() const {
+  return text_has(code, R"(LIBRARY_OUTPUT_DIRECTORY\w*\s+"?\$\{(PROJECT|CMAKE|CMAKE_CURRENT)_SOURCE_DIR\})");
+}
+
+std::optional<CMakeProject> find_cmake_project(const ProjectSurvey& project) {
+  if (project.tree.has("CMakeLists.txt")) {
+    auto top = read_cmake_project(project.tree, ".");
+    // The option may belong to a library that the project includes.
+    top.uses_cuda = top.uses_cuda || std::ranges::any_of(project.jobs, &WorkflowJob::uses_cuda);
+    return top;
+  }
+  std::vector<CMakeProject> nested;
+  for (const auto& folder : nested_cmake_folders(project.tree)) {
+    if (auto cmake = read_cmake_project(project.tree, folder); cmake.uses_cuda) nested.push_back(std::move(cmake));
+  }
+  if (nested.empty()) return std::nullopt;
+  std::ranges::stable_sort(nested, std::greater(), [](const CMakeProject& cmake) {
+    return std::pair(!is_side_material(cmake.folder), cmake.cuda_source_count);
+  });
+  for (std::size_t index = 1; index < nested.size(); ++index) nested[0].other_folders.push_back(nested[index].folder);
+  return nested[0];
+}
+
+}  // namespace archgrid

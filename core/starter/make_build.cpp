@@ -1,0 +1,138 @@
+#include <algorithm>
+#include <functional>
+
+#include "core/base/format.hpp"
+#include "core/starter/build_styles.hpp"
+#include "core/starter/build_words.hpp"
+#include "core/starter/frameworks.hpp"
+#include "core/starter/makefile.hpp"
+#include "core/starter/test_search.hpp"
+#include "core/starter/text_search.hpp"
+
+namespace archgrid {
+namespace {
+
+constexpr std::size_t max_makefiles_read = 12;
+
+/// A Makefile, and what the workflows do in its folder.
+struct MakeFolder {
+  std::string file;
+  std::size_t size = 0;
+  const WorkflowJob* job = nullptr;
+  const WorkflowCommand* make = nullptr;
+  const WorkflowCommand* program = nullptr;  // which that job then runs
+
+  /// What the workflows build with CUDA, or build and run, is known to work. The shortest Makefile needs the least.
+  auto merit() const {
+    return std::tuple(folder_of(file) == ".", job != nullptr && job->uses_cuda, program != nullptr, make != nullptr,
+                      !is_side_material(file), -static_cast<std::int64_t>(size));
+  }
+};
+
+MakeFolder with_workflow_use(const ProjectSurvey& project, const std::string& file) {
+  const auto folder = folder_of(file);
+  MakeFolder best{.file = file, .size = project.tree.code(file).size()};
+  for (const auto& job : project.jobs) {
+    MakeFolder use{.file = file, .size = best.size, .job = &job};
+    for (const auto& command : job.commands) {
+      if (use.program != nullptr) break;
+      const auto named_folder = first_capture(command.text, R"(\s-C\s*(\S+))");
+      if (path_within(command.folder, named_folder) != folder) continue;
+      if (command.runs("make") && !text_has(command.text, "clean")) use.make = &command;
+      if (use.make != nullptr && command.text.starts_with("./")) use.program = &command;
+    }
+    if (use.make != nullptr && use.merit() > best.merit()) best = use;
+  }
+  return best;
+}
+
+std::vector<MakeFolder> make_folders(const ProjectSurvey& project) {
+  constexpr std::size_t max_makefiles = 500;
+  std::vector<MakeFolder> folders;
+  for (const auto& file : project.tree.find("(^|/)(GNUmakefile|[mM]akefile)$")) {
+    if (folders.size() == max_makefiles) break;
+    const auto beside = [&](const char* name) { return project.tree.has(path_within(folder_of(file), name)); };
+    const bool is_generated = beside("CMakeCache.txt") || beside("config.status") || beside("Makefile.in");
+    if (!is_generated) folders.push_back(with_workflow_use(project, file));
+  }
+  std::ranges::stable_sort(folders, std::greater(), &MakeFolder::merit);
+  return folders;
+}
+
+bool makefile_uses_cuda(const std::string& code) {
+  return text_has(code, cuda_words) || make_framework_arguments(code);
+}
+
+/// Those that choose what is built, and not the compiler, the kind of GPU or debugging.
+void add_workflow_variables(const WorkflowCommand& make, BuildArguments& arguments) {
+  Strings taken;
+  for (const auto& word : split(make.text, " \t")) {
+    if (text_has(word, R"(^\w+=[\w.+-]+$)") &&
+        !text_has(word,
+                  R"((?i)^\w*(CUDA|GPU|HIP|SYCL|OMP|ARCH|SM|DEBUG|WARN|SANITIZ|TIDY|CCACHE|CC|CXX|FC|KOKKOS)\w*=)"))
+      taken.push_back(word);
+  }
+  if (taken.empty()) return;
+  append_all(arguments.words, taken);
+  arguments.preparation.guesses.push_back(
+      Guess{.choice = join(taken, " ") + ", as in a workflow.", .candidates = {make.cited()}});
+}
+
+/// AMReX names a program after its options, so the workflow's name for it does not fit a CUDA build.
+GuessedTests amrex_problem_tests(const MakeFolder& folder) {
+  if (folder.program == nullptr) return {};
+  const auto inputs = first_capture(folder.program->text, R"(^\S+\.ex((?: +[\w./=+-]+)+)$)");
+  if (inputs.empty()) return {};
+  GuessedTests tests;
+  tests.commands = {"cd " + path_word(folder_of(folder.file)), "./*.CUDA*.ex" + inputs};
+  Guess guess{.choice = "the test runs a workflow's problem to its end. Nothing checks its numbers yet."};
+  for (const auto& command : folder.job->commands) {
+    if (&command > folder.program && command.folder == folder.program->folder)
+      guess.candidates.push_back(command.cited());
+  }
+  tests.guesses = {guess};
+  return tests;
+}
+
+ProjectGuess guess_make_in(const MakeFolder& chosen, const std::string& code) {
+  const auto framework = make_framework_arguments(code);
+  auto arguments = framework ? *framework : make_target_arguments(code);
+  if (!framework) add_make_cuda_switch(code, arguments);
+  if (chosen.make != nullptr && (framework || chosen.job->uses_cuda)) add_workflow_variables(*chosen.make, arguments);
+
+  const auto folder = folder_of(chosen.file);
+  auto& make = arguments.words;
+  make.insert(make.begin(), folder == "." ? "make" : "make -C " + path_word(folder));
+  ProjectGuess guess{.style = "Make",
+                     .folder = folder,
+                     .evidence = makefile_uses_cuda(code) ? evidence_in(folder) : CudaEvidence::none,
+                     .framework = arguments.framework,
+                     .build = arguments.preparation};
+  if (!framework) guess.cuda_sources_first = make_cuda_sources_first(make);
+  guess.test =
+      guess.framework == amrex_name ? amrex_problem_tests(chosen) : make_tests(arguments, make_test_targets(code));
+  make.emplace_back(R"(-j"$ARCHGRID_JOBS")");
+  guess.build.commands.push_back(wrapped_command(make));
+  return guess;
+}
+
+}  // namespace
+
+std::optional<ProjectGuess> guess_make(const ProjectSurvey& project) {
+  const auto folders = make_folders(project);
+  if (folders.empty()) return std::nullopt;
+  for (std::size_t index = 0; index < std::min(folders.size(), max_makefiles_read); ++index) {
+    const auto code = read_makefile(project.tree, folders[index].file);
+    if (!makefile_uses_cuda(code)) continue;
+    auto guess = guess_make_in(folders[index], code);
+    Guess place{.choice = formatted("the Makefile to build is in {}.", guess.folder)};
+    for (const auto& other : folders) {
+      if (&other != &folders[index]) place.candidates.push_back(folder_of(other.file));
+    }
+    if (guess.folder != ".") guess.build.guesses.insert(guess.build.guesses.begin(), place);
+    return guess;
+  }
+  return guess_make_in(folders[0], read_makefile(project.tree, folders[0].file));
+}
+
+}  // namespace archgrid
