@@ -110,6 +110,8 @@ int init(const InitOptions& options) {
   if (options.try_cell || user_wants_trial(trial)) {
     if (!is_slow) return try_whole_cell(file);
     exit_code = try_first_object(file, starter);
+    if (exit_code == 0)
+      std::cout << "The trial ended at the first CUDA object. The rest of the build and the tests are untried.\n";
   }
   std::cout << formatted("Next: archgrid run{} --subset quick\n",
                          file.has_parent_path() ? " " + shell_word(file.string()) : "");

@@ -4,61 +4,17 @@
 
 #include "core/base/format.hpp"
 #include "core/starter/build_words.hpp"
+#include "core/starter/cmake_switches.hpp"
 #include "core/starter/frameworks.hpp"
 #include "core/starter/text_search.hpp"
 
 namespace archgrid {
 namespace {
 
-/// -DCOMPUTE_BACKEND=cuda for a setting that has CUDA among its values; empty for any other.
-std::string backend_argument(const CMakeSetting& setting) {
-  if (setting.is_boolean ||
-      !text_has(setting.name, "(?i)(^|_)(BACKEND|COMPUTE|GPU|DEVICE|ACCELERATOR|GPU_API|RUNTIME)$"))
-    return {};
-  const auto value = first_capture(setting.details, R"((?i)\b(cuda)\b)");
-  return value.empty() ? "" : formatted("-D{}={}", setting.name, value);
-}
-
-/// The project's own switches, whether it declares them or only tests them.
-Strings own_cuda_switches(const CMakeProject& cmake) {
-  Strings declared;
-  Strings arguments;
-  for (const auto& setting : cmake.settings) {
-    if (setting.is_boolean) declared.push_back(setting.name);
-    if (const auto backend = backend_argument(setting); !backend.empty()) append_distinct(arguments, backend);
-  }
-  auto names = cuda_switches_among(declared);
-  if (names.empty() && arguments.empty()) {
-    names = cuda_switches_among(distinct_captures(cmake.code, R"((?i)\bif\s*\(\s*(\w+)\s*\))"));
-    std::erase_if(names,
-                  [&](const auto& name) { return text_has(cmake.code, R"((?i:set)\s*\(\s*)" + name + R"(\s)"); });
-  }
-  for (const auto& name : names) {
-    if (!name.starts_with("Kokkos_")) arguments.push_back(formatted("-D{}=ON", name));
-  }
-  return arguments;
-}
-
-/// Also those in a variable for pip, such as CMAKE_ARGS.
-Strings workflow_cuda_switches(const ProjectSurvey& project) {
-  Strings names;
-  for (const auto& job : project.jobs) {
-    for (const auto& command : job.commands)
-      append_all(names, distinct_captures(command.text, R"(-D(\w+)=(?i:on|true|1)\b)"));
-  }
-  auto arguments = cuda_switches_among(names);
-  for (auto& argument : arguments) argument = formatted("-D{}=ON", argument);
-  return arguments;
-}
-
-void add_cuda_switch(const ProjectSurvey& project, const CMakeProject& cmake, BuildArguments& arguments) {
-  auto switches = own_cuda_switches(cmake);
-  const auto in_workflows = workflow_cuda_switches(project);
-  if (switches.empty() && arguments.framework.empty()) switches = in_workflows;
+void add_cuda_switch(const Strings& switches, BuildArguments& arguments) {
   if (switches.empty()) return;
-  std::ranges::stable_partition(switches, [&](const std::string& word) { return contains(in_workflows, word); });
   append_distinct(arguments.words, switches[0]);
-  Guess guess{.choice = switches[0] + " turns CUDA on.", .candidates = Strings(switches.begin() + 1, switches.end())};
+  Guess guess{.choice = switches[0] + " turns CUDA on.", .candidates = switches};
   std::erase_if(guess.candidates, [&](const std::string& word) { return contains(arguments.words, word); });
   if (!guess.candidates.empty()) arguments.preparation.guesses.push_back(guess);
 }
@@ -114,16 +70,32 @@ void add_workflow_options(const ProjectSurvey& project, const CMakeProject& cmak
             .candidates = citations_of(commands)});
 }
 
+void note_downloads(const CMakeProject& cmake, BuildArguments& arguments) {
+  const std::string guarded_download =
+      R"((?i)\bif\s*\(\s*(\w+)\s*\)\s*(?:(?:include|set|message)\s*\([^)]*\)\s*)*(?:ExternalProject_Add|FetchContent_Declare)\b)";
+  for (const auto& name : distinct_captures(cmake.code, guarded_download)) {
+    const auto* setting = cmake.setting(name);
+    const auto off = formatted("-D{}=OFF", name);
+    if (setting == nullptr || !means_on(setting->value) || is_test_switch(name) || contains(arguments.words, off))
+      continue;
+    arguments.preparation.notes.push_back(
+        formatted("{} downloads code. On a host without a network, add {}.", name, off));
+  }
+}
+
 }  // namespace
 
 BuildArguments cmake_cuda_arguments(const ProjectSurvey& project, const CMakeProject& cmake) {
-  const bool has_own_cuda = cmake.cuda_source_count > 0 && !own_cuda_switches(cmake).empty();
+  auto switches = own_cuda_switches(project, cmake);
+  const bool has_own_cuda = cmake.cuda_source_count > 0 && !switches.empty();
   auto arguments =
       cmake_framework_arguments(cmake, has_own_cuda ? FrameworkRole::optional : FrameworkRole::provides_cuda);
+  if (switches.empty() && arguments.framework.empty()) switches = workflow_cuda_switches(project);
   arguments.words.insert(arguments.words.begin(), R"(-DCMAKE_CUDA_ARCHITECTURES="$CUDAARCHS")");
-  add_cuda_switch(project, cmake, arguments);
+  add_cuda_switch(switches, arguments);
   add_target_variable(cmake, arguments);
   add_workflow_options(project, cmake, arguments);
+  note_downloads(cmake, arguments);
   return arguments;
 }
 

@@ -35,13 +35,30 @@ std::vector<CMakeSetting> settings_in(const std::string& code) {
   return settings;
 }
 
-CMakeProject read_cmake_project(const ProjectTree& tree, const std::string& folder) {
-  CMakeProject cmake{.folder = folder, .cuda_source_count = tree.find(R"(\.cu$)", folder).size()};
-  for (const auto& file : tree.find(R"((^|/)CMakeLists\.txt$|\.cmake$)", folder)) {
-    if (cmake.code.size() > max_cmake_code_bytes) break;
-    const bool is_borrowed_module = text_has(file, R"((^|/)Find\w+\.cmake$)");
-    if (!is_borrowed_module && is_side_material(file) == is_side_material(folder)) cmake.code += tree.code(file) + "\n";
+/// Each CMakeLists.txt and the modules that are included by name, which leaves out the settings of single machines.
+std::string read_cmake_code(const ProjectTree& tree, const std::string& folder) {
+  const auto modules = tree.find(R"(\.cmake$)", folder);
+  auto files = tree.find(R"((^|/)CMakeLists\.txt$)", folder);
+  std::erase_if(files, [&](const std::string& file) { return is_side_material(file) && !is_side_material(folder); });
+  std::string code;
+  for (std::size_t index = 0; index < files.size() && code.size() < max_cmake_code_bytes; ++index) {
+    const auto part = tree.code(files[index]);
+    code += part + "\n";
+    for (const auto& name :
+         distinct_captures(part, R"re((?i)\binclude\s*\(\s*"?(?:[^\s)]*/)?([\w.-]+?)(?:\.cmake)?["\s)])re")) {
+      const auto file_name = "/" + name + ".cmake";
+      for (const auto& module : modules) {
+        if (module.ends_with(file_name) || module == file_name.substr(1)) append_distinct(files, module);
+      }
+    }
   }
+  return code;
+}
+
+CMakeProject read_cmake_project(const ProjectTree& tree, const std::string& folder) {
+  CMakeProject cmake{.folder = folder,
+                     .code = read_cmake_code(tree, folder),
+                     .cuda_source_count = tree.find(R"(\.cu$)", folder).size()};
   cmake.settings = settings_in(cmake.code);
   cmake.uses_cuda = text_has(cmake.code, cuda_words) || text_has(cmake.code, "Kokkos::kokkos|AMReX::");
   return cmake;

@@ -94,7 +94,7 @@ GuessedTests amrex_problem_tests(const MakeFolder& folder) {
   return tests;
 }
 
-ProjectGuess guess_make_in(const MakeFolder& chosen, const std::string& code) {
+ProjectGuess guess_make_in(const ProjectSurvey& project, const MakeFolder& chosen, const std::string& code) {
   const auto framework = make_framework_arguments(code);
   auto arguments = framework ? *framework : make_target_arguments(code);
   if (!framework) add_make_cuda_switch(code, arguments);
@@ -108,6 +108,10 @@ ProjectGuess guess_make_in(const MakeFolder& chosen, const std::string& code) {
                      .evidence = makefile_uses_cuda(code) ? evidence_in(folder) : CudaEvidence::none,
                      .framework = arguments.framework,
                      .build = arguments.preparation};
+  const bool is_built_with_cuda =
+      chosen.make != nullptr && text_has(chosen.make->text, R"((?i)\b\w*(CUDA|GPU)=(TRUE|1|yes|on)\b)");
+  if (is_built_with_cuda && cuda_commands(project.jobs, "cmake|configure").empty())
+    guess.evidence = CudaEvidence::in_a_workflow;
   if (!framework) guess.cuda_sources_first = make_cuda_sources_first(make);
   guess.test =
       guess.framework == amrex_name ? amrex_problem_tests(chosen) : make_tests(arguments, make_test_targets(code));
@@ -124,7 +128,7 @@ std::optional<ProjectGuess> guess_make(const ProjectSurvey& project) {
   for (std::size_t index = 0; index < std::min(folders.size(), max_makefiles_read); ++index) {
     const auto code = read_makefile(project.tree, folders[index].file);
     if (!makefile_uses_cuda(code)) continue;
-    auto guess = guess_make_in(folders[index], code);
+    auto guess = guess_make_in(project, folders[index], code);
     Guess place{.choice = formatted("the Makefile to build is in {}.", guess.folder)};
     for (const auto& other : folders) {
       if (&other != &folders[index]) place.candidates.push_back(folder_of(other.file));
@@ -132,7 +136,7 @@ std::optional<ProjectGuess> guess_make(const ProjectSurvey& project) {
     if (guess.folder != ".") guess.build.guesses.insert(guess.build.guesses.begin(), place);
     return guess;
   }
-  return guess_make_in(folders[0], read_makefile(project.tree, folders[0].file));
+  return guess_make_in(project, folders[0], read_makefile(project.tree, folders[0].file));
 }
 
 }  // namespace archgrid

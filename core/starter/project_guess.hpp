@@ -35,7 +35,7 @@ struct BuildArguments {
 };
 
 /// How sure it is that a build compiles CUDA code, from the least.
-enum class CudaEvidence : std::uint8_t { none, through_another_build, in_a_subfolder, at_the_top };
+enum class CudaEvidence : std::uint8_t { none, through_another_build, in_a_subfolder, at_the_top, in_a_workflow };
 
 /// How a project seems to be built and tested.
 struct ProjectGuess {

@@ -41,7 +41,8 @@ std::optional<OptionalKey> compiler_key(const ProjectSurvey& project) {
   // Older ones than this are on no supported host, so a check for them decides nothing.
   constexpr std::int64_t oldest_gcc_worth_naming = 9;
   auto compilers = of_cuda_jobs(project, &WorkflowJob::compilers);
-  std::string reason = "The workflows build CUDA with this host compiler.";
+  std::ranges::stable_partition(compilers, [](const std::string& name) { return name.starts_with("gcc"); });
+  std::string reason = "A workflow with CUDA names this compiler.";
   if (const auto needed = gcc_that_cmake_needs(project.tree); needed >= oldest_gcc_worth_naming) {
     const auto name = formatted("gcc-{}", needed);
     std::erase(compilers, name);

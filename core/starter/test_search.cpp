@@ -37,7 +37,9 @@ std::vector<PytestFolder> pytest_folders(const ProjectTree& tree) {
 GuessedTests ctest_tests(const ProjectSurvey& project, const CMakeProject& cmake) {
   const auto commands = cuda_commands(project.jobs, "ctest");
   const auto labels = distinct_captures(cmake.code, R"(\bLABELS\s+"?(?:\w+[; ])*((?i:gpu|cuda))\b)");
-  auto label = commands.empty() ? "" : first_capture(commands[0].text, R"(\s-L\s*["']?(\w[\w|-]*)["']?(?:\s|$))");
+  auto label = commands.empty() ? ""
+                                : first_capture(commands[0].text,
+                                                R"(\s-L\s*["']?([\w|-]*(?i:gpu|cuda|device)[\w|-]*)["']?(?:\s|$))");
   if (label.empty() && !labels.empty()) label = labels[0];
 
   GuessedTests tests;

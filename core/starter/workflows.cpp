@@ -89,7 +89,8 @@ WorkflowJob read_job(const ProjectTree& tree, const std::string& file, const Nod
   job.toolkits = distinct_captures(
       settings, R"((?i)(?:cuda|nvcc|ctk)(?:[-_]?(?:toolkit|ver|version)|\.sh)*["':=@ -]*(1\d[.-]\d)(?:\D|$))");
   for (auto& toolkit : job.toolkits) std::ranges::replace(toolkit, '-', '.');
-  for (const auto& row : capture_rows(settings, R"(\b(gcc|g\+\+|clang)(?:\+\+)?(?:-|(?:[-_]version)?: )(\d\d?)\b)"))
+  for (const auto& row :
+       capture_rows(settings, R"(\b(gcc|g\+\+|clang)(?:\+\+)?(?:-|(?:[-_]version)?: )([89]|[12]\d)\b)"))
     append_distinct(job.compilers, (row[0] == "clang" ? "clang-" : "gcc-") + row[1]);
   return job;
 }
@@ -114,7 +115,9 @@ std::vector<WorkflowJob> read_workflows(const ProjectTree& tree) {
       jobs.push_back(read_job(tree, file, *workflow, job));
     }
   }
-  std::ranges::stable_partition(jobs, &WorkflowJob::uses_cuda);
+  std::ranges::stable_sort(jobs, {}, [](const WorkflowJob& job) {
+    return std::pair(!job.uses_cuda, text_has(job.file, "(?i)nightly|weekly|extended|release|publish|wheel|bench"));
+  });
   return jobs;
 }
 
@@ -122,7 +125,9 @@ std::vector<WorkflowCommand> cuda_commands(const std::vector<WorkflowJob>& jobs,
   std::vector<WorkflowCommand> found;
   for (const auto& job : jobs) {
     for (const auto& command : job.commands) {
-      if (job.uses_cuda && command.runs(program)) found.push_back(command);
+      if (!job.uses_cuda || !command.runs(program)) continue;
+      const bool is_for_other_gpus = text_has(command.text, R"((?i)(\b|_)(hip|hipcc|rocm|sycl)(\b|_))");
+      if (!is_for_other_gpus || text_has(command.text, "(?i)cuda")) found.push_back(command);
     }
   }
   return found;

@@ -29,7 +29,8 @@ struct WorkflowJob {
   Strings compilers;  // such as "gcc-13"
 };
 
-/// The Linux jobs of the project's GitHub workflows, those that use CUDA first. Unreadable files are left out.
+/// The Linux jobs of the project's GitHub workflows, without those of unreadable files. Those that use CUDA come
+/// first, and among them the everyday ones.
 std::vector<WorkflowJob> read_workflows(const ProjectTree& tree);
 
 /// The commands of jobs with CUDA that run a program.

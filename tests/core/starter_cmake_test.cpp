@@ -11,6 +11,8 @@ TEST_F(StarterCMakeTest, TurnsOnCudaAndTheTestsAndNothingElse) {
   add("CMakeLists.txt",
       "\xEF\xBB\xBFoption(USE_CUDA \"CUDA (NVIDIA)\" OFF)\r\n# option(WITH_CUDA \"\" OFF)\r\n"
       "option(USE_CUDA_GRAPHS \"\" OFF)\r\noption(DISABLE_CUDA \"\")\r\noption(ENABLE_SLOW_TESTS \"\" OFF)\r\n");
+  add("src/CMakeLists.txt", "include(${PROJECT_SOURCE_DIR}/cmake/deep/options.cmake)");
+  add("cmake/machines/cluster.cmake", "option(WITH_CUDA \"\" OFF)");
   add("cmake/deep/options.cmake", "solver_option(SOLVER_BUILD_TESTS OFF \"Tests\")");
   EXPECT_THAT(build(), AllOf(HasSubstr("-DUSE_CUDA=ON"), HasSubstr("-DSOLVER_BUILD_TESTS=ON")));
   for (const auto* other : {"WITH_CUDA", "GRAPHS", "DISABLE", "SLOW"}) EXPECT_THAT(file(), Not(HasSubstr(other)));
@@ -59,6 +61,20 @@ TEST_F(StarterCMakeTest, TakesWhatTheCudaWorkflowTurnsOffAndItsLabel) {
   EXPECT_THAT(build(), AllOf(HasSubstr("-DPYTHON=OFF"), Not(HasSubstr("MPI")), Not(HasSubstr("EXTRA"))));
   EXPECT_THAT(test(), HasSubstr("-L device"));
   EXPECT_THAT(file(), HasSubstr("#   or: cmake -DUSE_CUDA=ON -DPYTHON=OFF -DEXTRA=ON  (b-gpu.yml)\n"));
+}
+
+TEST_F(StarterCMakeTest, AWorkflowNamesTheBackendThatMakesKokkosNeedless) {
+  add("CMakeLists.txt",
+      "set(SOLVER_BACKEND cpu CACHE STRING \"Backend\")\ntarget_link_libraries(other Kokkos::kokkos)");
+  add("kernel.cu");
+  add_job("gpu.yml", "runs-on: gpu\nsteps: [run: cmake -DSOLVER_BACKEND=fast_gpu && ctest -L slow]");
+  EXPECT_THAT(build(), AllOf(HasSubstr("-DSOLVER_BACKEND=fast_gpu"), Not(HasSubstr("Kokkos"))));
+}
+
+TEST_F(StarterCMakeTest, PointsToAnOptionThatDownloads) {
+  add("CMakeLists.txt",
+      "option(OWN_BLAS \"\" ON)\nif(OWN_BLAS)\n  include(ExternalProject)\n  ExternalProject_Add(blas)\nendif()");
+  EXPECT_THAT(file(), HasSubstr("# OWN_BLAS downloads code. On a host without a network, add -DOWN_BLAS=OFF.\n"));
 }
 
 TEST_F(StarterCMakeTest, KokkosGetsTheNameOfEachTarget) {

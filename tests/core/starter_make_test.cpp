@@ -1,3 +1,4 @@
+#include "process/process.hpp"
 #include "tests/core/starter_fixture.hpp"
 
 namespace archgrid::test {
@@ -33,6 +34,14 @@ TEST_F(StarterMakeTest, OfManyAmrexProblemsTakesOneThatAWorkflowRuns) {
   EXPECT_THAT(file(), HasSubstr("is in problems/wave.\n#   or: problems/flame\n#   or: problems/blast\n"));
 }
 
+TEST_F(StarterMakeTest, AMakefileThatAWorkflowBuildsWithCudaBeatsCMake) {
+  add("CMakeLists.txt", "project(solver CUDA)");
+  add("unit/Makefile", "USE_CUDA = FALSE\n");
+  EXPECT_THAT(build(), HasSubstr("cmake"));
+  add_job("gpu.yml", "steps: [run: cd unit; make USE_CUDA=TRUE]");
+  EXPECT_THAT(build(), HasSubstr("make -C unit USE_CUDA=TRUE"));
+}
+
 TEST_F(StarterMakeTest, ConfigureGetsTheNewestGenerationAndMakeTheTarget) {
   add("configure.ac", R"(AC_ARG_WITH([cuda], [], [want_cuda="$withval"])
     AM_CONDITIONAL([OLD], [test x"$want_cuda" = xcuda9])
@@ -50,6 +59,16 @@ TEST_F(StarterMakeTest, ConfiguresHelpSaysWhatItsOptionsTake) {
   configure_help = "  --with-cuda=DIR   the toolkit\n  --with-gpu-arch=ARG   such as sm_70\n";
   EXPECT_THAT(build(), HasSubstr(R"(./configure --with-cuda="$CUDA_HOME" --with-gpu-arch="sm_$ARCHGRID_ARCH")"));
   EXPECT_THAT(build(), Not(HasSubstr("NVCC_APPEND_FLAGS")));
+}
+
+TEST_F(StarterMakeTest, ConfigureLearnsWhereMpiIs) {
+  add("configure", "#!/bin/sh\necho \"$@\"\n");
+  fs::permissions(folder.path() / "configure", fs::perms::owner_all);
+  configure_help = "  --with-mpi   in parallel\n  MPI_INC   where mpi.h is\n";
+  const auto script = "make() { true; }; mpicc() { echo gcc -I/mpi-I/include -I/more -lmpi; }\n" + build();
+  EXPECT_EQ(capture_process({.argv = {"bash", "-c", script}, .directory = folder.path()}).output,
+            "MPI_INC=/mpi-I/include\n");
+  EXPECT_THAT(file(), HasSubstr("#   or: --without-mpi\n"));
 }
 
 TEST_F(StarterMakeTest, AutomakesCheckCountsOnlyWithTests) {
