@@ -74,9 +74,20 @@ int try_whole_cell(const fs::path& file) {
   return run_locally(options, options.matrix.load());
 }
 
+void print_first_object(const Run& run) {
+  for (const auto& cell : run.cells) {
+    for (const auto& binary : cell.outcome.evidence.binaries) {
+      std::cout << formatted(
+          "The first CUDA object has code for {}. The rest of the build and the tests are untried.\n",
+          join(binary.targets, ", "));
+    }
+  }
+}
+
 int try_first_object(const fs::path& file, const Starter& starter) {
   LocalRunOptions options;
   options.matrix.file = file;
+  options.follow.on_printed = print_first_object;
   return run_locally(options, parse_matrix(first_object_matrix(starter), file));
 }
 
@@ -110,8 +121,6 @@ int init(const InitOptions& options) {
   if (options.try_cell || user_wants_trial(trial)) {
     if (!is_slow) return try_whole_cell(file);
     exit_code = try_first_object(file, starter);
-    if (exit_code == 0)
-      std::cout << "The trial ended at the first CUDA object. The rest of the build and the tests are untried.\n";
   }
   std::cout << formatted("Next: archgrid run{} --subset quick\n",
                          file.has_parent_path() ? " " + shell_word(file.string()) : "");

@@ -11,6 +11,7 @@ namespace archgrid {
 namespace {
 
 constexpr std::size_t max_preset_files = 20;
+constexpr std::size_t max_presets = 1000;
 
 std::vector<Node> configure_presets_in(const ProjectTree& tree, const std::string& folder) {
   std::vector<Node> presets;
@@ -22,6 +23,7 @@ std::vector<Node> configure_presets_in(const ProjectTree& tree, const std::strin
     for (const auto& included : entry_or_nothing(*document, "include").children)
       append_distinct(files, path_within(folder_of(files[index]), included.content));
   }
+  if (presets.size() > max_presets) presets.resize(max_presets);
   return presets;
 }
 

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <functional>
 
 #include "core/base/format.hpp"
 #include "core/starter/build_styles.hpp"
 #include "core/starter/build_words.hpp"
 #include "core/starter/frameworks.hpp"
+#include "core/starter/make_folders.hpp"
 #include "core/starter/makefile.hpp"
 #include "core/starter/test_search.hpp"
 #include "core/starter/text_search.hpp"
@@ -13,51 +13,6 @@ namespace archgrid {
 namespace {
 
 constexpr std::size_t max_makefiles_read = 12;
-
-/// A Makefile, and what the workflows do in its folder.
-struct MakeFolder {
-  std::string file;
-  std::size_t size = 0;
-  const WorkflowJob* job = nullptr;
-  const WorkflowCommand* make = nullptr;
-  const WorkflowCommand* program = nullptr;  // which that job then runs
-
-  /// What the workflows build with CUDA, or build and run, is known to work. The shortest Makefile needs the least.
-  auto merit() const {
-    return std::tuple(folder_of(file) == ".", job != nullptr && job->uses_cuda, program != nullptr, make != nullptr,
-                      !is_side_material(file), -static_cast<std::int64_t>(size));
-  }
-};
-
-MakeFolder with_workflow_use(const ProjectSurvey& project, const std::string& file) {
-  const auto folder = folder_of(file);
-  MakeFolder best{.file = file, .size = project.tree.code(file).size()};
-  for (const auto& job : project.jobs) {
-    MakeFolder use{.file = file, .size = best.size, .job = &job};
-    for (const auto& command : job.commands) {
-      if (use.program != nullptr) break;
-      const auto named_folder = first_capture(command.text, R"(\s-C\s*(\S+))");
-      if (path_within(command.folder, named_folder) != folder) continue;
-      if (command.runs("make") && !text_has(command.text, "clean")) use.make = &command;
-      if (use.make != nullptr && command.text.starts_with("./")) use.program = &command;
-    }
-    if (use.make != nullptr && use.merit() > best.merit()) best = use;
-  }
-  return best;
-}
-
-std::vector<MakeFolder> make_folders(const ProjectSurvey& project) {
-  constexpr std::size_t max_makefiles = 500;
-  std::vector<MakeFolder> folders;
-  for (const auto& file : project.tree.find("(^|/)(GNUmakefile|[mM]akefile)$")) {
-    if (folders.size() == max_makefiles) break;
-    const auto beside = [&](const char* name) { return project.tree.has(path_within(folder_of(file), name)); };
-    const bool is_generated = beside("CMakeCache.txt") || beside("config.status") || beside("Makefile.in");
-    if (!is_generated) folders.push_back(with_workflow_use(project, file));
-  }
-  std::ranges::stable_sort(folders, std::greater(), &MakeFolder::merit);
-  return folders;
-}
 
 bool makefile_uses_cuda(const std::string& code) {
   return text_has(code, cuda_words) || make_framework_arguments(code);

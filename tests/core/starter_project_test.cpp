@@ -32,7 +32,9 @@ TEST_F(StarterProjectTest, FilesThatCannotBeReadAreSkipped) {
 
 TEST_F(StarterProjectTest, TheProjectsTextStaysText) {
   add("it's $(here) #1/CMakeLists.txt", "project(solver CUDA)\nenable_testing()");
-  add_job("ci.yml", R"(steps: [run: "cmake -DCUDA=${{ matrix.on }} \e[2J\Ntimeout: 1s\rtimeout: 1s", run: "ctest -L $(id)"])");
+  add_job(
+      "ci.yml",
+      R"yaml(steps: [run: "cmake -DCUDA=${{ matrix.on }} \e[2J\u0085timeout: 1s\rtimeout: 1s", run: "ctest -L $(id)"])yaml");
   EXPECT_THAT(build(), HasSubstr(R"(cmake -S 'it'\''s $(here) #1' -B)"));
   EXPECT_THAT(build() + test(), AllOf(Not(HasSubstr("${{")), Not(HasSubstr("$(id)"))));
   EXPECT_THAT(file(), HasSubstr("#   or: cmake -DCUDA=${{ matrix.on }}"));

@@ -165,7 +165,7 @@ TEST_F(OwnProjectTest, TheTrialOfALargeProjectEndsAtItsFirstKernel) {
   };
   const auto right = try_with("-arch=sm_$(CUDA_ARCH)");
   EXPECT_EQ(right.outcome.code, 0) << right.output;
-  EXPECT_THAT(right.output, AllOf(HasSubstr("up to the first CUDA object"), HasSubstr("built")));
+  EXPECT_THAT(right.output, AllOf(HasSubstr("object has code for sm_90"), HasSubstr("built")));
   const auto wrong = try_with("-gencode=arch=compute_75,code=sm_75");
   EXPECT_EQ(wrong.outcome.code, 1);
   EXPECT_THAT(wrong.output, HasSubstr("wrong-binary"));
