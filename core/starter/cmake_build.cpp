@@ -77,6 +77,9 @@ ProjectGuess guess_cmake(const ProjectSurvey& project, const CMakeProject& cmake
         Guess{.choice = formatted("the CMake project is in {}.", cmake.folder), .candidates = cmake.other_folders});
   }
 
+  if (text_has(cmake.code, R"(\bCMAKE_CUDA_STANDARD\s+20\b)"))
+    guess.build.notes.emplace_back("C++20 in CUDA files needs CMake 3.25.2 or newer.");
+
   Strings configure{formatted("cmake -S {} -B build/archgrid", path_word(cmake.folder))};
   const auto preset = choose_preset(project, cmake, guess.build);
   append_all(configure, preset.empty() ? Strings{"-DCMAKE_BUILD_TYPE=Release"} : preset);

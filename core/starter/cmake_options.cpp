@@ -25,10 +25,13 @@ Strings own_target_variables(const CMakeProject& cmake) {
   for (const auto& setting : cmake.settings) {
     if (!setting.is_boolean) append_distinct(names, setting.name);
   }
-  for (const auto& name : distinct_captures(cmake.code, R"((?i)\bif\s*\(\s*(?:NOT\s+)?(?:DEFINED\s+)?(\w+)\s*\))"))
-    append_distinct(names, name);
-  std::erase_if(names,
-                [](const std::string& name) { return !is_target_variable(name) || text_has(name, "(?i)^Kokkos_"); });
+  std::erase_if(names, [](const std::string& name) { return !is_target_variable(name); });
+  for (const auto& name : distinct_captures(cmake.code, R"((?i)\bif\s*\(\s*(?:NOT\s+)?(?:DEFINED\s+)?(\w+)\s*\))")) {
+    if (!is_target_variable(name)) continue;
+    const auto first_user = first_capture(cmake.code, R"((\w+)\s*\((?:[^()]*\s)?)" + name + R"([\s)])");
+    if (text_has(first_user, "(?i)^(else)?if$")) append_distinct(names, name);
+  }
+  std::erase_if(names, [](const std::string& name) { return text_has(name, "(?i)^Kokkos_"); });
   return names;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/base/format.hpp"
 #include "core/starter/build_words.hpp"
 #include "core/starter/text_search.hpp"
 
@@ -11,17 +12,26 @@ namespace {
 
 constexpr std::size_t max_cmake_code_bytes = 8 << 20;
 constexpr std::size_t max_cmake_projects = 50;
+constexpr const char* quoted_in_cmake = R"re("(?:[^"\\]|\\(?s:.))*")re";
 
-/// Projects wrap option() in macros, whose names end the same and whose default may come before the help.
-std::vector<CMakeSetting> settings_in(const std::string& code) {
-  const std::string quoted = R"re("(?:[^"\\]|\\(?s:.))*")re";
-  std::vector<CMakeSetting> settings;
-  for (const auto& row : capture_rows(code, R"((?i)\b\w*option\s*\(\s*(\w+)\s+((?:)" + quoted + R"(|[^")])*)\))")) {
-    const auto words = split(with_replaced(row[1], quoted, " "), " \t\n");
-    settings.push_back(CMakeSetting{.name = row[0], .value = words.empty() ? "OFF" : words[0], .details = row[1]});
+/// Projects wrap option() in macros, whose names end the same. Those may put a group before the name, and the default
+/// before the help.
+std::vector<CMakeSetting> options_in(const std::string& code) {
+  std::vector<CMakeSetting> options;
+  const auto option = formatted(R"((?i)\b\w*option\s*\(\s*(\w+\s(?:{}|[^")])*)\))", quoted_in_cmake);
+  for (const auto& row : capture_rows(code, option)) {
+    auto words = split(with_replaced(row[0], quoted_in_cmake, " "), " \t\n");
+    if (text_has(row[0], R"(^[A-Za-z]+\s+\w+_\w+\s+")")) words.erase(words.begin());
+    options.push_back(CMakeSetting{.name = words[0], .value = words.size() > 1 ? words[1] : "OFF"});
   }
+  return options;
+}
+
+/// What the project sets with FORCE is not the user's to choose.
+std::vector<CMakeSetting> settings_in(const std::string& code) {
+  auto settings = options_in(code);
   const auto cached =
-      R"((?i)\bset\s*\(\s*(\w+)\s+()" + quoted + R"(|[^\s")]+)\s+CACHE\s+(BOOL|STRING)\s+()" + quoted + ")";
+      formatted(R"((?i)\bset\s*\(\s*(\w+)\s+({0}|[^\s")]+)\s+CACHE\s+(BOOL|STRING)\s+({0})\s*\))", quoted_in_cmake);
   for (const auto& row : capture_rows(code, cached)) {
     settings.push_back(CMakeSetting{.name = row[0],
                                     .value = with_replaced(row[1], "\"", ""),

@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::size_t max_sources_of_quick_build = 20;
 
+/// An error in a source ends the trial. Any other failure may come from compiling out of turn, so the build goes on.
+std::string out_of_turn(const std::string& script) {
+  return formatted(R"sh(({}) 2>&1 | tee archgrid-trial/log || true
+if grep -qE 'detected in the compilation of|^Segmentation fault' archgrid-trial/log; then exit 1; fi)sh",
+                   script);
+}
+
 /// Only a file with a kernel calls __cudaRegisterFunction. What configure steps compile does not count, nor does a file
 /// that is still being written. A build may also link without leaving objects. The step's supervisor ends the build.
 constexpr const char* wait_for_first_object = R"sh(build=$!
@@ -39,7 +46,7 @@ bool is_slow_to_build(const ProjectTree& tree, const ProjectGuess& guess) {
 std::string first_object_matrix(const Starter& starter) {
   auto build = starter.guess.build.commands;
   if (!starter.guess.cuda_sources_first.empty())
-    build.insert(build.end() - 1, formatted("({}) || true", starter.guess.cuda_sources_first));
+    build.insert(build.end() - 1, out_of_turn(starter.guess.cuda_sources_first));
   Strings script{"mkdir -p archgrid-trial", "touch archgrid-trial/start", "("};
   append_all(script, build);
   append_all(script, {") &", wait_for_first_object});

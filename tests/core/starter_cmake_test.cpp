@@ -28,6 +28,16 @@ TEST_F(StarterCMakeTest, ChoosesCudaAmongBackendsAndSpellsTheTargetAsTheProjectD
                                 "#   or: SOLVER_CUDA_ARCHS\n"));
 }
 
+TEST_F(StarterCMakeTest, LeavesAloneWhatTheProjectSetsForItself) {
+  add("CMakeLists.txt", R"(set(ENABLE_CUDA ${SOLVER_ENABLE_CUDA} CACHE BOOL "For a library" FORCE)
+    solver_option(GPU SOLVER_ENABLE_CUDA "Use CUDA" OFF)
+    string(STRIP "${detected}" CUDA_ARCHS)
+    if(CUDA_ARCHS)
+    endif())");
+  EXPECT_THAT(build(), HasSubstr("-DSOLVER_ENABLE_CUDA=ON"));
+  EXPECT_THAT(file(), AllOf(Not(HasSubstr("-DENABLE_CUDA")), Not(HasSubstr("-DCUDA_ARCHS"))));
+}
+
 TEST_F(StarterCMakeTest, APresetLosesItsTargetAndCompilers) {
   add("CMakeLists.txt", R"(option(USE_CUDA "" OFF))");
   add("CMakePresets.json", R"({"include": ["cmake/base.json"], "configurePresets": [

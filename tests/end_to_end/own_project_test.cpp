@@ -182,6 +182,9 @@ TEST_F(OwnProjectTest, TheTrialOfALargeCMakeProjectCompilesTheKernelsFirst) {
   const auto trial = archgrid({"init", project, "--try"});
   EXPECT_EQ(trial.outcome.code, 0) << trial.output;
   EXPECT_THAT(trial.output, HasSubstr("built"));
+  write_file(project / "a.cu", "__global__ void broken() { undeclared(); }");
+  EXPECT_THAT(archgrid({"init", project, "--force", "--try"}).output,
+              AllOf(HasSubstr("build-failed"), HasSubstr("undeclared")));
 }
 
 TEST_F(OwnProjectTest, InitNeitherGuessesBlindlyNorOverwrites) {
