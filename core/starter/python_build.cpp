@@ -2,6 +2,7 @@
 #include "core/starter/build_styles.hpp"
 #include "core/starter/build_words.hpp"
 #include "core/starter/cmake_options.hpp"
+#include "core/starter/python_package.hpp"
 #include "core/starter/test_search.hpp"
 #include "core/starter/text_search.hpp"
 
@@ -10,29 +11,6 @@ namespace {
 
 constexpr const char* export_torch_arch =
     R"sh(export TORCH_CUDA_ARCH_LIST="$(sed -E 's/[0-9][af]?$/.&+PTX/' <<<"$ARCHGRID_ARCH")")sh";
-
-/// The flag alone would miss the packages of an environment that python3 is in.
-constexpr const char* make_venv = R"sh(python3 -m venv --system-site-packages build/venv
-python3 -c 'import site; print(*site.getsitepackages(), sep="\n")' >"$(echo build/venv/lib/*/site-packages)/outer.pth")sh";
-
-struct PythonFiles {
-  std::string setup;      // setup.py
-  std::string pyproject;  // pyproject.toml
-
-  /// The variables of the environment that setup.py reads, each with its default if that is plain text.
-  std::vector<Strings> environment() const {
-    return capture_rows(setup,
-                        R"re((?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?:\s*,\s*["']([^"'\n]*))?)re");
-  }
-
-  bool uses_scikit_build() const { return text_has(setup + pyproject, "skbuild|scikit[-_]build"); }
-
-  /// The variable through which the package's build takes arguments for CMake; empty if there is none.
-  std::string cmake_arguments_variable() const {
-    if (uses_scikit_build()) return text_has(pyproject, R"((?m)^(wheel\.)?cmake\s*=\s*false)") ? "" : "CMAKE_ARGS";
-    return first_capture(setup, R"(["'](\w*CMAKE(?:_CONFIGURE)?_(?:ARGS|FLAGS|OPTIONS))["'])");
-  }
-};
 
 /// Adds the switch and the target that setup.py reads from its environment. Returns whether it reads a target.
 bool export_setup_variables(const PythonFiles& files, GuessedScript& build) {
@@ -59,9 +37,9 @@ void pass_to_cmake(const ProjectSurvey& project, const CMakeProject& cmake, cons
   const auto cuda = cmake_cuda_arguments(project, cmake);
   guess.framework = files.uses_scikit_build() ? "scikit-build" : cuda.framework;
   guess.build = cuda.preparation;
-  Strings array{"cmake_arguments=("};
-  append_all(array, cuda.words);
-  array.emplace_back(")");
+  auto array = cuda.words;
+  array.front().insert(0, "cmake_arguments=(");
+  array.back() += ")";
   append_all(
       guess.build.commands,
       {wrapped_command(array), formatted(R"(export {}="${{cmake_arguments[*]}}")", files.cmake_arguments_variable()),
@@ -69,38 +47,12 @@ void pass_to_cmake(const ProjectSurvey& project, const CMakeProject& cmake, cons
   if (files.uses_scikit_build()) guess.build.commands.emplace_back("export SKBUILD_BUILD_DIR=build/archgrid");
 }
 
-/// pip leaves alone those that python3 has. PyTorch is left out, since one from an index may not match the toolkit.
-Strings build_requirements(const PythonFiles& files) {
-  const auto list = first_capture(files.pyproject, R"re((?m)^requires\s*=\s*\[((?:"[^"]*"|'[^']*'|#.*|[^\]"'#])*))re");
-  Strings words;
-  for (const auto& row : capture_rows(list, R"re(#.*|"([ !#-~]*)"|'([ -&(-~]*)')re")) {
-    const auto requirement = row[0] + row[1];
-    if (text_has(requirement, R"(^\w)") && !text_has(requirement, R"(^torch\b)"))
-      words.push_back(shell_word(requirement));
-  }
-  if (text_has(files.setup, R"((?m)^(from|import) wheel\b)")) append_distinct(words, "wheel");
-  return words;
-}
-
-void add_wheel_commands(const PythonFiles& files, GuessedScript& build) {
-  build.notes.emplace_back(
-      "The wheel is built with the packages that python3 already has, so that it matches their CUDA.");
-  build.commands.emplace_back(make_venv);
-  if (auto install = build_requirements(files); !install.empty()) {
-    install.insert(install.begin(), "build/venv/bin/python -m pip install");
-    append_all(build.commands, {wrapped_command(install), R"(export PATH="$PWD/build/venv/bin:$PATH")"});
-  }
-  append_all(build.commands,
-             {"build/venv/bin/python -m pip wheel --verbose --no-deps --no-build-isolation --wheel-dir build/wheels .",
-              "build/venv/bin/python -m pip install --no-deps --force-reinstall build/wheels/*.whl"});
-}
-
 }  // namespace
 
 std::optional<ProjectGuess> guess_python(const ProjectSurvey& project, const std::optional<CMakeProject>& cmake) {
   const PythonFiles files{project.tree.code("setup.py"), project.tree.code("pyproject.toml")};
   // A pyproject.toml that only configures tools builds nothing.
-  if (!project.tree.has("setup.py") && !text_has(files.pyproject, R"((?m)^\[build-system\])")) return std::nullopt;
+  if (!project.tree.has("setup.py") && !files.declares_build_system()) return std::nullopt;
   ProjectGuess guess{
       .style = "Python", .test = pytest_tests(project, PythonPackage::in_the_venv), .binaries = "build/wheels/*.whl"};
   const bool has_cuda_in_cmake = cmake && cmake->uses_cuda;

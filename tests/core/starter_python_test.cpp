@@ -32,6 +32,12 @@ TEST_F(StarterPythonTest, ScikitBuildMakesAWheelUnlessCMakeHasTheTests) {
   EXPECT_THAT(file(), AllOf(HasSubstr("ctest --test-dir"), HasSubstr("#   or: pytest python/tests\n")));
 }
 
+TEST_F(StarterPythonTest, WithoutPyTorchPipGetsTheDeclaredRequirements) {
+  add("pyproject.toml", "[build-system]\nrequires = ['scikit-build-core']\n");
+  add("CMakeLists.txt", "project(solver CUDA)");
+  EXPECT_THAT(build(), AllOf(HasSubstr("pip wheel"), Not(HasSubstr("--no-build-isolation"))));
+}
+
 TEST_F(StarterPythonTest, APyTorchExtensionIsForcedToBuildWithoutACard) {
   add("setup.py", "os.getenv('FORCE_ONLY_CUDA')\nos.environ.get(\"FORCE_CUDA\", '0')\nCUDAExtension()");
   add("CMakeLists.txt", R"(option(WITH_CUDA "" OFF))");
