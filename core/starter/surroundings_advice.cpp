@@ -70,7 +70,7 @@ std::optional<OptionalKey> setup_key(const ProjectTree& tree) {
   Strings scripts;
   Strings reasons;
   if (tree.has("pixi.toml") || text_has(tree.code("pyproject.toml"), R"((?m)^\[tool\.pixi\b)")) {
-    scripts.emplace_back(R"sh(eval "$(pixi shell-hook)")sh");
+    scripts.emplace_back(R"sh(hook=$(pixi shell-hook); eval "$hook")sh");
     reasons.emplace_back("The project has a pixi environment.");
   }
   for (const auto& file : tree.find(R"(^((conda|ci|envs?|environments)/)*[\w.-]*env(ironment)?[\w.-]*\.ya?ml$)")) {

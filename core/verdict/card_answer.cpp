@@ -10,7 +10,7 @@
 #include "core/cuda/driver_need.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/verdict/rehearsal_text.hpp"
-#include "core/verdict/guilty_axis.hpp"
+
 
 namespace archgrid {
 
@@ -147,11 +147,9 @@ class CellReader {
 };
 
 /// A failure that never reached the card, and has no known cause, tells as much of its host as of the card.
-void doubt_failure_of_host(const Cell& cell, const std::vector<Cell>& cells, CardFinding& finding) {
-  const auto& outcome = cell.outcome;
-  if (cell.state() != CellState::failed || finding.basis != Basis::tested || outcome.gpu_work.witnessed || outcome.cause ||
-      cell.tests.passed > 0 || !may_be_hosts_failure(cell, cells))
-    return;
+void doubt_failure_of_host(const Cell& cell, const std::set<std::string>& hosts_with_a_pass, CardFinding& finding) {
+  const bool is_unexplained = cell.state() == CellState::failed && !cell.outcome.gpu_work.witnessed && !cell.outcome.cause && cell.tests.passed == 0;
+  if (!is_unexplained || hosts_with_a_pass.empty() || hosts_with_a_pass.contains(cell.host)) return;
   finding.answer = Answer::unknown;
   finding.basis = Basis::unknown;
   finding.reason += " No test has passed on that host, and none was seen to use the card, so the host may be the cause.";
@@ -159,12 +157,16 @@ void doubt_failure_of_host(const Cell& cell, const std::vector<Cell>& cells, Car
 
 /// Builds for other cards count only where nothing was built for this one, or run on it.
 std::vector<CardFinding> closest_findings(const CardQuestion& question, const std::vector<Cell>& cells) {
+  std::set<std::string> hosts_with_a_pass;
+  for (const auto& cell : cells) {
+    if (cell.state() == CellState::passed) hosts_with_a_pass.insert(cell.host);
+  }
   std::vector<CardFinding> own;
   std::vector<CardFinding> others;
   for (const auto& cell : cells) {
     auto finding = CellReader(question, cell).finding();
     if (!finding) continue;
-    doubt_failure_of_host(cell, cells, *finding);
+    doubt_failure_of_host(cell, hosts_with_a_pass, *finding);
     const bool is_own = was_meant_for(question.gpu, cell) || was_given(question.gpu, cell);
     (is_own ? own : others).push_back(*finding);
   }

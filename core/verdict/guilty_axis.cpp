@@ -118,9 +118,6 @@ std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const S
   return axes;
 }
 
-bool may_be_hosts_failure(const Cell& cell, const std::vector<Cell>& cells) {
-  const auto passing = sample_of(cells, Phase::test).passing_hosts;
-  return !passing.empty() && !passing.contains(cell.host);
-}
+
 
 }  // namespace archgrid

@@ -10,7 +10,6 @@ namespace archgrid {
 /// If no host has both kinds of cell, the hosts are named as a condition too.
 std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const Strings& keys);
 
-/// Whether the cell has failed on a host where no tests have passed, while they have on others.
-bool may_be_hosts_failure(const Cell& cell, const std::vector<Cell>& cells);
+
 
 }  // namespace archgrid

@@ -60,7 +60,7 @@ container: {image: "nvidia/cuda:${{ matrix.cuda }}-devel"})");
   EXPECT_EQ(canonical_json(*enabled.find("matrix")->find("toolkit")), R"(["13.0","12.6"])");
   EXPECT_EQ(enabled.find("setup")->text(), R"sh(eval "$(conda shell.bash hook)" && conda activate lab)sh");
   add("pixi.toml");
-  EXPECT_THAT(file(), HasSubstr("# setup: eval \"$(pixi shell-hook)\"\n"));
+  EXPECT_THAT(file(), HasSubstr("# setup: hook=$(pixi shell-hook); eval \"$hook\"\n"));
 }
 
 }  // namespace

@@ -59,7 +59,8 @@ def test_nvcc_has_the_last_word_on_a_compiler_that_only_the_setup_knows(empty):
 
 
 def test_a_setup_may_wrap_the_cells_compiler_but_not_replace_it(empty):
-    [wrapped] = cells_of(empty, {}, compiler="gcc-14", setup="export CXX=mpicxx.openmpi")
+    put_on_path(empty, "site-c++", 'exec g++ -O2 "$@"')
+    [wrapped] = cells_of(empty, {}, compiler="gcc-14", setup="export CXX=site-c++")
     assert (wrapped["state"], compiler_of(wrapped)) == ("built", "gcc-14")
     [replaced] = cells_of(empty, {}, compiler="gcc-14", setup="export CUDAHOSTCXX=/usr/bin/g++")
     assert (replaced["state"], replaced["cause"]) == ("error", "wrong-compiler") and SYSTEM_GCC in replaced["reason"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from images import IS_ROOT
-from lab import BUILD, IS_PORTABLE, ROOT
+from lab import BUILD, ROOT
 from projects import is_running
 from witness.witness_lab import SOURCES, WitnessLab, build_program, build_stand_ins, newest_toolkit
 
@@ -72,7 +72,7 @@ def test_apptainer_can_do_without_a_network_and_tells_why_it_cannot_pull(as_user
     assert cell["state"] == "error" and "manifest unknown" in cell["reason"].lower()
 
 
-@pytest.mark.skipif(not IS_ROOT or not IS_PORTABLE, reason="only root can give Podman a CDI file")
+@pytest.mark.skipif(not IS_ROOT, reason="only root can give Podman a CDI file")
 def test_tests_get_only_their_card_and_are_witnessed_and_rehearsed(tmp_path, images, gcc_image):
     programs = tmp_path / "driver-files"
     programs.mkdir()

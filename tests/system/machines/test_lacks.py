@@ -35,6 +35,18 @@ def test_an_old_cmake_is_the_hosts(empty):
     assert cell["state"] == "error" and "CMake 99.1" in cell["reason"] and "--upgrade cmake" in cell["fix"]
 
 
+def test_a_build_that_refuses_the_caches_launcher_is_told_how_to_do_without(empty):
+    refusal = 'if($ENV{CMAKE_CXX_COMPILER_LAUNCHER} MATCHES .)\nmessage(FATAL_ERROR "Cannot use CMAKE_CXX_COMPILER_LAUNCHER")\nendif()'
+    cell = only_cell(empty, {"build": "cmake -P check.cmake"}, {"check.cmake": refusal})
+    assert cell["state"] == "error" and "unset CMAKE_CXX_COMPILER_LAUNCHER" in cell["fix"]
+
+
+def test_cpp20_in_cuda_is_built_or_else_blamed_on_cmake(empty):
+    files = {"CMakeLists.txt": CUDA_PROJECT.format("set(CMAKE_CUDA_STANDARD 20)\nset(CMAKE_CUDA_STANDARD_REQUIRED ON)"), "k.cu": KERNEL}
+    cell = only_cell(empty, {"matrix": {"arch": ["89"]}, "build": "cmake -B b && cmake --build b"}, files)
+    assert cell["state"] == "built" or (cell["state"] == "error" and "CMake 3.25.2" in cell["reason"])
+
+
 def test_a_family_target_is_built_or_else_blamed_on_cmake_as_doctor_foretells(empty):
     files = {"CMakeLists.txt": CUDA_PROJECT.format(""), "k.cu": KERNEL}
     cell = only_cell(empty, {"matrix": {"arch": ["120f"]}, "build": "cmake -B b && cmake --build b"}, files)
