@@ -16,9 +16,9 @@
 #include "core/base/quantities.hpp"
 #include "core/base/secret_masker.hpp"
 #include "core/matrix/bundled.hpp"
-#include "server/routes/router.hpp"
-#include "core/model/image.hpp"
 #include "core/matrix/cell_keys.hpp"
+#include "core/model/image.hpp"
+#include "server/routes/router.hpp"
 
 namespace archgrid {
 
@@ -31,7 +31,8 @@ ImagePolicy image_policy(const HostOptions& options) {
   const auto& runtime = options.container_runtime;
   if (runtime.empty()) return policy;
   if (!contains(all_names<ContainerRuntime>(), runtime))
-    throw InputError(formatted("--container-runtime {}: {}", shortened(runtime, 40), suggest_word(runtime, all_names<ContainerRuntime>())));
+    throw InputError(formatted("--container-runtime {}: {}", shortened(runtime, 40),
+                               suggest_word(runtime, all_names<ContainerRuntime>())));
   policy.runtimes = {from_name<ContainerRuntime>(runtime)};
   return policy;
 }
@@ -154,8 +155,10 @@ void HostOptions::add_to(const CommandLine& command) {
   command.option("--network", network, "Which isolated steps reach the network: on, off, or only trusted code's");
   command.path_option("--share", shared_paths, "A folder or file that isolated steps may read");
   command.option("--wrapper", wrapper, R"(A shell command that runs each step, which is "$@", as in a container)");
-  command.option("--allow-image", allowed_images, "A registry or an image that cells may run in, such as 'ghcr.io/my-lab/*'");
-  command.option("--container-runtime", container_runtime, "podman, docker or apptainer; by default the first that is installed");
+  command.option("--allow-image", allowed_images,
+                 "A registry or an image that cells may run in, such as 'ghcr.io/my-lab/*'");
+  command.option("--container-runtime", container_runtime,
+                 "podman, docker or apptainer; by default the first that is installed");
   command.option("--pass-env", passed_variables,
                  "A variable of this environment that trusted steps get; * is a wildcard");
   command.option("--secret", secrets, "The same, and its value is masked in logs");

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "core/base/json_fwd.hpp"
-#include "core/model/states.hpp"
 #include "core/base/strings.hpp"
+#include "core/model/states.hpp"
 
 namespace archgrid {
 
@@ -16,9 +16,9 @@ struct HostLack {
   std::string command;  // mends it
   std::string advice;   // where no single command does
   std::optional<Cause> cause;
-  bool may_retry = true;  // another host may have it
+  bool may_retry = true;     // another host may have it
   bool lacks_tools = false;  // as in AttemptResult
-  Strings excerpt;  // the lines of the log that show it
+  Strings excerpt;           // the lines of the log that show it
 
   std::string fix() const { return command.empty() ? advice : "On that host, run: " + command; }
 };

@@ -36,7 +36,7 @@ struct ImagePolicy {
   Strings allowed;  // normalised patterns
   std::vector<ContainerRuntime> runtimes{ContainerRuntime::podman, ContainerRuntime::docker,
                                          ContainerRuntime::apptainer};  // the first that is installed is used
-  fs::path folder;  // for Apptainer's files
+  fs::path folder;                                                      // for Apptainer's files
 };
 
 /// How its cards are used.

@@ -2,10 +2,10 @@
 
 #include "agent/cards/card_locks.hpp"
 #include "agent/folders/disk_budget.hpp"
+#include "agent/inventory/container_runtime.hpp"
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/platform.hpp"
 #include "core/matrix/bundled.hpp"
-#include "agent/inventory/container_runtime.hpp"
 
 namespace archgrid {
 

@@ -4,8 +4,8 @@
 
 #include "agent/base/settings.hpp"
 #include "agent/cards/card_health.hpp"
-#include "agent/inventory/toolkit_search.hpp"
 #include "agent/inventory/compiler_search.hpp"
+#include "agent/inventory/toolkit_search.hpp"
 
 namespace archgrid {
 

@@ -28,7 +28,7 @@ Strings linked_files_of(const CarriedFiles& carried, const fs::path& step_folder
 void record_needs(BuildRecord& record, const Recipe& recipe, const StepRunner& runner) {
   const auto linkage = read_linkage(record.linked_files, runner);
   record.libraries = linkage.libraries;
-  
+
   record.unresolved = {linkage.unresolved.begin(), linkage.unresolved.end()};
   record.evidence.libraries = cuda_libraries_of(linkage, runner.surroundings);
   if (runner.surroundings.is_image()) return;  // the tests get the same one, with its glibc and programs
@@ -78,7 +78,8 @@ std::optional<Obstacle> obstacle_to_loading(BuildRecord& record, const StepRunne
       return Obstacle{.kind = Obstacle::Kind::old_glibc, .subject = list, .found = own_platform().glibc};
     return Obstacle{Obstacle::Kind::shared_library, list};
   }
-  const auto built_with = file_names_of(std::exchange(record.evidence.libraries, cuda_libraries_of(linkage, runner.surroundings)));
+  const auto built_with =
+      file_names_of(std::exchange(record.evidence.libraries, cuda_libraries_of(linkage, runner.surroundings)));
   for (const auto& name : file_names_of(record.evidence.libraries)) {
     if (!contains(built_with, name))
       record.warnings.push_back(formatted("the tests load {}, which is not what they were built with", name));

@@ -24,7 +24,7 @@ Paths compilers_in_usual_places() {
   for (const auto& folder : path_folders()) add(paths_matching(folder, names));
   for (const auto& folder : paths_matching("/", "{opt/rh/*/root/usr,usr/lib/llvm-*}/bin"))
     add(paths_matching(folder, names));
-  
+
   return found;
 }
 

@@ -67,8 +67,6 @@ HostTool find_host_compiler() {
   return compiler;
 }
 
-
-
 HostTool find_ccache() { return find_tool("ccache"); }
 
 bool is_usable_ccache(const HostTool& ccache) {

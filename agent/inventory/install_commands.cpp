@@ -80,7 +80,8 @@ HostLack lack_of_toolkit_parts(const Toolkit& toolkit, const Strings& packages) 
 
 std::optional<HostLack> lack_of_older_gcc(const Compiler& compiler, const Toolkit& toolkit) {
   const auto newest = newest_gcc_of(toolkit);
-  if (compiler.family != CompilerFamily::gcc || !newest || parse_integer(major_of(compiler.version)).value_or(0) <= *newest)
+  if (compiler.family != CompilerFamily::gcc || !newest ||
+      parse_integer(major_of(compiler.version)).value_or(0) <= *newest)
     return std::nullopt;
   return HostLack{.reason = formatted("GCC {} is too new for CUDA {}, which takes GCC {} at most", compiler.version,
                                       toolkit.version, *newest),

@@ -5,8 +5,8 @@
 
 #include "agent/base/host_lack.hpp"
 #include "agent/inventory/host_tools.hpp"
-#include "core/model/inventory.hpp"
 #include "core/cuda/compiler.hpp"
+#include "core/model/inventory.hpp"
 
 namespace archgrid {
 

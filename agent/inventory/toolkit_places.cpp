@@ -11,8 +11,6 @@ namespace {
 
 void append(Paths& paths, const Paths& more) { paths.insert(paths.end(), more.begin(), more.end()); }
 
-
-
 Paths nvccs_in_environment() {
   Paths found;
   for (const char* name : {"CUDA_HOME", "CUDA_PATH"})

@@ -1,8 +1,8 @@
 #include "agent/jobs/bundle_runner.hpp"
 
 #include "agent/carry/arrival.hpp"
-#include "core/placement/host_match.hpp"
 #include "agent/jobs/tool_choice.hpp"
+#include "core/placement/host_match.hpp"
 
 namespace archgrid {
 namespace {

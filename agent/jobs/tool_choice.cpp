@@ -14,7 +14,7 @@ std::optional<Arch> checked_gpu(const Demand& demand, const Assignment& assignme
 }
 
 CellTools checked_tools(const HostMatch& match, const std::optional<Arch>& gpu, const Inventory& inventory,
-                   const std::string& host) {
+                        const std::string& host) {
   if (match.obstacle) throw std::runtime_error(describe(*match.obstacle, host));
   auto tools = tools_of(match, host);
   tools.gpu = gpu;
@@ -37,14 +37,15 @@ CellTools tools_to_build(const Demand& demand, const Assignment& assignment, con
   if (const auto obstacle = demand.cpu ? obstacle_in_platform({*demand.cpu}, inventory.platform) : std::nullopt)
     throw std::runtime_error(describe(*obstacle, host));
   const auto gpu = checked_gpu(demand, assignment);
-  return checked_tools(match_builder(demand, {assignment.source, assignment.trust}, inventory, gpu), gpu, inventory, host);
+  return checked_tools(match_builder(demand, {assignment.source, assignment.trust}, inventory, gpu), gpu, inventory,
+                       host);
 }
 
 CellTools tools_to_test(const Demand& demand, const Assignment& assignment, const Inventory& inventory,
                         const std::string& host, const std::string& toolkit) {
   const auto gpu = checked_gpu(demand, assignment);
   return checked_tools(match_tester(demand, {assignment.source, assignment.trust}, inventory, toolkit), gpu, inventory,
-                  host);
+                       host);
 }
 
 }  // namespace archgrid

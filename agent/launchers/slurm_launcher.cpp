@@ -3,12 +3,12 @@
 #include <atomic>
 
 #include "agent/cards/host_monitor.hpp"
+#include "agent/inventory/compiler_search.hpp"
 #include "agent/launchers/slurm_job_watch.hpp"
 #include "agent/launchers/slurm_site.hpp"
 #include "agent/spool/spool.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 namespace {

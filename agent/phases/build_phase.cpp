@@ -1,21 +1,21 @@
 #include "agent/phases/build_phase.hpp"
 
+#include "agent/base/refused_work.hpp"
 #include "agent/carry/handover.hpp"
+#include "agent/inventory/host_environment.hpp"
+#include "agent/phases/phase_tools.hpp"
 #include "agent/reuse/compiler_cache.hpp"
 #include "agent/reuse/kept_build.hpp"
 #include "agent/steps/build_inspection.hpp"
-#include "core/base/format.hpp"
-#include "agent/phases/phase_tools.hpp"
 #include "agent/steps/tool_probe.hpp"
-#include "agent/base/refused_work.hpp"
-#include "agent/inventory/host_environment.hpp"
+#include "core/base/format.hpp"
 
 namespace archgrid {
 namespace {
 
 void record_toolkit(PhaseSteps& steps) {
   auto& evidence = steps.record.evidence;
-  
+
   const Toolkit* toolkit = steps.toolkit();
   if (toolkit == nullptr) return;
   if (!steps.own_toolkit && !is_present(toolkit->nvcc))
@@ -45,9 +45,12 @@ std::string toolchain_of(const PhaseSteps& steps) {
 void rule_out_refused_compiler(const PhaseSteps& steps, const Outcome& failure) {
   const bool is_pair_the_cells = steps.demand().compiler || steps.cell.tools.image;
   const bool is_expected = std::ranges::count(steps.cell.planned.expectations, failure.cause, &Expectation::cause) > 0;
-  if (failure.cause != Cause::host_compiler_unsupported || !is_pair_the_cells || is_expected || steps.toolkit() == nullptr) return;
+  if (failure.cause != Cause::host_compiler_unsupported || !is_pair_the_cells || is_expected ||
+      steps.toolkit() == nullptr)
+    return;
   if (const auto refusal = nvccs_refusal(*steps.toolkit(), steps.runner); !refusal.empty())
-    throw UnsupportedCell(formatted("CUDA {} refuses {}: {}", steps.toolkit()->version, describe(steps.compiler), refusal));
+    throw UnsupportedCell(
+        formatted("CUDA {} refuses {}: {}", steps.toolkit()->version, describe(steps.compiler), refusal));
 }
 
 /// Restores the whole build if it can, and else readies the cache of objects.
@@ -90,7 +93,8 @@ AttemptResult hand_over(PhaseSteps& steps, const BuildOrder& order) {
   try {
     auto artifact = make_artifact(order.artifact_file, record, steps.recipe(), steps.runner, is_for_bundle);
     // An image brings its own, and their paths mean nothing on the host.
-    if (const auto& image = record.evidence.image; image && (image->has_toolkit || steps.own_toolkit)) artifact.record.libraries.clear();
+    if (const auto& image = record.evidence.image; image && (image->has_toolkit || steps.own_toolkit))
+      artifact.record.libraries.clear();
     record.warnings = artifact.record.warnings;
     record.evidence.artifact = artifact.record.evidence.artifact = artifact.archive.sha256;
     return {.outcome = Outcome{CellState::built}, .artifact = std::move(artifact)};

@@ -5,9 +5,9 @@
 
 #include "agent/inventory/install_commands.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
+#include "agent/steps/tool_probe.hpp"
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
-#include "agent/steps/tool_probe.hpp"
 
 namespace archgrid {
 namespace {
@@ -40,7 +40,8 @@ std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string&
     return HostLack{formatted("{} lacks CMake 3.25.2 or newer, for C++20 in CUDA", host), command_for_newer_cmake()};
   // Kokkos has a launcher of its own, and refuses the one that caches objects.
   const fs::path launcher = value_of(steps.runner.environment, "CMAKE_CXX_COMPILER_LAUNCHER");
-  if (line.find("Cannot use CMAKE_CXX_COMPILER_LAUNCHER") != std::string::npos && launcher.parent_path() == steps.runner.scratch) {
+  if (line.find("Cannot use CMAKE_CXX_COMPILER_LAUNCHER") != std::string::npos &&
+      launcher.parent_path() == steps.runner.scratch) {
     return HostLack{.reason = "the build refuses archgrid's compiler launcher",
                     .advice = "Start the build with: unset CMAKE_CXX_COMPILER_LAUNCHER",
                     .may_retry = false};
@@ -67,7 +68,8 @@ std::optional<HostLack> lack_of_driver_in_image(const PhaseSteps& steps, const O
   const auto& image = steps.cell.tools.image;
   const bool had_cards = have_tests_failed(failure) && !steps.demand().gpus.is_none();
   if (!image || !had_cards || failure.gpu_work.witnessed || reaches_driver(steps.runner)) return std::nullopt;
-  return HostLack{.reason = formatted("on {}, {} has not given the container the card and its driver", steps.host.settings.name, name_of(image->runtime)),
+  return HostLack{.reason = formatted("on {}, {} has not given the container the card and its driver",
+                                      steps.host.settings.name, name_of(image->runtime)),
                   .advice = image->runtime == ContainerRuntime::apptainer
                                 ? "Apptainer finds the driver through ldconfig, which must list libcuda.so.1."
                                 : "Set up NVIDIA's Container Toolkit; for Podman, make its CDI file again.",
@@ -102,7 +104,8 @@ std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outco
   if (auto lack = lack_of_driver_in_image(steps, failure)) return lack;
   for (const auto& line : failure.excerpt) {
     if (auto lack = lack_of_tool(steps, line)) {
-      if (steps.cell.tools.image) return HostLack{.reason = lack->reason, .advice = "Install it in the image.", .may_retry = false};
+      if (steps.cell.tools.image)
+        return HostLack{.reason = lack->reason, .advice = "Install it in the image.", .may_retry = false};
       return lack;
     }
     if (steps.toolkit() == nullptr || steps.own_toolkit) continue;

@@ -5,13 +5,13 @@
 #include "agent/base/host_lack.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "agent/reuse/cache_grant.hpp"
+#include "agent/surroundings/local_image.hpp"
 #include "core/base/json_fwd.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/matrix/plan.hpp"
 #include "core/model/outcome.hpp"
 #include "process/process.hpp"
-#include "agent/surroundings/local_image.hpp"
 
 namespace archgrid {
 

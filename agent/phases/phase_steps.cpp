@@ -1,7 +1,7 @@
 #include "agent/phases/phase_steps.hpp"
 
-#include "core/cuda/knowledge.hpp"
 #include "agent/inventory/compiler_search.hpp"
+#include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
 namespace {

@@ -32,11 +32,11 @@ struct PhaseSteps {
   const PhaseChannel& channel;
   BuildRecord record;
   std::optional<Toolkit> own_toolkit;  // of the cell's setup or image
-  Compiler compiler;  // the one that nvcc will call in a build
-  Platform needed_platform;  // by the build that is to be tested
-  fs::path jit_cache;        // of a rehearsal; empty to leave that to the driver
+  Compiler compiler;                   // the one that nvcc will call in a build
+  Platform needed_platform;            // by the build that is to be tested
+  fs::path jit_cache;                  // of a rehearsal; empty to leave that to the driver
   bool lends_toolkit = true;
-  LinkedStop stop;           // ends the steps
+  LinkedStop stop;  // ends the steps
   StepRunner runner;
 
   const Recipe& recipe() const { return cell.matrix.recipe; }

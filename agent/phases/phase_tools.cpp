@@ -54,8 +54,9 @@ class ToolSetUp {
     if (!steps_.lends_toolkit) return;
     steps_.surround(needs_);
     if (phase_ == Phase::test || probe_tools({hosts->nvcc}, runner_).toolkit) return;
-    throw LackingHost({.reason = formatted("the nvcc of {} does not run in the image, which has none of its own", settings_.name),
-                       .advice = "Use an image with a CUDA toolkit, or with a whole glibc."});
+    throw LackingHost(
+        {.reason = formatted("the nvcc of {} does not run in the image, which has none of its own", settings_.name),
+         .advice = "Use an image with a CUDA toolkit, or with a whole glibc."});
   }
 
   void add_cell() {
@@ -71,8 +72,6 @@ class ToolSetUp {
     if (const auto* toolkit = steps_.toolkit()) add_toolkit(environment_, *toolkit);
     if (!cell.folders.libraries.empty()) add_library_folder(environment_, cell.folders.libraries);
   }
-
-  
 
   /// Its toolkit is the one that it names in CUDACXX, or puts first on PATH, or else names in CUDA_HOME.
   void follow_setup(const Step& setup) {

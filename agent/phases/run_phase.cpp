@@ -7,14 +7,14 @@
 #include "agent/phases/test_phase.hpp"
 #include "core/base/overloaded.hpp"
 
-
 namespace archgrid {
 
 namespace {
 
 AttemptResult result_of_lack(const HostLack& lack, const Strings& excerpt) {
   return {.outcome = Outcome{CellState::error, lack.reason, lack.cause, lack.fix(), excerpt},
-          .may_retry = lack.may_retry, .lacks_tools = lack.lacks_tools};
+          .may_retry = lack.may_retry,
+          .lacks_tools = lack.lacks_tools};
 }
 
 }  // namespace
@@ -26,7 +26,6 @@ PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const Phas
   steps.record.evidence.platform = platform_of_steps(host.settings.steps);
   AttemptResult result;
   try {
-    
     result = std::visit(Overloaded{[&](const BuildOrder& build) { return run_build(steps, build); },
                                    [&](const TestOrder& test) { return run_tests(steps, test); }},
                         order.task);
@@ -42,12 +41,14 @@ PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const Phas
   outcome.warnings.insert(outcome.warnings.begin(), steps.record.warnings.begin(), steps.record.warnings.end());
   if (const auto& lack = order.cell.lack_in_source; lack && outcome.state != CellState::error)
     outcome.warnings.push_back(lack->reason);
-  if (const auto& image = order.cell.tools.image; image && !image->warning.empty()) outcome.warnings.push_back(image->warning);
+  if (const auto& image = order.cell.tools.image; image && !image->warning.empty())
+    outcome.warnings.push_back(image->warning);
   return {std::move(result), std::move(steps.record)};
 }
 
 AttemptResult result_of_error(const std::exception& error) {
-  if (const auto* lacking = dynamic_cast<const LackingHost*>(&error)) return result_of_lack(lacking->lack(), lacking->lack().excerpt);
+  if (const auto* lacking = dynamic_cast<const LackingHost*>(&error))
+    return result_of_lack(lacking->lack(), lacking->lack().excerpt);
   if (dynamic_cast<const UnsupportedCell*>(&error) != nullptr) return {Outcome{CellState::unsupported, error.what()}};
   const bool is_final =
       dynamic_cast<const RefusedWork*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;

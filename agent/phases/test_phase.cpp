@@ -6,6 +6,7 @@
 #include "agent/cards/card_watch.hpp"
 #include "agent/cards/held_cards.hpp"
 #include "agent/carry/handover.hpp"
+#include "agent/phases/phase_tools.hpp"
 #include "agent/reuse/compiler_cache.hpp"
 #include "agent/steps/build_inspection.hpp"
 #include "agent/steps/test_steps.hpp"
@@ -14,7 +15,6 @@
 #include "core/cuda/card_models.hpp"
 #include "core/model/obstacle.hpp"
 #include "core/placement/host_match.hpp"
-#include "agent/phases/phase_tools.hpp"
 
 namespace archgrid {
 namespace {
@@ -75,7 +75,8 @@ AttemptResult test_without_card(PhaseSteps& steps) {
 bool were_tests_alone(const PhaseSteps& steps, const HeldCards& held, const ListedUse& use) {
   const auto& settings = steps.host.settings;
   // Ids from another namespace mean nothing here.
-  const bool knows_strangers = !steps.runner.surroundings.may_leave_family() && steps.host.monitor.health().lists_processes(held.cards().front().uuid);
+  const bool knows_strangers = !steps.runner.surroundings.may_leave_family() &&
+                               steps.host.monitor.health().lists_processes(held.cards().front().uuid);
   return !settings.cards.shares_cards && !held.have_had_company() && !(knows_strangers && use.has_stranger);
 }
 

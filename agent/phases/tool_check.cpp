@@ -16,7 +16,8 @@ namespace {
 /// The subject of a sentence about what the steps find.
 std::string place_of_tools(const PhaseSteps& steps) {
   const auto& demand = steps.demand();
-  if (demand.image.empty()) return formatted("{}{}", steps.host.settings.name, demand.has_setup ? ", after the setup," : "");
+  if (demand.image.empty())
+    return formatted("{}{}", steps.host.settings.name, demand.has_setup ? ", after the setup," : "");
   return demand.has_setup ? "the image, after the setup," : "the image";
 }
 
@@ -30,8 +31,9 @@ void check_own_toolkit(const PhaseSteps& steps, Phase phase, const Toolkit& tool
     if (!is_same_anywhere && !tools.toolkit && !tools.shortage.empty())
       throw LackingHost({.reason = formatted("{}; {}", reason, tools.shortage), .lacks_tools = true});
     throw LackingHost({.reason = reason,
-                       .advice = is_same_anywhere ? "Pair each image with its toolkit through 'include', or leave 'toolkit' out."
-                                                  : "Make the setup follow $MATRIX_TOOLKIT, or leave 'toolkit' out.",
+                       .advice = is_same_anywhere
+                                     ? "Pair each image with its toolkit through 'include', or leave 'toolkit' out."
+                                     : "Make the setup follow $MATRIX_TOOLKIT, or leave 'toolkit' out.",
                        .cause = Cause::wrong_toolkit,
                        .may_retry = !is_same_anywhere});
   }
@@ -40,13 +42,15 @@ void check_own_toolkit(const PhaseSteps& steps, Phase phase, const Toolkit& tool
   if (tools.arch && !toolkit.capabilities.empty() && !has_target(toolkit, *tools.arch)) {
     const auto reason = formatted("{}, which cannot target {}", has, tools.arch->name());
     if (is_same_anywhere) throw UnsupportedCell(reason);
-    throw LackingHost({.reason = reason, .advice = describe_toolkits_for(*tools.arch), .cause = Cause::arch_unknown_to_toolkit});
+    throw LackingHost(
+        {.reason = reason, .advice = describe_toolkits_for(*tools.arch), .cause = Cause::arch_unknown_to_toolkit});
   }
   const auto need = DriverNeed::of_machine_code(toolkit.version);
   if (tools.gpu && demand.tests_on_card() && need.rules_out(tools.driver)) {
-    throw LackingHost({.reason = formatted("{}, which needs {}", has, need.describe()),
-                       .advice = formatted("Upgrade the driver of {}, which is {}.", steps.host.settings.name, tools.driver.number),
-                       .cause = Cause::driver_too_old});
+    throw LackingHost(
+        {.reason = formatted("{}, which needs {}", has, need.describe()),
+         .advice = formatted("Upgrade the driver of {}, which is {}.", steps.host.settings.name, tools.driver.number),
+         .cause = Cause::driver_too_old});
   }
 }
 
@@ -96,8 +100,9 @@ HostLack lack_of_compiler(const PhaseSteps& steps, const std::vector<Compiler>& 
   for (const auto& compiler : found) others.insert(describe(Compiler{compiler.family, compiler.version}));
   const bool is_in_image = !steps.demand().image.empty();
   const auto toolkit = steps.toolkit() == nullptr ? "" : steps.toolkit()->version;
-  const auto fix = is_in_image ? "install it there, or exclude the cell"
-                               : "get it with: archgrid compiler install " + compiler_to_install(choice, toolkit).name();
+  const auto fix = is_in_image
+                       ? "install it there, or exclude the cell"
+                       : "get it with: archgrid compiler install " + compiler_to_install(choice, toolkit).name();
   const auto only = others.empty() ? "" : ", only " + join({others.begin(), others.end()}, " and ");
   return {.reason = formatted("{} has no {}{}; {}", place_of_tools(steps), choice.name(), only, fix),
           .may_retry = !is_in_image,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "agent/base/settings.hpp"
-#include "core/model/job.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "core/model/job.hpp"
 
 namespace archgrid {
 

@@ -1,8 +1,8 @@
 #include "agent/reuse/compiler_cache.hpp"
 
+#include "agent/inventory/host_tools.hpp"
 #include "agent/reuse/cached_compile.hpp"
 #include "core/base/format.hpp"
-#include "agent/inventory/host_tools.hpp"
 
 namespace archgrid {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "agent/steps/linkage.hpp"
 #include "core/base/format.hpp"
-#include "core/binaries/binary_reader.hpp"
 #include "core/base/mapped_file.hpp"
+#include "core/binaries/binary_reader.hpp"
 #include "core/binaries/elf_file.hpp"
 
 namespace archgrid {

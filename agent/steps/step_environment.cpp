@@ -5,8 +5,8 @@
 
 #include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
-#include "core/base/version.hpp"
 #include "agent/steps/tool_environment.hpp"
+#include "core/base/version.hpp"
 
 namespace archgrid {
 namespace {
@@ -14,8 +14,6 @@ namespace {
 void add_values(Environment& environment, const Values& values) {
   for (const auto& [key, value] : values) environment[variable_name_of(key)] = value;
 }
-
-
 
 /// Both ask for machine code and PTX. ARCHGRID_GENCODE is one word, so it works with quotes and without.
 void add_target(Environment& environment, Arch target) {
@@ -59,9 +57,12 @@ Environment owner_environment(const AgentSettings& settings, Trust trust) {
 }
 
 Environment image_environment(const AgentSettings& settings, Trust trust, Environment of_image) {
-  static const RE2 holds_anywhere(R"(USER|LOGNAME|TZ|(?i:(https?|all|no)_proxy)|ARCHGRID_JOBS|(OMP|OMPI_MCA|PRTE_MCA)_\w+)");
+  static const RE2 holds_anywhere(
+      R"(USER|LOGNAME|TZ|(?i:(https?|all|no)_proxy)|ARCHGRID_JOBS|(OMP|OMPI_MCA|PRTE_MCA)_\w+)");
   for (const auto& [name, value] : owner_environment(settings, trust)) {
-    const auto is_named_by = [&name](const std::string& pattern) { return pattern != "*" && matches_glob(pattern, name); };
+    const auto is_named_by = [&name](const std::string& pattern) {
+      return pattern != "*" && matches_glob(pattern, name);
+    };
     if (RE2::FullMatch(name, holds_anywhere) || settings.steps.secrets.contains(name) ||
         std::ranges::any_of(settings.steps.passed_variables, is_named_by))
       of_image[name] = value;
@@ -75,8 +76,8 @@ SecretMasker masker_for(const AgentSettings& settings) {
   return SecretMasker(secrets);
 }
 
-Environment build_environment(Environment environment, const Values& values,
-                              const std::optional<Arch>& target, const fs::path& temporary_folder) {
+Environment build_environment(Environment environment, const Values& values, const std::optional<Arch>& target,
+                              const fs::path& temporary_folder) {
   // The owner's shell must not choose for the cell.
   std::erase_if(environment, [](const auto& variable) {
     return variable.first.starts_with("MATRIX_") || variable.first.starts_with("GTEST_") ||
@@ -91,12 +92,10 @@ Environment build_environment(Environment environment, const Values& values,
   // A cache that archgrid does not steer could give a stale object, as each commit is built at the same path.
   environment["CCACHE_DISABLE"] = environment["SCCACHE_RECACHE"] = "1";
   extend_path(environment, "LD_LIBRARY_PATH", {}, unlisted_driver_folders());
-  
+
   if (target) add_target(environment, *target);
   return environment;
 }
-
-
 
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards) {
   add_values(environment, values);

@@ -19,10 +19,8 @@ Environment image_environment(const AgentSettings& settings, Trust trust, Enviro
 SecretMasker masker_for(const AgentSettings& settings);
 
 /// What build steps get. They see no card, and neither `gpu` nor `driver`.
-Environment build_environment(Environment environment, const Values& values,
-                              const std::optional<Arch>& target, const fs::path& temporary_folder);
-
-
+Environment build_environment(Environment environment, const Values& values, const std::optional<Arch>& target,
+                              const fs::path& temporary_folder);
 
 /// What test steps get: the build's environment, all the values, and their cards by UUID.
 Environment test_environment(Environment environment, const Values& values, const std::vector<Card>& cards);

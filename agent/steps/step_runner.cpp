@@ -72,7 +72,8 @@ ProcessOutcome RunningStep::run(const Strings& argv, const LineWatcher& watch) {
   if (outcome.kind == Kind::unsupervised)
     throw std::runtime_error(formatted("the step '{}' {}", step_.name, outcome.describe()));
   if (outcome.kind == Kind::exited && !outcome.succeeded() && !runner_.surroundings.has_started())
-    throw std::runtime_error(formatted("the step '{}' never started: its sandbox or container {}", step_.name, outcome.describe()));
+    throw std::runtime_error(
+        formatted("the step '{}' never started: its sandbox or container {}", step_.name, outcome.describe()));
   // A host that shuts down sends TERM to every process, in no fixed order.
   if (outcome.code == (outcome.kind == Kind::signalled ? SIGTERM : 128 + SIGTERM) &&
       !sleep_for(Milliseconds(500), runner_.drain))

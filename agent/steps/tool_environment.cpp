@@ -81,9 +81,11 @@ void remove_toolkit(Environment& environment, const Toolkit& toolkit, const Vari
   for (const auto* name : {"LIBRARY_PATH", "LD_LIBRARY_PATH"}) shorten_path(environment, name, toolkit.library_folders);
 }
 
-void add_compiler(Environment& environment, const Compiler& compiler, const fs::path& links, const VariableNames& kept) {
+void add_compiler(Environment& environment, const Compiler& compiler, const fs::path& links,
+                  const VariableNames& kept) {
   const auto& path = compiler.path;
-  set_variables(environment, {{"CC", compiler.c_path()}, {"CXX", path}, {"CUDAHOSTCXX", path}, {"NVCC_CCBIN", path}}, kept);
+  set_variables(environment, {{"CC", compiler.c_path()}, {"CXX", path}, {"CUDAHOSTCXX", path}, {"NVCC_CCBIN", path}},
+                kept);
   for (const auto* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
     if (environment.contains(name) && !kept.contains(name)) RE2::GlobalReplace(&environment[name], ccbin_flag(), "");
   }

@@ -30,7 +30,8 @@ std::string output_of_probe(const Strings& argv, const StepRunner& runner) {
 bool ToolsInside::has(const std::string& need) const {
   if (need == "cuquantum") return has("custatevec") && has("cutensornet") && has("cutensor");
   const auto start = formatted("lib{}.so", need == "npp" ? "nppc" : need);
-  return std::ranges::any_of(files, [&](const std::string& file) { return file == need || lowercase(file).starts_with(start); });
+  return std::ranges::any_of(
+      files, [&](const std::string& file) { return file == need || lowercase(file).starts_with(start); });
 }
 
 ToolsInside probe_tools(const Strings& nvccs, const StepRunner& runner) {

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <map>
 
+#include "agent/inventory/driver_library.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "agent/inventory/driver_library.hpp"
 
 namespace archgrid {
 namespace {
@@ -95,7 +95,8 @@ Strings masks_of_other_cards(const LocalImage& image, const Paths& own_devices) 
   const auto mask = fs::path(image.handle).parent_path() / "no-card";
   Strings options;
   for (const auto& device : paths_matching("/dev", "nvidia[0-9]*")) {
-    if (!contains(own_devices, device)) add_words(options, {"--bind", formatted("{}:{}:ro", mask.string(), device.string())});
+    if (!contains(own_devices, device))
+      add_words(options, {"--bind", formatted("{}:{}:ro", mask.string(), device.string())});
   }
   if (!options.empty() && !is_present(mask)) {
     write_private_file(mask, "");

@@ -37,7 +37,6 @@ fs::path write_empty_credentials(const TemporaryFolder& folder) {
 }
 
 std::string fetch_into_storage(const ImagePull& pull) {
-  
   const TemporaryFolder folder;
   const auto credentials = write_empty_credentials(folder);
   Strings arguments{"pull", "--quiet"};
@@ -76,13 +75,15 @@ std::string fetch_into_file(const ImagePull& pull, const fs::path& folder, std::
   static const RE2 told_digest(R"(source image digest for \S+ is (?:sha256:)?([0-9a-f]{64}))", RE2::Latin1);
   fs::create_directories(folder / "pull");
   const TemporaryFolder scratch(folder / "pull");
-  Command command{.argv = {pull.runtime.program, "--debug", "pull"}, .environment = pull.environment, .timeout = longest_pull};
+  Command command{
+      .argv = {pull.runtime.program, "--debug", "pull"}, .environment = pull.environment, .timeout = longest_pull};
   command.environment["APPTAINER_CACHEDIR"] = scratch.path();
   command.environment.erase("APPTAINER_DISABLE_CACHE");
   command.environment.emplace("APPTAINER_TMPDIR", scratch.path());
   if (pull.is_anonymous) {
     command.argv.insert(command.argv.end(), {"--authfile", write_empty_credentials(scratch)});
-    std::erase_if(command.environment, [](const auto& variable) { return variable.first.find("DOCKER_") != std::string::npos; });
+    std::erase_if(command.environment,
+                  [](const auto& variable) { return variable.first.find("DOCKER_") != std::string::npos; });
   }
   command.argv.insert(command.argv.end(), {scratch.path() / "new.sif", "docker://" + pull.name.text()});
   LinkedStop stop{pull.stop};
@@ -106,8 +107,8 @@ std::string fetch_into_file(const ImagePull& pull, const fs::path& folder, std::
 
 PulledImage pull_into_storage(const ImagePull& pull) {
   PulledImage pulled{.failure = pull.name.is_local() ? in_no_registry : fetch_into_storage(pull)};
-  const auto answer =
-      ask_runtime(pull, {"image", "inspect", "--format", "{{.Id}}{{range .RepoDigests}} {{.}}{{end}}", pull.name.text()});
+  const auto answer = ask_runtime(
+      pull, {"image", "inspect", "--format", "{{.Id}}{{range .RepoDigests}} {{.}}{{end}}", pull.name.text()});
   const auto words = split(answer.output, " \n");
   if (!answer.outcome.succeeded() || words.empty()) {
     if (pulled.failure.empty()) pulled.failure = failure_of_pull(answer.outcome, answer.errors);
@@ -133,7 +134,8 @@ PulledImage pull_into_file(const ImagePull& pull, const fs::path& folder) {
   }
   if (const auto file = folder / (digest + ".sif"); is_present(file)) {
     fs::last_write_time(file, fs::file_time_type::clock::now());  // its last use
-    pulled.image = LocalImage{.digest = pull.name.digest.empty() ? "sha256:" + digest : pull.name.digest, .handle = file};
+    pulled.image =
+        LocalImage{.digest = pull.name.digest.empty() ? "sha256:" + digest : pull.name.digest, .handle = file};
   }
   remove_unused_image_files(folder);
   return pulled;

@@ -31,7 +31,8 @@ LocalImage obtain_image(const AgentSettings& settings, const ImageRequest& reque
   image->name = request.name;
   image->runtime = runtime->kind;
   image->program = runtime->program;
-  if (!failure.empty() && name.digest.empty() && !name.is_local()) image->warning = "the host's own copy of the image is used, as " + problem;
+  if (!failure.empty() && name.digest.empty() && !name.is_local())
+    image->warning = "the host's own copy of the image is used, as " + problem;
   return *image;
 }
 

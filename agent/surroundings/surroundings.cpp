@@ -2,11 +2,11 @@
 
 #include <re2/re2.h>
 
+#include "agent/base/host_lack.hpp"
 #include "agent/surroundings/bubblewrap.hpp"
+#include "agent/surroundings/container.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
-#include "agent/surroundings/container.hpp"
-#include "agent/base/host_lack.hpp"
 #include "core/base/terminal_text.hpp"
 
 namespace archgrid {
@@ -28,9 +28,11 @@ std::string advice_on(const std::string& errors) {
 }
 
 std::string advice_on_image(const StepNeeds& needs) {
-  if (needs.cards.empty()) return "The image needs bash, grep and coreutils, for this host's CPU. See docs/environments.md.";
+  if (needs.cards.empty())
+    return "The image needs bash, grep and coreutils, for this host's CPU. See docs/environments.md.";
   if (needs.image->runtime == ContainerRuntime::podman)
-    return "Podman needs NVIDIA's Container Toolkit, and then: sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml";
+    return "Podman needs NVIDIA's Container Toolkit, and then: sudo nvidia-ctk cdi generate "
+           "--output=/etc/cdi/nvidia.yaml";
   return needs.image->runtime == ContainerRuntime::docker ? "Docker needs NVIDIA's Container Toolkit." : "";
 }
 
@@ -126,8 +128,6 @@ Command Surroundings::wrap(const Command& inner) const {
   return outer;
 }
 
-
-
 bool Surroundings::holds(const fs::path& path) const {
   const auto is_inside = [&](const fs::path& any) {
     return stays_inside(resolved(any).lexically_relative(work_folder_));
@@ -138,8 +138,8 @@ bool Surroundings::holds(const fs::path& path) const {
 
 void Surroundings::prove(const StepPolicy& policy, const StepNeeds& needs, const std::stop_token& stop) {
   const auto word = random_hex(8);
-  const auto trial = formatted(R"(echo "$WORD"; : > "proof-$WORD"; {}exit 42)",
-                               is_image_ ? "unset WORD; bash -c 'env -0' && " : "");
+  const auto trial =
+      formatted(R"(echo "$WORD"; : > "proof-$WORD"; {}exit 42)", is_image_ ? "unset WORD; bash -c 'env -0' && " : "");
   // The first use may pull or unpack an image.
   const auto answer =
       capture_process(wrap({{"/bin/sh", "-c", trial}, work_folder_, {{"WORD", word}}, std::chrono::minutes(30)}), stop);
@@ -151,9 +151,10 @@ void Surroundings::prove(const StepPolicy& policy, const StepNeeds& needs, const
     return;
   }
   if (is_image_) {
-    throw LackingHost({.reason = formatted("{} cannot run {}: a trial {}: {}", name_of(needs.image->runtime), needs.image->name,
-                                           answer.outcome.describe(), shortened(trim(plain_text(answer.errors)), 500)),
-                       .advice = advice_on_image(needs)});
+    throw LackingHost(
+        {.reason = formatted("{} cannot run {}: a trial {}: {}", name_of(needs.image->runtime), needs.image->name,
+                             answer.outcome.describe(), shortened(trim(plain_text(answer.errors)), 500)),
+         .advice = advice_on_image(needs)});
   }
   const bool has_wrapper = !policy.wrapper.empty();
   throw std::runtime_error(formatted(
@@ -166,12 +167,14 @@ void Surroundings::prove(const StepPolicy& policy, const StepNeeds& needs, const
 }
 
 Environment read_environment(std::string_view output) {
-  static const RE2 not_passed_on(R"(_|PWD|OLDPWD|SHLVL|SHELLOPTS|HOSTNAME|(APPTAINER|SINGULARITY)_(BIND|COMMAND|CONTAINER|NAME))");
+  static const RE2 not_passed_on(
+      R"(_|PWD|OLDPWD|SHLVL|SHELLOPTS|HOSTNAME|(APPTAINER|SINGULARITY)_(BIND|COMMAND|CONTAINER|NAME))");
   Environment environment;
   for (const auto& entry : split(output, std::string_view("\0", 1))) {
     const auto equals = entry.find('=');
     const auto name = entry.substr(0, equals);
-    if (equals != std::string::npos && !RE2::FullMatch(name, not_passed_on)) environment[name] = entry.substr(equals + 1);
+    if (equals != std::string::npos && !RE2::FullMatch(name, not_passed_on))
+      environment[name] = entry.substr(equals + 1);
   }
   return environment;
 }

@@ -3,10 +3,10 @@
 #include "agent/base/settings.hpp"
 #include "agent/inventory/host_environment.hpp"
 
+#include "agent/surroundings/bubblewrap.hpp"
+#include "agent/surroundings/local_image.hpp"
 #include "core/model/states.hpp"
 #include "process/process.hpp"
-#include "agent/surroundings/local_image.hpp"
-#include "agent/surroundings/bubblewrap.hpp"
 
 namespace archgrid {
 

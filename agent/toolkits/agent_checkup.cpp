@@ -3,14 +3,13 @@
 #include <re2/re2.h>
 #include <unistd.h>
 
+#include "agent/inventory/container_runtime.hpp"
 #include "agent/surroundings/surroundings.hpp"
 #include "core/base/json.hpp"
 #include "core/base/release.hpp"
 #include "core/base/version.hpp"
 #include "core/model/messages.hpp"
 #include "core/model/token.hpp"
-#include "agent/inventory/container_runtime.hpp"
-
 
 namespace archgrid {
 namespace {
@@ -35,9 +34,10 @@ void check_disk(const AgentSettings& settings, AgentCheckup& checkup) {
 /// A cell's toolkit is shown wherever it lies.
 void check_hidden_path(const AgentSettings& settings, AgentCheckup& checkup) {
   const TemporaryFolder folder(settings.work_root);
-  Command probe{.argv = {"/bin/sh", "-c", R"(for program; do [ -e "$program" ] || echo "${program%/*}"; done)", "probe"},
-                .directory = folder.path(),
-                .environment = Environment()};
+  Command probe{
+      .argv = {"/bin/sh", "-c", R"(for program; do [ -e "$program" ] || echo "${program%/*}"; done)", "probe"},
+      .directory = folder.path(),
+      .environment = Environment()};
   for (const auto& entry : path_folders()) {
     const auto programs = paths_matching(entry, "*");
     if (!programs.empty() && !is_present(entry / "nvcc") && !contains(probe.argv, programs.front()))
@@ -45,9 +45,10 @@ void check_hidden_path(const AgentSettings& settings, AgentCheckup& checkup) {
   }
   const Surroundings sandbox(settings, {.work_folder = folder.path()});
   for (const auto& hidden : split(capture_process(sandbox.wrap(probe)).output, "\n")) {
-    checkup.findings.push_back({FindingKind::warning,
-                                formatted("the sandbox hides {}, which is on PATH; if steps need its programs, add "
-                                          "--share with that folder and what they use", hidden)});
+    checkup.findings.push_back(
+        {FindingKind::warning, formatted("the sandbox hides {}, which is on PATH; if steps need its programs, add "
+                                         "--share with that folder and what they use",
+                                         hidden)});
   }
 }
 
@@ -57,7 +58,8 @@ void check_images(const AgentSettings& settings, AgentCheckup& checkup) {
   checkup.facts["images"] = allowed.empty() ? "none is allowed" : join(allowed, ", ");
   if (runtime) checkup.facts["images"] += formatted("; {} would run them", runtime->program.string());
   if (!runtime && !allowed.empty())
-    checkup.findings.push_back({FindingKind::missing, name_of(settings.images.runtimes.front()) + ", for the allowed images"});
+    checkup.findings.push_back(
+        {FindingKind::missing, name_of(settings.images.runtimes.front()) + ", for the allowed images"});
 }
 
 void check_isolation(const AgentSettings& settings, AgentCheckup& checkup) {

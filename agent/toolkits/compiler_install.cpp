@@ -15,7 +15,8 @@ namespace {
 Strings flags_for_host_system(CompilerFamily family) {
   const auto triple = name_of(own_platform().cpu) + "-linux-gnu";
   if (family == CompilerFamily::clang)
-    return {"--start-no-unused-arguments", "--no-default-config", "--sysroot=/", "--target=" + triple, "--gcc-toolchain=/usr", "--end-no-unused-arguments"};
+    return {"--start-no-unused-arguments", "--no-default-config",  "--sysroot=/",
+            "--target=" + triple,          "--gcc-toolchain=/usr", "--end-no-unused-arguments"};
   return {"--sysroot=/", "-B/usr/lib/" + triple, "-idirafter", "/usr/include/" + triple};
 }
 
@@ -36,7 +37,8 @@ void write_drivers(const fs::path& root, CompilerFamily family) {
     const auto program = root / "bin" / (prefix + script.filename().string());
     write_file(script, formatted("#!/bin/sh\nexec {} {} \"$@\"\n", shell_word(program.string()),
                                  join(flags_known_to(program, family), " ")));
-    fs::permissions(script, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
+    fs::permissions(script, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                    fs::perm_options::add);
   }
 }
 

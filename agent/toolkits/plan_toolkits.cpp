@@ -2,14 +2,14 @@
 
 #include <set>
 
+#include "agent/inventory/compiler_search.hpp"
 #include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_search.hpp"
+#include "agent/toolkits/compiler_install.hpp"
 #include "agent/toolkits/toolkit_install.hpp"
 #include "core/base/format.hpp"
-#include "core/placement/host_match.hpp"
-#include "agent/toolkits/compiler_install.hpp"
-#include "agent/inventory/compiler_search.hpp"
 #include "core/placement/compiler_match.hpp"
+#include "core/placement/host_match.hpp"
 
 namespace archgrid {
 

@@ -56,7 +56,8 @@ void CellWitness::take_cards(const std::vector<Card>& cards, HostMonitor& monito
 }
 
 WitnessFolder::CuptiPlace CellWitness::cupti_place() const {
-  const bool is_out_of_reach = !settings_.steps.wrapper.empty() && !runner_.surroundings.is_image() && !is_cupti_inside_;
+  const bool is_out_of_reach =
+      !settings_.steps.wrapper.empty() && !runner_.surroundings.is_image() && !is_cupti_inside_;
   return is_out_of_reach ? WitnessFolder::CuptiPlace::copy : WitnessFolder::CuptiPlace::link;
 }
 

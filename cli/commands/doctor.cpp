@@ -1,6 +1,7 @@
 #include <iostream>
 #include <memory>
 
+#include "agent/inventory/compiler_search.hpp"
 #include "agent/inventory/driver_probe.hpp"
 #include "agent/inventory/platform.hpp"
 #include "agent/inventory/toolkit_search.hpp"
@@ -11,7 +12,6 @@
 #include "cli/commands/commands.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
-#include "agent/inventory/compiler_search.hpp"
 
 namespace archgrid {
 namespace {
@@ -62,7 +62,8 @@ int doctor(const DoctorOptions& options) {
   std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {
     const Json report{{"driver", driver},       {"toolkits", toolkits}, {"tools", tools},
-                      {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()}, {"compilers", compilers}};
+                      {"agent", checkup.facts}, {"findings", findings}, {"platform", own_platform()},
+                      {"compilers", compilers}};
     std::cout << dump_json(report, 2) << '\n';
   } else {
     std::cout << formatted("Platform\n  {}\n", describe(own_platform()));

@@ -9,8 +9,8 @@
 #include "core/base/mapped_file.hpp"
 #include "core/binaries/archive_reader.hpp"
 #include "core/binaries/fatbin.hpp"
-#include "core/binaries/image_content.hpp"
 #include "core/binaries/host_compilers.hpp"
+#include "core/binaries/image_content.hpp"
 
 namespace archgrid {
 namespace {

@@ -73,7 +73,9 @@ std::optional<Finding> check_loading(const InspectedBinary& binary, const BuildR
     return Finding{Weight::remark,
                    formatted("{} runs on {} through JIT{}: {}", binary.path, card, part(modules.jit), contrast)};
   }
-  const auto holds = [&](const std::string& prefix) { return contains(binary.targets, prefix + request.arch->bare_name()); };
+  const auto holds = [&](const std::string& prefix) {
+    return contains(binary.targets, prefix + request.arch->bare_name());
+  };
   if (request.arch && !holds("sm_") && !holds("lto_") && modules.jit == 0) {
     return Finding{Weight::remark,
                    formatted("{} loads on {}, but was built for another target: {}", binary.path, card, contrast)};

@@ -75,7 +75,8 @@ void HostCompilers::judge(const Compiler& offered, const std::optional<CompilerC
   outcome.state = CellState::wrong_binary;
   outcome.reason = finding;
   outcome.cause = Cause::wrong_compiler;
-  outcome.fix = "Make the build follow $CXX and $CUDAHOSTCXX: look for a fixed -ccbin, CXX or CMAKE_CUDA_HOST_COMPILER.";
+  outcome.fix =
+      "Make the build follow $CXX and $CUDAHOSTCXX: look for a fixed -ccbin, CXX or CMAKE_CUDA_HOST_COMPILER.";
 }
 
 }  // namespace archgrid

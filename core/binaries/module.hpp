@@ -57,7 +57,7 @@ struct Module {
 struct Binary {
   std::string path;  // "a.whl:pkg/ext.so" for one in a wheel
   std::vector<Module> modules;
-  bool is_linked = true;  // false for objects and static archives
+  bool is_linked = true;            // false for objects and static archives
   std::vector<Compiler> compilers;  // that have signed it; in a linked file, those of its libraries too
 };
 

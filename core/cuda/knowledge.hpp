@@ -17,7 +17,7 @@ struct ToolkitRelease {
   std::string version;
   std::string full_driver;     // the driver released with it, which can also compile its PTX
   std::string minimum_driver;  // runs its machine code, through minor-version compatibility
-  int newest_gcc = 0;  // these two are from the release's own crt/host_config.h
+  int newest_gcc = 0;          // these two are from the release's own crt/host_config.h
   int newest_clang = 0;
   std::string ptx_version;
   std::vector<int> capabilities;

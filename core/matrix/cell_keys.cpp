@@ -9,12 +9,12 @@
 #include "core/base/version.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/cuda/card_models.hpp"
+#include "core/cuda/compiler.hpp"
 #include "core/model/gpu_work.hpp"
+#include "core/model/image.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/platform.hpp"
 #include "core/model/rehearsal.hpp"
-#include "core/cuda/compiler.hpp"
-#include "core/model/image.hpp"
 
 namespace archgrid {
 

@@ -201,8 +201,9 @@ std::optional<SanitizerTool> Matrix::sanitizer_for(const Values& cell) const {
 }
 
 Strings top_level_keys() {
-  Strings keys{"name",    "source",  "matrix", "gpus",    "inspect", "ptx_jit", "card_faults", "sanitize", "needs",
-               "subsets", "require", "expect", "$schema", "version", "witness", "cpu", "rehearse", "compiler", "image", "setup"};
+  Strings keys{"name",     "source", "matrix",   "gpus",     "inspect", "ptx_jit", "card_faults",
+               "sanitize", "needs",  "subsets",  "require",  "expect",  "$schema", "version",
+               "witness",  "cpu",    "rehearse", "compiler", "image",   "setup"};
   keys.insert(keys.end(), recipe_keys().begin(), recipe_keys().end());
   return keys;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/matrix/matrix.hpp"
 #include <optional>
+#include "core/matrix/matrix.hpp"
 
 namespace archgrid {
 

@@ -43,7 +43,9 @@ const CardModel* Demand::rehearsed_model() const {
   return card ? usual_model_of(*card) : nullptr;
 }
 
-BOOST_DESCRIBE_STRUCT(Demand, (), (toolkit, driver, needs, has_tests, is_carried, witness, cpu, rehearse, compiler, image, has_setup))
+BOOST_DESCRIBE_STRUCT(Demand, (),
+                      (toolkit, driver, needs, has_tests, is_carried, witness, cpu, rehearse, compiler, image,
+                       has_setup))
 
 /// `build` is a cell's carried build, which the cell's own JSON fills in.
 void to_json(Json& json, const Demand& value) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/cuda/arch.hpp"
+#include "core/cuda/compiler.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/model/gpu_work.hpp"
 #include "core/model/platform.hpp"
 #include "core/model/rehearsal.hpp"
-#include "core/cuda/compiler.hpp"
 
 namespace archgrid {
 

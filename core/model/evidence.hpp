@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "core/model/image.hpp"
 #include "core/model/inspection.hpp"
 #include "core/model/inventory.hpp"
-#include "core/model/image.hpp"
 
 namespace archgrid {
 

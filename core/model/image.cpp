@@ -41,9 +41,10 @@ ImageName ImageName::parse(std::string_view text) {
   const auto [registry, rest] = split_off_registry(without_docker_scheme(trim(text)));
   ImageName image{.registry = registry};
   if (!RE2::FullMatch(registry, host) || !RE2::FullMatch(rest, rest_of_name, &image.path, &image.tag, &image.digest)) {
-    throw InputError(formatted(
-        "'{}' is not an image in a registry; write it like ubuntu:24.04 or ghcr.io/my-lab/ci:2, in small letters, or 'none'",
-        shortened(text, 80)));
+    throw InputError(
+        formatted("'{}' is not an image in a registry; write it like ubuntu:24.04 or ghcr.io/my-lab/ci:2, in small "
+                  "letters, or 'none'",
+                  shortened(text, 80)));
   }
   if (image.tag.empty()) image.tag = "latest";
   if (!image.digest.empty()) image.tag.clear();

@@ -9,10 +9,10 @@
 #include "core/base/names.hpp"
 #include "core/base/strings.hpp"
 #include "core/cuda/arch.hpp"
-#include "core/cuda/driver_need.hpp"
-#include "core/model/platform.hpp"
 #include "core/cuda/compiler.hpp"
+#include "core/cuda/driver_need.hpp"
 #include "core/model/image.hpp"
+#include "core/model/platform.hpp"
 
 namespace archgrid {
 
@@ -89,10 +89,10 @@ struct Inventory {
   std::string work_root;  // empty from a release that cannot carry builds
   CarriedBuilds carried_builds = CarriedBuilds::off;
   Platform platform;
-  bool can_rehearse = false;  // 0.2 cannot
-  bool can_set_up = false;  // nor does it know `setup`
+  bool can_rehearse = false;        // 0.2 cannot
+  bool can_set_up = false;          // nor does it know `setup`
   std::vector<Compiler> compilers;  // the one that nvcc would call comes first
-  Strings allowed_images;  // normalised patterns
+  Strings allowed_images;           // normalised patterns
   std::optional<ContainerRuntime> container_runtime;
 
   bool operator==(const Inventory&) const = default;

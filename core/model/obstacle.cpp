@@ -28,7 +28,8 @@ std::string describe(const Obstacle& obstacle, const std::string& host) {
     case image: return it(formatted("does not allow the image {}; its owner can add {}", subject, fix));
     case no_compiler: return it(formatted("has no {}; get it with: {}", wanted, fix));
     case compiler_for_toolkit:
-      return it(formatted("has no toolkit that takes its compiler: {}; {}", detail, fix.empty() ? "exclude the cell" : "get another with: " + fix));
+      return it(formatted("has no toolkit that takes its compiler: {}; {}", detail,
+                          fix.empty() ? "exclude the cell" : "get another with: " + fix));
     case no_container_runtime: return it("has no Podman, Docker or Apptainer to run the image; install one there");
     case old_release: return it(formatted("has an archgrid that does not know '{}'; upgrade it", subject));
     case suite_edition:

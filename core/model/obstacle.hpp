@@ -15,22 +15,22 @@ struct Obstacle {
     carried_build,
     image,  // subject
     // It lacks something.
-    suite_edition,       // subject
-    other_cpu,           // wanted, found
-    other_driver,        // wanted, found
-    old_driver,          // subject: the toolkit; found
-    no_toolkit,          // wanted, which may be empty
-    no_old_toolkit,      // wanted: one that archgrid cannot install
-    toolkit_for_target,  // subject: the target; found
-    nvcc_for_target,     // the same, where the cell names that very release
-    release_for_target,  // subject: the target; wanted: the release that cannot have it
-    library,             // subject; found: the toolkit
-    foreign_library,     // the same, for one that archgrid cannot install
-    label,               // subject
-    no_compiler,  // wanted
+    suite_edition,         // subject
+    other_cpu,             // wanted, found
+    other_driver,          // wanted, found
+    old_driver,            // subject: the toolkit; found
+    no_toolkit,            // wanted, which may be empty
+    no_old_toolkit,        // wanted: one that archgrid cannot install
+    toolkit_for_target,    // subject: the target; found
+    nvcc_for_target,       // the same, where the cell names that very release
+    release_for_target,    // subject: the target; wanted: the release that cannot have it
+    library,               // subject; found: the toolkit
+    foreign_library,       // the same, for one that archgrid cannot install
+    label,                 // subject
+    no_compiler,           // wanted
     compiler_for_toolkit,  // detail: why its nvcc refuses it
     no_container_runtime,
-    old_release,  // subject: the key that it does not know
+    old_release,         // subject: the key that it does not know
     too_few_cards,       // subject: the capability; wanted, found
     no_card,             // subject: a capability, or else found: the target; wanted; detail: the driver's problem
     no_card_for_native,  // no host has one

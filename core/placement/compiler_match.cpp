@@ -27,7 +27,8 @@ const Compiler* choose_compiler(const CompilerChoice& choice, const std::vector<
   for (const auto& compiler : compilers) {
     if (!choice.is_met_by(compiler) || why_nvcc_refuses(toolkit, compiler.family, compiler.version)) continue;
     if (&compiler == &compilers.front()) return &compiler;
-    if (newest == nullptr || compare_versions(major_of(compiler.version), major_of(newest->version)) > 0) newest = &compiler;
+    if (newest == nullptr || compare_versions(major_of(compiler.version), major_of(newest->version)) > 0)
+      newest = &compiler;
   }
   return newest;
 }
@@ -43,7 +44,9 @@ Obstacle missing_compiler(const CompilerChoice& choice, const std::vector<Compil
                           const std::string& toolkit) {
   const auto refusal = why_nvcc_refuses(toolkit, choice.family, choice.version);
   if (refusal && choose_compiler(choice, compilers, "") != nullptr)
-    return {.kind = Obstacle::Kind::compiler_for_toolkit, .detail = *refusal, .fix = command_for_toolkit_taking(choice, demand)};
+    return {.kind = Obstacle::Kind::compiler_for_toolkit,
+            .detail = *refusal,
+            .fix = command_for_toolkit_taking(choice, demand)};
   const auto wanted = compiler_to_install(choice, toolkit).name();
   return {.kind = Obstacle::Kind::no_compiler, .wanted = wanted, .fix = "archgrid compiler install " + wanted};
 }

@@ -1,10 +1,10 @@
 #include "core/placement/host_match.hpp"
 
+#include <utility>
 #include "core/base/version.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/model/image.hpp"
 #include "core/placement/compiler_match.hpp"
-#include <utility>
 
 namespace archgrid {
 namespace {
@@ -62,8 +62,6 @@ Obstacle missing_target(const Toolkit& toolkit, const Demand& demand, Arch targe
           .fix = toolkit_command(demand, target)};
 }
 
-
-
 /// `driver` is empty where nothing will run on a card.
 std::optional<Obstacle> obstacle_in_toolkit(const Toolkit& toolkit, const Demand& demand,
                                             const std::optional<Arch>& target, const Strings& libraries,
@@ -93,7 +91,8 @@ std::optional<Obstacle> obstacle_to_surroundings(const Demand& demand, const Inv
     return Obstacle{Obstacle::Kind::old_release, demand.has_setup ? "setup" : "image"};
   if (demand.image.empty()) return std::nullopt;
   if (const auto image = ImageName::parse(demand.image); !is_image_allowed(image, inventory.allowed_images))
-    return Obstacle{.kind = Obstacle::Kind::image, .subject = demand.image, .fix = "--allow-image " + image.repository()};
+    return Obstacle{
+        .kind = Obstacle::Kind::image, .subject = demand.image, .fix = "--allow-image " + image.repository()};
   if (!inventory.container_runtime) return Obstacle{Obstacle::Kind::no_container_runtime};
   return std::nullopt;
 }
@@ -118,7 +117,8 @@ struct ToolSearch {
       if (!first) first = std::move(match.obstacle);
     }
     if (!first)
-      first = demand.names_toolkit() || is_for_suite ? missing_toolkit(demand, target) : missing_label(libraries.front());
+      first =
+          demand.names_toolkit() || is_for_suite ? missing_toolkit(demand, target) : missing_label(libraries.front());
     return {.obstacle = first, .arch = target};
   }
 
@@ -139,7 +139,8 @@ HostMatch match_with_shortage(ToolSearch search, const Obstacle& shortage) {
   auto match = search.find();
   const auto compiler = std::exchange(search.compiler, std::nullopt);
   if (match.obstacle) match = search.find();
-  if (compiler && match.compiler == nullptr) match.compiler = choose_compiler(*compiler, search.inventory.compilers, "");
+  if (compiler && match.compiler == nullptr)
+    match.compiler = choose_compiler(*compiler, search.inventory.compilers, "");
   match.obstacle.reset();
   match.shortage = shortage;
   return match;
@@ -219,7 +220,8 @@ std::optional<Obstacle> obstacle_in_driver(const Demand& demand, const std::stri
 HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& inventory, const std::string& toolkit) {
   HostMatch match{obstacle_to_code(code, inventory), toolkit_for_tests(demand, inventory, toolkit),
                   demand.arch.named()};
-  if (demand.compiler && demand.image.empty()) match.compiler = choose_compiler(*demand.compiler, inventory.compilers, toolkit);
+  if (demand.compiler && demand.image.empty())
+    match.compiler = choose_compiler(*demand.compiler, inventory.compilers, toolkit);
   if (!match.obstacle) match.obstacle = obstacle_to_surroundings(demand, inventory);
   if (!match.obstacle) match.obstacle = obstacle_in_driver(demand, toolkit, inventory.driver);
   const auto least = code.source.kind == SourceKind::bundled ? CarriedBuilds::all : CarriedBuilds::projects;

@@ -11,11 +11,11 @@ namespace archgrid {
 
 /// How one host would serve a cell. Server and agent both work it out, by the same rule.
 struct HostMatch {
-  std::optional<Obstacle> obstacle;  // none if the host will do
-  const Toolkit* toolkit = nullptr;  // points into the inventory; null if the cell needs none
-  std::optional<Arch> arch;          // with `native` resolved
+  std::optional<Obstacle> obstacle;    // none if the host will do
+  const Toolkit* toolkit = nullptr;    // points into the inventory; null if the cell needs none
+  std::optional<Arch> arch;            // with `native` resolved
   const Compiler* compiler = nullptr;  // points into the inventory; null if the cell names none
-  std::optional<Obstacle> shortage;  // of tools, which the cell's setup or image may make up for
+  std::optional<Obstacle> shortage;    // of tools, which the cell's setup or image may make up for
 };
 
 /// What a host would run, and on whose word.
@@ -36,7 +36,6 @@ HostMatch match_tester(const Demand& demand, const Code& code, const Inventory& 
 
 /// What keeps a machine from running programs that need this much. An unknown glibc is left to the loader.
 std::optional<Obstacle> obstacle_in_platform(const Platform& needed, const Platform& machine);
-
 
 bool has_target(const Toolkit& toolkit, Arch target);
 

@@ -182,9 +182,7 @@ std::string first_few(Strings items, std::string_view separator) {
 }
 
 HostCheck check_of_builder(const PlacementRequest& request) {
-  return [&request](const Host& host, const std::optional<Arch>& gpu) {
-    return obstacle_to_build(request, host, gpu);
-  };
+  return [&request](const Host& host, const std::optional<Arch>& gpu) { return obstacle_to_build(request, host, gpu); };
 }
 
 /// Empty if no host has the card.

@@ -19,8 +19,10 @@ bool has_machine_code_for(Arch card, const InspectedBinary& binary) { return con
 bool has_followed_its_target(const Cell& cell, Arch card) {
   const auto& evidence = cell.outcome.evidence;
   const auto target = evidence.arch.value_or(card);
-  const bool has_code = std::ranges::any_of(evidence.binaries, [&](const auto& binary) { return has_machine_code_for(target, binary); });
-  return has_code && (cell.state() == CellState::passed || cell.state() == CellState::built) && !has_failed_rehearsal(cell);
+  const bool has_code =
+      std::ranges::any_of(evidence.binaries, [&](const auto& binary) { return has_machine_code_for(target, binary); });
+  return has_code && (cell.state() == CellState::passed || cell.state() == CellState::built) &&
+         !has_failed_rehearsal(cell);
 }
 
 Strings lines_of(const Step& step) {

@@ -11,7 +11,6 @@
 #include "core/cuda/knowledge.hpp"
 #include "core/verdict/rehearsal_text.hpp"
 
-
 namespace archgrid {
 
 ARCHGRID_JSON(CardFinding, cell_id, values, answer, basis, reason, witnessed)
@@ -148,11 +147,13 @@ class CellReader {
 
 /// A failure that never reached the card, and has no known cause, tells as much of its host as of the card.
 void doubt_failure_of_host(const Cell& cell, const std::set<std::string>& hosts_with_a_pass, CardFinding& finding) {
-  const bool is_unexplained = cell.state() == CellState::failed && !cell.outcome.gpu_work.witnessed && !cell.outcome.cause && cell.tests.passed == 0;
+  const bool is_unexplained = cell.state() == CellState::failed && !cell.outcome.gpu_work.witnessed &&
+                              !cell.outcome.cause && cell.tests.passed == 0;
   if (!is_unexplained || hosts_with_a_pass.empty() || hosts_with_a_pass.contains(cell.host)) return;
   finding.answer = Answer::unknown;
   finding.basis = Basis::unknown;
-  finding.reason += " No test has passed on that host, and none was seen to use the card, so the host may be the cause.";
+  finding.reason +=
+      " No test has passed on that host, and none was seen to use the card, so the host may be the cause.";
 }
 
 /// Builds for other cards count only where nothing was built for this one, or run on it.
@@ -254,7 +255,9 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
         formatted("Not witnessed: in {}, the tests had the card, but nothing proves that they used it.",
                   counted(unwitnessed, "combination")));
   }
-  const auto ignores_flags = [](const Cell& cell) { return cell.state() == CellState::wrong_binary && cell.outcome.cause == Cause::arch_not_in_binary; };
+  const auto ignores_flags = [](const Cell& cell) {
+    return cell.state() == CellState::wrong_binary && cell.outcome.cause == Cause::arch_not_in_binary;
+  };
   if (obstacle || std::ranges::any_of(cells, ignores_flags)) return result;
   const auto number = question.gpu.bare_name();
   result.flags = {"cmake -DCMAKE_CUDA_ARCHITECTURES=" + number,

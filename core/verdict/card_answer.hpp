@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include "core/base/names.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/model/run.hpp"
-#include <optional>
 
 namespace archgrid {
 

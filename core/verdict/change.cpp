@@ -42,7 +42,7 @@ std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {
                                   {"toolkit", old_tools.toolkit, new_tools.toolkit},
                                   {"compiler", old_tools.host_compiler, new_tools.host_compiler},
                                   {"image", image_of(old_tools), image_of(new_tools)},
-{"libraries", join(old_tools.libraries, ", "), join(new_tools.libraries, ", ")}};
+                                  {"libraries", join(old_tools.libraries, ", "), join(new_tools.libraries, ", ")}};
   std::erase_if(changes, [](const HostChange& change) {
     return change.before == change.after || change.before.empty() || change.after.empty();
   });

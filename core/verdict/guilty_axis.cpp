@@ -39,7 +39,8 @@ Sample sample_of(const std::vector<Cell>& cells, Phase phase) {
 std::string condition_on_hosts(const Sample& sample) {
   const auto& failing = sample.failing_hosts;
   const auto has_passed = [&](const std::string& host) { return sample.passing_hosts.contains(host); };
-  if (failing.contains("") || has_passed("") || failing.size() > 4 || std::ranges::any_of(failing, has_passed)) return {};
+  if (failing.contains("") || has_passed("") || failing.size() > 4 || std::ranges::any_of(failing, has_passed))
+    return {};
   return "host=" + join({failing.begin(), failing.end()}, " or ");
 }
 
@@ -117,7 +118,5 @@ std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const S
   }
   return axes;
 }
-
-
 
 }  // namespace archgrid

@@ -10,6 +10,4 @@ namespace archgrid {
 /// If no host has both kinds of cell, the hosts are named as a condition too.
 std::vector<GuiltyAxis> find_guilty_axes(const std::vector<Cell>& cells, const Strings& keys);
 
-
-
 }  // namespace archgrid

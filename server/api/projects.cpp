@@ -2,10 +2,10 @@
 #include "core/base/json.hpp"
 #include "server/api/api.hpp"
 #include "server/http/requested.hpp"
+#include "server/views/card_view.hpp"
 #include "server/views/comparison.hpp"
 #include "server/views/matrix_view.hpp"
 #include "server/views/test_grid_view.hpp"
-#include "server/views/card_view.hpp"
 
 namespace archgrid {
 

@@ -36,7 +36,7 @@ Json answer_part(Connection& connection, const Board& board, const Request& requ
             {"reason", answer.reason},
             {"notes", answer.notes},
             {"flags", answer.flags},
-{"flags_cell_id", answer.flags_cell_id},
+            {"flags_cell_id", answer.flags_cell_id},
             {"gpu", question.gpu.name()},
             {"cards", card_names(question.gpu)},
             {"pager", pager_part(request, page, page.cut(answer.findings))},
@@ -79,7 +79,8 @@ Response render_check(Context& context, const Request& request, std::string prob
     }
     for (const auto& release : toolkit_releases()) data["toolkits"].push_back(release.version);
     try {
-      if (problem.empty() && !trim(request.text("card")).empty()) data["answer"] = answer_part(connection, board, request);
+      if (problem.empty() && !trim(request.text("card")).empty())
+        data["answer"] = answer_part(connection, board, request);
     } catch (const InputError& error) {
       problem = error.what();
     }

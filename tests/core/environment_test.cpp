@@ -37,8 +37,9 @@ TEST(ImageName, FollowsDockersRules) {
 }
 
 TEST(ImageName, IsNeverAnOptionAFileOrATransport) {
-  for (const auto* text : {"--privileged", "x --volume /:/host", "/images/x.sif", "oci:/tmp/x", "docker-archive:x.tar:y",
-                           "lab.org/a/../b", "lab.org/", "${{ matrix.image }}", "x@sha256:abc"})
+  for (const auto* text :
+       {"--privileged", "x --volume /:/host", "/images/x.sif", "oci:/tmp/x", "docker-archive:x.tar:y", "lab.org/a/../b",
+        "lab.org/", "${{ matrix.image }}", "x@sha256:abc"})
     EXPECT_THROW(ImageName::parse(text), InputError) << text;
   EXPECT_THROW(parse_matrix("image: {name: x, volumes: ['/:/host']}", "m.yml"), InputError);
 }

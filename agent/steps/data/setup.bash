@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC1090,SC2317 # the files are the host's, and the script calls these functions
+# shellcheck shell=bash disable=SC1090,SC1091,SC2317 # the files are the host's, and the script calls these functions
 # Runs the script $0, and writes the environment that it leaves to the file $1.
 archgrid_environment=$1
 set --

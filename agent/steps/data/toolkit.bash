@@ -35,9 +35,11 @@ fi
 for folder in "${own[@]}"; do
   [[ -d $folder ]] && echo "folder $folder"
 done
-for folder in "${own[@]}" ${root:+"$root"/{extras/CUPTI/lib64,lib,lib/*-linux-gnu}}; do
-  for file in "$folder"/libcupti.so.*; do echo "cupti $file"; done
-done
+if [[ -n $root ]]; then
+  for folder in "${own[@]}" "$root"/{extras/CUPTI/lib64,lib,lib/*-linux-gnu}; do
+    for file in "$folder"/libcupti.so.*; do echo "cupti $file"; done
+  done
+fi
 
 IFS=: read -ra folders <<<"${LD_LIBRARY_PATH-}:${LIBRARY_PATH-}"
 folders+=("${own[@]}" {"$root","${CONDA_PREFIX-}","${CUQUANTUM_ROOT-}","${CUTENSOR_ROOT-}",/usr,/usr/local}/lib{,64,/*-linux-gnu})

@@ -57,10 +57,10 @@ def add_files(archive, files):
 def add_toolkit(archive):
     """The compiler of CUDA 13.0, at a path that the host does not have."""
     root = Path(pinned_toolkits()[1])
-    parts = "nvcc nvcc.profile ptxas cudafe++ fatbinary nvlink crt".split()
+    parts = ["nvcc", "nvcc.profile", "ptxas", "cudafe++", "fatbinary", "nvlink", "crt"]
     patterns = [f"{folder}/{part}" for folder in ("bin", "targets/*/bin") for part in parts]
     patterns += [top + part for top in ("", "targets/*/") for part in ("nvvm", "include", "lib/libcuda[rd]*.a")]
-    
+
     for path in (path for pattern in patterns for path in root.glob(pattern)):
         archive.add(path, Path("opt/in-image") / path.relative_to(root))
 
@@ -71,13 +71,15 @@ class Images:
         self.registries = []
         self.public = self.start_registry("public", {})
         (folder / "htpasswd").write_text(HTPASSWD)
-        self.private = self.start_registry("private", {"auth": {"htpasswd": {"realm": "r", "path": f"{folder}/htpasswd"}}})
+        self.private = self.start_registry(
+            "private", {"auth": {"htpasswd": {"realm": "r", "path": f"{folder}/htpasswd"}}}
+        )
         login = {self.private: {"auth": base64.b64encode(b"owner:sesame").decode()}}
         files = {
             "REGISTRY_AUTH_FILE": json.dumps({"auths": login}),
             "CONTAINERS_CONF": '[containers]\ndefault_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]\n'
             '[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\n',
-            "CONTAINERS_REGISTRIES_CONF": '[[registry]]\nlocation = "{}"\ninsecure = true\n'.format(self.public)
+            "CONTAINERS_REGISTRIES_CONF": f'[[registry]]\nlocation = "{self.public}"\ninsecure = true\n'
             + f'[[registry]]\nlocation = "{self.private}"\ninsecure = true\n',
             "CONTAINERS_STORAGE_CONF": f'[storage]\ndriver = "overlay"\ngraphroot = "{folder}/storage"\n'
             f'rootless_storage_path = "{folder}/storage"\nrunroot = "{folder}/run"\n',
@@ -110,7 +112,9 @@ class Images:
             registry.wait()
 
     def podman(self, *arguments):
-        result = subprocess.run(["podman", *arguments], env=os.environ | self.environment, capture_output=True, text=True)
+        result = subprocess.run(
+            ["podman", *arguments], env=os.environ | self.environment, capture_output=True, text=True
+        )
         assert result.returncode == 0, result.stderr
         return result.stdout.strip()
 

@@ -29,7 +29,9 @@ def test_one_matrix_crosses_two_compilers_two_toolkits_and_an_image(lab, gcc_ima
     for cell in cells:
         values, evidence = cell["values"], cell["evidence"]
         if (values["compiler"], values["image"]) == ("clang-19", gcc_image):
-            assert cell["state"] == "unavailable" and f"the image has no clang-19, only gcc {SYSTEM_GCC}" in cell["reason"]
+            assert (
+                cell["state"] == "unavailable" and f"the image has no clang-19, only gcc {SYSTEM_GCC}" in cell["reason"]
+            )
             continue
         assert cell["state"] == "passed" and evidence["binaries"][0]["toolkits"] == [values["toolkit"]]
         assert evidence["host_compiler"].startswith(values["compiler"].replace("-", " "))
@@ -107,7 +109,7 @@ def test_a_carried_build_is_tested_in_the_image_that_made_it(lab, images):
     first = images.publish(name, "ENV EDITION=1")
     lab.start_agent("builder", "--card", "none", "--allow-image", images.public)
     lab.start_agent("tester", "--allow-image", images.public)
-    wait = f"until [ -e go ]; do touch waiting; sleep 0.1; done"
+    wait = "until [ -e go ]; do touch waiting; sleep 0.1; done"
     matrix = {"image": name, "build": wait, "carry": ["go"], "test": "true"}
     lab.commit("project", {"archgrid.yml": json.dumps(matrix)})
     [cell] = lab.trigger("project", "--no-wait")["cells"]
@@ -141,7 +143,9 @@ def test_nothing_is_left_running(lab, images, ending):
 def test_a_container_ends_although_its_client_ignores_term_as_dockers_does(lab, images):
     put_on_path(lab, "docker", 'trap "" TERM; /usr/bin/podman "$@"; exit')
     mark = uuid.uuid4().hex
-    cell = only_cell(lab, "--container-runtime", "docker", image=images.shell, test=f"exec -a {mark} sleep 99", timeout="4s")
+    cell = only_cell(
+        lab, "--container-runtime", "docker", image=images.shell, test=f"exec -a {mark} sleep 99", timeout="4s"
+    )
     assert (cell["state"], cell["evidence"]["image"]["runtime"]) == ("failed", "docker") and not is_running(mark)
 
 

@@ -83,14 +83,24 @@ def test_tests_get_only_their_card_and_are_witnessed_and_rehearsed(tmp_path, ima
         other = f"GPU-{uuid.uuid4()}"
         (tmp_path / "driver").write_text(f"580.65.06 0\n{other} 80 0\n{lab.card} 90 0\n")
         nodes = [[{"path": f"/dev/nvidia{minor}", "type": "c", "major": 1, "minor": 3}] for minor in (0, 1)]
-        devices = [{"name": name, "containerEdits": {"deviceNodes": each}} for name, each in zip((other, lab.card), nodes)]
+        devices = [
+            {"name": name, "containerEdits": {"deviceNodes": each}}
+            for name, each in zip((other, lab.card), nodes, strict=True)
+        ]
         driver = {"hostPath": str(tmp_path / "driver"), "containerPath": str(tmp_path / "driver"), "options": ["bind"]}
         edits = {"mounts": [driver], "env": [f"LD_LIBRARY_PATH={programs}"]}
         spec = {"cdiVersion": "0.5.0", "kind": "nvidia.com/gpu", "devices": devices, "containerEdits": edits}
         (tmp_path / "cdi").mkdir()
         (tmp_path / "cdi/nvidia.json").write_text(json.dumps(spec))
         lab.environment |= images.environment
-        launcher = ("unshare", "--mount", "sh", "-c", f'mkdir -p /run/cdi; mount --bind {tmp_path}/cdi /run/cdi; exec "$@"', "sh")
+        launcher = (
+            "unshare",
+            "--mount",
+            "sh",
+            "-c",
+            f'mkdir -p /run/cdi; mount --bind {tmp_path}/cdi /run/cdi; exec "$@"',
+            "sh",
+        )
         shared = ("--share", programs, "--share", ROOT / "build/python")
         lab.start_agent("hopper", *lab.options, *shared, "--allow-image", "localhost", launcher=launcher)
         matrix = {

@@ -49,21 +49,24 @@ def test_a_failure_blames_no_code_and_another_host_may_have_what_it_needs(rig):
 
 
 def test_a_module_brings_a_toolkit_that_the_host_does_not_list(empty):
-    for release, root in zip(("12.8", "13.0"), pinned_toolkits()):
+    for release, root in zip(("12.8", "13.0"), pinned_toolkits(), strict=True):
         (empty.folder / "modules/cuda").mkdir(parents=True, exist_ok=True)
         (empty.folder / "modules/cuda" / release).write_text(f"#%Module\nprepend-path PATH {root}/bin\n")
     empty.environment["ARCHGRID_TOOLKITS"] = ""
     setup = f"module use {empty.folder}/modules; module load cuda/$MATRIX_TOOLKIT"
     cells = cells_of(empty, {"toolkit": ["12.8", "13.0"]}, setup=setup)
     assert [cell["evidence"]["binaries"][0]["toolkits"] for cell in cells] == [["12.8"], ["13.0"]]
-    assert [(cell["state"], cell["evidence"]["toolkit"][:4]) for cell in cells] == [("built", "12.8"), ("built", "13.0")]
+    assert [(cell["state"], cell["evidence"]["toolkit"][:4]) for cell in cells] == [
+        ("built", "12.8"),
+        ("built", "13.0"),
+    ]
 
 
 @pytest.mark.parametrize("way", ["PATH={}/bin:$PATH", "CUDACXX={}/bin/nvcc", "CUDA_HOME={}"])
 def test_the_evidence_follows_its_toolkit_unless_the_cell_names_another(empty, way):
     old, new = pinned_toolkits()
     setup = "export " + way.format(old)
-    build = f'$CUDACXX $ARCHGRID_GENCODE -c k.cu; nvcc --version | grep V12.8; [[ $LD_LIBRARY_PATH != *{new}* ]]'
+    build = f"$CUDACXX $ARCHGRID_GENCODE -c k.cu; nvcc --version | grep V12.8; [[ $LD_LIBRARY_PATH != *{new}* ]]"
     free, bound = cells_of(empty, {"include": [{"arch": "sm_90", "toolkit": "13"}]}, setup=setup, build=build)
     assert (free["state"], free["evidence"]["toolkit"][:4]) == ("built", "12.8")
     assert (bound["state"], bound["cause"]) == ("error", "wrong-toolkit") and "has CUDA 12.8" in bound["reason"]
@@ -75,6 +78,19 @@ def test_a_toolkit_that_is_too_new_for_the_driver_or_lacks_a_need_is_not_the_cod
     assert (cell["state"], cell["cause"]) == ("error", "driver-too-old")
     assert cells_of(empty, {}, setup="true", needs=["infiniband"])[0]["state"] == "unavailable"
     assert cells_of(empty, {}, setup=load_toolkit(0), needs=["cusolver"])[0]["state"] == "built"
+
+
+def test_the_witness_gets_the_cupti_of_its_toolkit_where_nvidia_puts_that(empty):
+    root = empty.folder / "cuda"
+    cupti = root / "extras/CUPTI/lib64/libcupti.so.13"
+    cupti.parent.mkdir(parents=True)
+    cupti.touch()
+    (root / "bin").mkdir()
+    (root / "bin/nvcc").write_text(f'#!/bin/sh\n[ "$1" = --dryrun ] || exec {pinned_toolkits()[1]}/bin/nvcc "$@"')
+    (root / "bin/nvcc").chmod(0o755)
+
+    test = f'for file in "${{CUDA_INJECTION64_PATH%/*}}"/*; do [ "$file" -ef {cupti} ] && exit 0; done; exit 1'
+    assert cells_of(empty, {}, setup=f"export CUDA_HOME={root}", gpus=1, test=test)[0]["state"] == "passed"
 
 
 def test_a_build_is_reused_only_while_it_leaves_the_same_tools(empty):

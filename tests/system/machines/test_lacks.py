@@ -20,9 +20,6 @@ def only_cell(lab, matrix, files=None, *options):
     return cell
 
 
-
-
-
 @pytest.mark.parametrize("phase", ["build", "test"])
 def test_a_common_tool_that_is_missing_is_the_hosts_but_a_typo_is_the_codes(empty, phase):
     cell = only_cell(empty, {phase: "PATH=/nowhere; ninja"})
@@ -36,13 +33,17 @@ def test_an_old_cmake_is_the_hosts(empty):
 
 
 def test_a_build_that_refuses_the_caches_launcher_is_told_how_to_do_without(empty):
-    refusal = 'if($ENV{CMAKE_CXX_COMPILER_LAUNCHER} MATCHES .)\nmessage(FATAL_ERROR "Cannot use CMAKE_CXX_COMPILER_LAUNCHER")\nendif()'
+    name = "CMAKE_CXX_COMPILER_LAUNCHER"
+    refusal = f'if(DEFINED ENV{{{name}}})\nmessage(FATAL_ERROR "Cannot use {name}")\nendif()'
     cell = only_cell(empty, {"build": "cmake -P check.cmake"}, {"check.cmake": refusal})
     assert cell["state"] == "error" and "unset CMAKE_CXX_COMPILER_LAUNCHER" in cell["fix"]
 
 
 def test_cpp20_in_cuda_is_built_or_else_blamed_on_cmake(empty):
-    files = {"CMakeLists.txt": CUDA_PROJECT.format("set(CMAKE_CUDA_STANDARD 20)\nset(CMAKE_CUDA_STANDARD_REQUIRED ON)"), "k.cu": KERNEL}
+    files = {
+        "CMakeLists.txt": CUDA_PROJECT.format("set(CMAKE_CUDA_STANDARD 20)\nset(CMAKE_CUDA_STANDARD_REQUIRED ON)"),
+        "k.cu": KERNEL,
+    }
     cell = only_cell(empty, {"matrix": {"arch": ["89"]}, "build": "cmake -B b && cmake --build b"}, files)
     assert cell["state"] == "built" or (cell["state"] == "error" and "CMake 3.25.2" in cell["reason"])
 
