@@ -41,7 +41,12 @@ void PhaseSteps::surround(StepNeeds needs) {
   if (const auto& lent = cell.tools.compiler) std::ranges::copy(files_of(*lent), std::back_inserter(needs.readable));
   needs.readable.insert(needs.readable.end(), folders.borrowed_objects.begin(), folders.borrowed_objects.end());
   needs.readable.push_back(folders.libraries);
-  runner.surroundings = Surroundings(host.settings, needs, runner.stop);
+  const auto before = std::exchange(runner.surroundings, Surroundings(host.settings, needs, runner.stop));
+  if (!before.is_image()) return;
+  // What the runtime adds with the cards, such as the driver's folder.
+  for (const auto& variable : runner.surroundings.image_environment()) {
+    if (!before.image_environment().contains(variable.first)) runner.environment.insert(variable);
+  }
 }
 
 BuildRequest PhaseSteps::build_request(const DriverVersion& driver) const {

@@ -16,7 +16,7 @@ NVIDIA_SMI = """\
 @pytest.mark.parametrize(
     ("card", "toolkit", "driver", "heading", "detail"),
     [
-        ("RTX 5070 Ti", "12.8", "", "○ Probably inferred, not tested", "-DCMAKE_CUDA_ARCHITECTURES=120"),
+        ("RTX 5070 Ti", "12.8", "", "○ Probably inferred, not tested", "compute_120] -c solver.cu"),
         ("rtx4090", "CUDA 12.8", "580.65", "✓ Yes tested", "All 2 combinations below passed"),
         ("L4", "13", "", "△ Partly tested", "2 of 4 combinations will not work"),
         ("RTX 4090", "13", "550.54", "✗ No inferred, not tested", "needs driver 580"),

@@ -160,7 +160,7 @@ def test_a_wrapper_runs_each_step_with_an_environment_of_its_own(isolated):
 
 def test_the_recorded_compiler_is_the_one_that_steps_see(empty):
     compiler = empty.folder / "compiler"
-    compiler.write_text("#!/bin/sh\necho 'g++ (of the image) 99.1.0'\necho '#define __GNUC__ 99'\n")
+    compiler.write_text('#!/bin/sh\nexec gcc -U__GNUC__ -D__GNUC__=99 "$@"\n')
     compiler.chmod(0o755)
     wrapper = f'echo entering; bwrap --dev-bind / / --ro-bind {compiler} "$(realpath "$(command -v g++)")" "$@"'
     compilers = [
@@ -168,7 +168,7 @@ def test_the_recorded_compiler_is_the_one_that_steps_see(empty):
         for options in ((), ("--isolation",), ("--wrapper", wrapper))
     ]
     assert compilers[0] == compilers[1] != ""
-    assert compilers[2].startswith("gcc 99.1.0 (")
+    assert compilers[2].startswith("gcc 99.")
 
 
 @pytest.mark.parametrize("wrapper", ["true", '"$@" || true', '"$@" >/dev/null', "no-such-engine"])
