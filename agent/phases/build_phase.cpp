@@ -3,6 +3,7 @@
 #include "agent/base/refused_work.hpp"
 #include "agent/carry/handover.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/phases/lack_behind_failure.hpp"
 #include "agent/phases/phase_tools.hpp"
 #include "agent/reuse/compiler_cache.hpp"
 #include "agent/reuse/kept_build.hpp"
@@ -44,8 +45,8 @@ std::string toolchain_of(const PhaseSteps& steps) {
 /// The tables know no pair with a newer toolkit, nor what an image or a setup brings, so nvcc has the last word.
 void rule_out_refused_compiler(const PhaseSteps& steps, const Outcome& failure) {
   const bool is_pair_the_cells = steps.demand().compiler || steps.cell.tools.image;
-  const bool is_expected = std::ranges::count(steps.cell.planned.expectations, failure.cause, &Expectation::cause) > 0;
-  if (failure.cause != Cause::host_compiler_unsupported || !is_pair_the_cells || is_expected ||
+
+  if (failure.cause != Cause::host_compiler_unsupported || !is_pair_the_cells || is_cause_expected(steps, failure) ||
       steps.toolkit() == nullptr)
     return;
   if (const auto refusal = nvccs_refusal(*steps.toolkit(), steps.runner); !refusal.empty())
@@ -93,8 +94,7 @@ AttemptResult hand_over(PhaseSteps& steps, const BuildOrder& order) {
   try {
     auto artifact = make_artifact(order.artifact_file, record, steps.recipe(), steps.runner, is_for_bundle);
     // An image brings its own, and their paths mean nothing on the host.
-    if (const auto& image = record.evidence.image; image && (image->has_toolkit || steps.own_toolkit))
-      artifact.record.libraries.clear();
+    if (steps.cell.tools.image && steps.own_toolkit) artifact.record.libraries.clear();
     record.warnings = artifact.record.warnings;
     record.evidence.artifact = artifact.record.evidence.artifact = artifact.archive.sha256;
     return {.outcome = Outcome{CellState::built}, .artifact = std::move(artifact)};

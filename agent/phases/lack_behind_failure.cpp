@@ -96,9 +96,12 @@ std::optional<HostLack> lack_named_by_cause(const PhaseSteps& steps, const Outco
 
 }  // namespace
 
+bool is_cause_expected(const PhaseSteps& steps, const Outcome& failure) {
+  return failure.cause && std::ranges::count(steps.cell.planned.expectations, failure.cause, &Expectation::cause) > 0;
+}
+
 std::optional<HostLack> lack_behind_failure(const PhaseSteps& steps, const Outcome& failure) {
-  const auto& expectations = steps.cell.planned.expectations;
-  if (failure.cause && std::ranges::count(expectations, failure.cause, &Expectation::cause) > 0) return std::nullopt;
+  if (is_cause_expected(steps, failure)) return std::nullopt;
   if (steps.cell.lack_in_source) return steps.cell.lack_in_source;
   if (auto lack = lack_named_by_cause(steps, failure)) return lack;
   if (auto lack = lack_of_driver_in_image(steps, failure)) return lack;

@@ -7,6 +7,7 @@
 #include "agent/inventory/toolkit_layout.hpp"
 #include "agent/steps/tool_environment.hpp"
 #include "core/base/version.hpp"
+#include "core/cuda/gencode.hpp"
 
 namespace archgrid {
 namespace {
@@ -15,11 +16,10 @@ void add_values(Environment& environment, const Values& values) {
   for (const auto& [key, value] : values) environment[variable_name_of(key)] = value;
 }
 
-/// Both ask for machine code and PTX. ARCHGRID_GENCODE is one word, so it works with quotes and without.
+/// Both ask for machine code and PTX.
 void add_target(Environment& environment, Arch target) {
   environment["ARCHGRID_ARCH"] = environment["CUDAARCHS"] = target.bare_name();
-  environment["ARCHGRID_GENCODE"] =
-      formatted("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", target.bare_name());
+  environment["ARCHGRID_GENCODE"] = gencode_flag(target);
 }
 
 int usable_cores() {

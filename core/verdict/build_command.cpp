@@ -7,6 +7,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/version.hpp"
+#include "core/cuda/gencode.hpp"
 #include "core/cuda/knowledge.hpp"
 
 namespace archgrid {
@@ -69,7 +70,7 @@ Strings build_command(const Matrix& matrix, const Cell& cell, Arch card) {
     variables[variable_name_of(key)] = shell_word(key == "arch" ? card.name() : value);
   variables.insert({{"ARCHGRID_ARCH", number},
                     {"CUDAARCHS", number},
-                    {"ARCHGRID_GENCODE", formatted("-gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", number)},
+                    {"ARCHGRID_GENCODE", gencode_flag(card)},
                     {"ARCHGRID_JOBS", "$(nproc)"},
                     {"CUDACXX", "nvcc"}});
   bool names_target = false;

@@ -8,6 +8,7 @@
 #include "core/cuda/card_models.hpp"
 #include "core/cuda/card_names.hpp"
 #include "core/cuda/driver_need.hpp"
+#include "core/cuda/gencode.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/verdict/rehearsal_text.hpp"
 
@@ -260,8 +261,7 @@ CardAnswer answer_for_card(const CardQuestion& question, const std::vector<Cell>
   };
   if (obstacle || std::ranges::any_of(cells, ignores_flags)) return result;
   const auto number = question.gpu.bare_name();
-  result.flags = {"cmake -DCMAKE_CUDA_ARCHITECTURES=" + number,
-                  formatted("nvcc -gencode=arch=compute_{0},code=[sm_{0},compute_{0}]", number),
+  result.flags = {"cmake -DCMAKE_CUDA_ARCHITECTURES=" + number, "nvcc " + gencode_flag(question.gpu),
                   formatted("TORCH_CUDA_ARCH_LIST={}.{}+PTX", question.gpu.number / 10, question.gpu.number % 10)};
   return result;
 }
