@@ -1,97 +1,44 @@
 #include "process/process.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <csignal>
+#include <cerrno>
 #include <cstring>
 
 #include "core/base/format.hpp"
-#include "process/supervisor.hpp"
+#include "process/supervised_process.hpp"
 
 namespace archgrid {
 namespace {
 
 using Kind = ProcessOutcome::Kind;
 
-struct Channel {
-  Descriptor parent;
-  Descriptor child;
-};
-
-Channel make_pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
-  fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-Channel make_socket_pair() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_errno("cannot make a socket pair");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-std::vector<char*> as_pointers(Strings& strings) {
-  std::vector<char*> pointers;
-  for (auto& string : strings) pointers.push_back(string.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// Passes on one block. False when there was none; at the end of the stream, polling it stops too.
-bool forward_output(pollfd& stream, const OutputSink& sink) {
-  std::array<char, 65536> block;
-  const auto size = read(stream.fd, block.data(), block.size());
-  if (size == 0) stream.fd = -1;
-  if (size > 0) sink(std::string_view(block.data(), size));
-  return size > 0;
-}
-
-/// The parent's side of a supervisor. However it is left, the command is ended and waited for.
-class Supervised {
+/// A command without input, whose output is read through pipes.
+class PipedProcess {
  public:
-  Supervised(const Command& command, const fs::path& program, bool separate_errors) {
-    auto argv = command.argv;
-    Strings variables;
-    for (const auto& [name, value] : command.environment) variables.push_back(formatted("{}={}", name, value));
-    const auto argv_pointers = as_pointers(argv);
-    const auto variable_pointers = as_pointers(variables);
-    pid_ = fork();
-    if (pid_ < 0) throw_errno("cannot start " + program.string());
-    if (pid_ == 0) {
-      supervise({program.c_str(), argv_pointers.data(), variable_pointers.data(), command.directory.c_str(),
-                 output_.child.number(), (separate_errors ? errors_ : output_).child.number(), control_.child.number(),
-                 command.locks, command.may_leave_daemons});
-    }
+  PipedProcess(const Command& command, const fs::path& program, bool separate_errors)
+      : process_(command, program,
+                 {.output = output_.child.number(), .errors = (separate_errors ? errors_ : output_).child.number()}) {
     output_.child = Descriptor();
     errors_.child = Descriptor();
-    control_.child = Descriptor();
   }
 
-  ~Supervised() {
-    hang_up();
-    waitpid(pid_, nullptr, 0);
-  }
-
-  void hang_up() const { shutdown(control_.parent.number(), SHUT_WR); }
+  void hang_up() const { process_.hang_up(); }
 
   /// Forwards output until the supervisor reports (true) or the time is up.
   bool follow_for(Milliseconds limit, const OutputSink& on_output, const OutputSink& on_errors) {
     std::array<pollfd, 3> watched{{{output_.parent.number(), POLLIN, 0},
                                    {errors_.parent.number(), POLLIN, 0},
-                                   {control_.parent.number(), POLLIN, 0}}};
+                                   {process_.report_descriptor(), POLLIN, 0}}};
     const auto start = SteadyClock::now();
     for (auto last_look = start; as_milliseconds(last_look - start) - suspended_ < limit; last_look = look(last_look)) {
       poll(watched.data(), watched.size(), 50);
       const bool has_reported = watched[2].revents != 0;
-      while (forward_output(watched[0], on_output) && has_reported) {
+      while (forward_output(watched[0].fd, on_output) && has_reported) {
       }
-      while (forward_output(watched[1], on_errors) && has_reported) {
+      while (forward_output(watched[1].fd, on_errors) && has_reported) {
       }
       if (!has_reported) continue;
       look(last_look);
@@ -102,13 +49,7 @@ class Supervised {
 
   Milliseconds suspended() const { return suspended_; }
 
-  ProcessOutcome outcome() const {
-    SupervisorReport report;
-    if (read(control_.parent.number(), &report, sizeof report) != sizeof report) return {Kind::unsupervised};
-    if (report.start_errno != 0) return {Kind::not_started, report.start_errno};
-    if (WIFSIGNALED(report.wait_status)) return {Kind::signalled, WTERMSIG(report.wait_status)};
-    return {Kind::exited, WEXITSTATUS(report.wait_status)};
-  }
+  ProcessOutcome outcome() const { return process_.outcome(); }
 
  private:
   static Milliseconds as_milliseconds(SteadyClock::duration time) {
@@ -123,10 +64,9 @@ class Supervised {
   }
 
   Milliseconds suspended_{0};
-  Channel output_ = make_pipe();
-  Channel errors_ = make_pipe();
-  Channel control_ = make_socket_pair();
-  pid_t pid_ = -1;
+  Channel output_ = make_output_pipe();
+  Channel errors_ = make_output_pipe();
+  SupervisedProcess process_;
 };
 
 }  // namespace
@@ -164,14 +104,10 @@ fs::path find_program(const std::string& name, std::string_view search_path) {
 ProcessOutcome run_process(const Command& command, const OutputSink& on_output, const std::stop_token& stop,
                            const OutputSink& on_errors) {
   if (stop.stop_requested()) return {Kind::cancelled};
-  fs::path program = command.argv.at(0);
-  if (!program.has_parent_path()) {
-    const auto path = command.environment.find("PATH");
-    program = find_program(program, path == command.environment.end() ? "/usr/bin:/bin" : path->second);
-    if (program.empty()) return {Kind::not_started, ENOENT};
-  }
+  const auto program = program_of(command);
+  if (program.empty()) return {Kind::not_started, ENOENT};
 
-  Supervised child(command, program, static_cast<bool>(on_errors));
+  PipedProcess child(command, program, static_cast<bool>(on_errors));
   const std::stop_callback on_stop(stop, [&child] { child.hang_up(); });
   if (!child.follow_for(command.timeout, on_output, on_errors)) {
     child.hang_up();

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -125,6 +126,7 @@ class Family {
 
 [[noreturn]] void become_command(const SupervisedCommand& command, int failure_pipe) {
   setsid();
+  if (command.input >= 0 && isatty(STDIN_FILENO) != 0) ioctl(STDIN_FILENO, TIOCSCTTY, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number = 1; number < NSIG; ++number) static_cast<void>(signal(number, SIG_DFL));
   sigset_t none;
@@ -138,6 +140,7 @@ class Family {
 }
 
 void keep_only_own_descriptors(const SupervisedCommand& command) {
+  if (command.input >= 0) dup2(command.input, STDIN_FILENO);
   dup2(command.output, STDOUT_FILENO);
   dup2(command.errors, STDERR_FILENO);
   dup2(command.control, control_descriptor);
@@ -146,6 +149,7 @@ void keep_only_own_descriptors(const SupervisedCommand& command) {
     const bool is_lock = std::ranges::find(command.locks, number) != command.locks.end();
     if (number > control_descriptor && number != listing && !is_lock) close(number);
   });
+  if (command.input >= 0) return;
   close(STDIN_FILENO);
   open("/dev/null", O_RDONLY);
 }

@@ -10,6 +10,7 @@ struct SupervisedCommand {
   char* const* argv;
   char* const* environment;
   const char* directory;
+  int input;  // -1 for none; a terminal becomes the command's controlling one
   int output;
   int errors;
   int control;                 // a socket: the parent's hanging up asks for an end, and a SupervisorReport goes back
