@@ -20,7 +20,7 @@ std::string random_work_folder_name();
 /// Whether the path is absolute, and ends in such a name, perhaps with a number.
 bool is_work_folder(const fs::path& path);
 
-/// A private folder that is held exclusively and removed with the object.
+/// A private folder that is held exclusively and removed with the object, unless it is kept.
 class WorkFolder {
  public:
   using Tell = std::function<void(const std::string&)>;
@@ -38,12 +38,16 @@ class WorkFolder {
   WorkFolder& operator=(const WorkFolder&) = delete;
   ~WorkFolder();
 
+  /// `remove_abandoned_work_folders` spares it only if its name is not that of a work folder.
+  void keep() { is_kept_ = true; }
+
   const Descriptor& lock() const { return lock_; }
   const fs::path& path() const { return path_; }
 
  private:
   fs::path path_;
   Descriptor lock_;
+  bool is_kept_ = false;
 };
 
 /// Removes this user's work folders that no process holds, as after a crash.

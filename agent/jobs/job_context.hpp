@@ -3,15 +3,17 @@
 #include <atomic>
 
 #include "agent/base/settings.hpp"
+#include "agent/folders/kept_folders.hpp"
 #include "agent/launchers/launcher.hpp"
 #include "agent/source/snapshot.hpp"
 
 namespace archgrid {
 
-/// What only the agent of `archgrid run` or `archgrid pack` has.
+/// What only the agent of `archgrid run`, `pack` or `shell` has.
 struct LocalRun {
-  const Snapshot* snapshot = nullptr;  // the only one that it will build
-  fs::path pack_folder;                // the artifact of each PackJob goes there, under its cell's id
+  const Snapshot* snapshot = nullptr;   // the only one that it will build
+  fs::path pack_folder;                 // the artifact of each PackJob goes there, under its cell's id
+  KeptFolders* kept_folders = nullptr;  // if given, it makes the folder of each build
 };
 
 /// What the jobs of one agent share.

@@ -28,7 +28,9 @@ bool Workspace::resume() {
 void Workspace::prepare_to_build(FolderKey key) {
   const auto name =
       key == FolderKey::project ? work_folder_name_of_project(assignment_) : work_folder_name(assignment_);
-  folder_ = std::make_unique<WorkFolder>(settings_.work_root, name);
+  auto* kept = context_.local_run.kept_folders;
+  folder_ = kept != nullptr ? kept->make(settings_.work_root, assignment_.cell_id)
+                            : std::make_unique<WorkFolder>(settings_.work_root, name);
   fetch();
   auto& cell = state_.cell;
   cell.tools = tools_to_build(cell.planned.demand, assignment_, context_.launcher.take_inventory(), settings_.name);

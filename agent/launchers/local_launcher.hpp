@@ -27,8 +27,11 @@ class LocalLauncher : public Launcher {
   LauncherTraits traits() const override { return {}; }
 
   PhaseResult run(const PhaseOrder& order, const PhaseChannel& channel) override {
-    return run_phase({settings_, monitor_}, order, channel);
+    return run_phase(host(), order, channel);
   }
+
+ protected:
+  PhaseHost host() { return {settings_, monitor_}; }
 
  private:
   const AgentSettings& settings_;

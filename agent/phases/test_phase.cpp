@@ -45,27 +45,6 @@ std::optional<AttemptResult> check_on_arrival(PhaseSteps& steps) {
   return std::nullopt;
 }
 
-void prepare_tests(PhaseSteps& steps, const std::vector<Card>& cards, const fs::path& cupti) {
-  auto& runner = steps.runner;
-  const auto& planned = steps.cell.planned;
-  runner.environment = test_environment(runner.environment, planned.values, cards);
-  if (const auto& selection = steps.host.card_selection; selection && !cards.empty() && !steps.cell.tools.image)
-    runner.environment["CUDA_VISIBLE_DEVICES"] = *selection;
-  // A rehearsal chooses the target's code itself, and needs JIT whatever the target would.
-  if (!steps.is_rehearsal()) apply_ptx_jit(runner.environment, steps.ptx_jit(), runner.scratch);
-  if (!steps.jit_cache.empty()) {
-    fs::create_directories(steps.jit_cache);
-    runner.environment["CUDA_CACHE_PATH"] = steps.jit_cache;
-  }
-  steps.surround({.readable = {cupti}, .writable = steps.jit_cache, .cards = cards});
-  runner.timeout = steps.recipe().test_timeout;
-
-  runner.excuses_tests =
-      std::ranges::any_of(planned.expectations, [](const Expectation& each) { return !each.test.empty(); });
-  runner.facts = facts_of(steps.record.evidence);
-  if (steps.is_rehearsal()) runner.facts.gpu = steps.demand().rehearsed_model()->capability;
-}
-
 AttemptResult test_without_card(PhaseSteps& steps) {
   prepare_tests(steps, {}, {});
   return run_test_steps(steps.recipe(), steps.runner);
@@ -120,21 +99,8 @@ AttemptResult test_under_watch(PhaseSteps& steps, HeldCards& held, CellWitness& 
 }
 
 AttemptResult test_on_cards(PhaseSteps& steps, CellWitness& witness, CellRehearsal* rehearsal = nullptr) {
-  const auto& host = steps.host;
-  auto& runner = steps.runner;
-  auto& evidence = steps.record.evidence;
-
-  const auto tell = [&](const std::string& waiting) {
-    if (!waiting.empty()) runner.note(waiting);
-    steps.channel.tell(waiting);
-  };
-  HeldCards held(host.settings, host.monitor, steps.demand(), steps.cell.tools.gpu.value(), tell, runner.stop);
-  evidence.driver = held.driver_version();
-  evidence.cards = held.cards();
-  for (const auto& lock : held.locks()) runner.locks.push_back(lock.number());
-  for (const auto& card : held.cards())
-    runner.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence.driver));
-  return test_under_watch(steps, held, witness, rehearsal);
+  const auto held = hold_cards(steps);
+  return test_under_watch(steps, *held, witness, rehearsal);
 }
 
 /// The card is named only in the rehearsal, so that nothing can take this for a run on the cell's own.
@@ -173,11 +139,55 @@ AttemptResult test_with_cards(PhaseSteps& steps) {
 
 }  // namespace
 
+void set_up_test_tools(PhaseSteps& steps) {
+  set_up_tools(steps, Phase::test, {});
+  if (!steps.recipe().build.empty()) write_plain_launchers(steps.cell.folders.work);
+}
+
+std::unique_ptr<HeldCards> hold_cards(PhaseSteps& steps) {
+  const auto& host = steps.host;
+  auto& runner = steps.runner;
+  auto& evidence = steps.record.evidence;
+
+  const auto tell = [&](const std::string& waiting) {
+    if (!waiting.empty()) runner.note(waiting);
+    steps.channel.tell(waiting);
+  };
+  auto held = std::make_unique<HeldCards>(host.settings, host.monitor, steps.demand(), steps.cell.tools.gpu.value(),
+                                          tell, runner.stop);
+  evidence.driver = held->driver_version();
+  evidence.cards = held->cards();
+  for (const auto& lock : held->locks()) runner.locks.push_back(lock.number());
+  for (const auto& card : held->cards())
+    runner.note(formatted("card: {} ({}), driver {}", card.name, card.uuid, evidence.driver));
+  return held;
+}
+
+void prepare_tests(PhaseSteps& steps, const std::vector<Card>& cards, const fs::path& cupti, InputKind input) {
+  auto& runner = steps.runner;
+  const auto& planned = steps.cell.planned;
+  runner.environment = test_environment(runner.environment, planned.values, cards);
+  if (const auto& selection = steps.host.card_selection; selection && !cards.empty() && !steps.cell.tools.image)
+    runner.environment["CUDA_VISIBLE_DEVICES"] = *selection;
+  // A rehearsal chooses the target's code itself, and needs JIT whatever the target would.
+  if (!steps.is_rehearsal()) apply_ptx_jit(runner.environment, steps.ptx_jit(), runner.scratch);
+  if (!steps.jit_cache.empty()) {
+    fs::create_directories(steps.jit_cache);
+    runner.environment["CUDA_CACHE_PATH"] = steps.jit_cache;
+  }
+  steps.surround({.readable = {cupti}, .writable = steps.jit_cache, .cards = cards, .input = input});
+  runner.timeout = steps.recipe().test_timeout;
+
+  runner.excuses_tests =
+      std::ranges::any_of(planned.expectations, [](const Expectation& each) { return !each.test.empty(); });
+  runner.facts = facts_of(steps.record.evidence);
+  if (steps.is_rehearsal()) runner.facts.gpu = steps.demand().rehearsed_model()->capability;
+}
+
 AttemptResult run_tests(PhaseSteps& steps, const TestOrder& order) {
   steps.jit_cache = order.jit_cache;
   const bool has_travelled = order.built_on == BuiltOn::another_machine;
-  set_up_tools(steps, Phase::test, {});
-  if (!steps.recipe().build.empty()) write_plain_launchers(steps.cell.folders.work);
+  set_up_test_tools(steps);
   if (auto refusal = has_travelled ? check_on_arrival(steps) : std::nullopt) return *refusal;
 
   steps.runner.sanitizer = steps.cell.planned.sanitizer;

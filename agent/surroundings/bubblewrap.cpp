@@ -57,7 +57,9 @@ Strings bubblewrap_command(const SandboxView& view) {
   Strings argv{program, "--unshare-user-try", "--unshare-pid", "--unshare-uts", "--unshare-cgroup-try"};
   if (!view.has_network) argv.emplace_back("--unshare-net");
   if (view.mps_folder.empty()) argv.emplace_back("--unshare-ipc");
-  argv.insert(argv.end(), {"--die-with-parent", "--new-session", "--cap-drop", "ALL"});
+  // A new session would take away job control, and guard nothing: that terminal is not the user's.
+  if (view.input != InputKind::terminal) argv.emplace_back("--new-session");
+  argv.insert(argv.end(), {"--die-with-parent", "--cap-drop", "ALL"});
   argv.insert(argv.end(), {"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"});
 
   std::vector<std::pair<fs::path, bool>>

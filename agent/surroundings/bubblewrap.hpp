@@ -3,6 +3,7 @@
 #include "agent/inventory/host_environment.hpp"
 #include "core/base/strings.hpp"
 #include "core/model/inventory.hpp"
+#include "process/interactive.hpp"
 
 namespace archgrid {
 
@@ -16,6 +17,7 @@ struct SandboxView {
   fs::path alias;       // a further path of the work folder
   fs::path writable;    // without links
   fs::path mps_folder;  // if given, its steps are clients of the host's MPS, and so share its /dev/shm and IPC
+  InputKind input = InputKind::none;  // a terminal is the command's own, as `run_interactive` makes it
 };
 
 /// The start of a command line that runs the rest of it in the sandbox.

@@ -61,14 +61,28 @@ Strings card_options(ContainerRuntime runtime, const std::vector<Card>& cards) {
   return options;
 }
 
+Strings input_options(InputKind input) {
+  if (input == InputKind::none) return {};
+  // The usual keys to detach begin with Ctrl-P, which a shell needs.
+  Strings options{"--interactive", "--detach-keys=ctrl-^,ctrl-^,ctrl-^"};
+  if (input == InputKind::terminal) options.emplace_back("--tty");
+  return options;
+}
+
 Strings engine_command(const LocalImage& image, const SandboxView& view, const std::vector<Card>& cards) {
   // A container is not the client's child, so it would outlive a step that is cancelled. The client may ignore TERM,
   // so the shell must not wait in the foreground; -m keeps it from ignoring signals for the container.
   constexpr auto guard = R"sh(
       trap 'kill $!; "$1" rm --force --volumes "$0" &>/dev/null; exit 143' TERM
       set -m; "$@" & set +m; wait $!)sh";
+  // With -m, the client could not read a terminal. TERM follows a hang-up.
+  constexpr auto guard_on_terminal = R"sh(
+      trap 'kill $!; "$1" rm --force --volumes "$0" &>/dev/null; exit 143' TERM; trap '' HUP
+      (trap - HUP INT QUIT; exec "$@") <&0 & wait $!)sh";
   const auto name = container_name(view.work_folder);
-  Strings argv{"/bin/bash", "-c", guard, name, image.program, "run", "--rm", "--name", name};
+  Strings argv{"/bin/bash", "-c", view.input == InputKind::terminal ? guard_on_terminal : guard, name};
+  add_words(argv, {image.program, "run", "--rm", "--name", name});
+  add_words(argv, input_options(view.input));
   add_words(argv, {"--pull=never", "--sig-proxy=false", "--stop-timeout=0", "--log-driver=none", "--no-healthcheck"});
   add_words(argv, {"--read-only", "--tmpfs=/tmp:exec,mode=1777", "--cap-drop=ALL", "--pids-limit=-1"});
   add_words(argv, {"--security-opt=no-new-privileges", "--security-opt=label=disable"});

@@ -43,17 +43,22 @@ Surroundings::Surroundings(const AgentSettings& settings, const StepNeeds& needs
   const auto& policy = settings.steps;
   Strings choices{policy.isolation ? "sandbox" : "host", name_of(policy.network), encode(policy.shared_paths),
                   policy.wrapper};
-  if (is_image_) {
-    choices.insert(choices.end(), {needs.image->digest, needs.image->handle});
-    enter_image(settings, needs);
-  } else {
-    if (policy.isolation) argv_ = bubblewrap_command(view_for(settings, needs));
-    if (!policy.wrapper.empty()) enter_wrapper(policy, needs);
-    if (!is_host()) argv_.emplace_back("/bin/sh");
-  }
+  if (is_image_) choices.insert(choices.end(), {needs.image->digest, needs.image->handle});
   may_leave_family_ = is_image_ ? needs.image->runtime == ContainerRuntime::docker : !policy.wrapper.empty();
   digest_ = sha256_hex(encode(choices));
+  auto trial = needs;
+  trial.input = InputKind::none;
+  enter(settings, trial);
   if (!is_host()) prove(policy, needs, stop);
+  if (needs.input != trial.input) enter(settings, needs);
+}
+
+void Surroundings::enter(const AgentSettings& settings, const StepNeeds& needs) {
+  if (is_image_) return enter_image(settings, needs);
+  const auto& policy = settings.steps;
+  argv_ = policy.isolation ? bubblewrap_command(view_for(settings, needs)) : Strings();
+  if (!policy.wrapper.empty()) enter_wrapper(policy, needs);
+  if (!is_host()) argv_.emplace_back("/bin/sh");
 }
 
 void Surroundings::enter_image(const AgentSettings& settings, const StepNeeds& needs) {
@@ -71,7 +76,8 @@ SandboxView Surroundings::view_for(const AgentSettings& settings, const StepNeed
                    .devices = devices_of(needs.cards),
                    .has_network = policy.network == Network::on || (policy.network == Network::trusted && is_trusted),
                    .alias = alias_,
-                   .writable = needs.writable};
+                   .writable = needs.writable,
+                   .input = needs.input};
   view.shared.insert(view.shared.end(), needs.readable.begin(), needs.readable.end());
   view.shared.insert(view.shared.end(), policy.shared_paths.begin(), policy.shared_paths.end());
   view.hidden.insert(view.hidden.end(), policy.hidden_paths.begin(), policy.hidden_paths.end());
@@ -91,6 +97,8 @@ void Surroundings::enter_wrapper(const StepPolicy& policy, const StepNeeds& need
   environment_["ARCHGRID_WORK"] = work_folder_;
   environment_["ARCHGRID_CARDS"] = join(uuids, ",");
   environment_["ARCHGRID_TOOLKIT"] = needs.toolkit != nullptr ? needs.toolkit->root : "";
+  if (needs.input != InputKind::none)
+    environment_["ARCHGRID_INPUT"] = needs.input == InputKind::terminal ? "terminal" : "pipe";
 }
 
 std::string Surroundings::entry_script(const Command& inner) const {

@@ -6,6 +6,7 @@
 #include "agent/surroundings/bubblewrap.hpp"
 #include "agent/surroundings/local_image.hpp"
 #include "core/model/states.hpp"
+#include "process/interactive.hpp"
 #include "process/process.hpp"
 
 namespace archgrid {
@@ -20,6 +21,7 @@ struct StepNeeds {
   const Toolkit* toolkit = nullptr;
   std::vector<Card> cards;
   const LocalImage* image = nullptr;
+  InputKind input = InputKind::none;  // only a shell has any
 };
 
 /// Where steps run: straight on the host, in a sandbox, in the owner's wrapper, in both, or else in the cell's image.
@@ -58,6 +60,7 @@ class Surroundings {
 
  private:
   SandboxView view_for(const AgentSettings& settings, const StepNeeds& needs);
+  void enter(const AgentSettings& settings, const StepNeeds& needs);
   void enter_image(const AgentSettings& settings, const StepNeeds& needs);
   void enter_wrapper(const StepPolicy& policy, const StepNeeds& needs);
   void prove(const StepPolicy& policy, const StepNeeds& needs, const std::stop_token& stop);
