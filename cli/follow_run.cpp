@@ -4,6 +4,7 @@
 
 #include "cli/github/job_report.hpp"
 #include "cli/interruption.hpp"
+#include "cli/options.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/output/run_text.hpp"
 #include "core/base/console.hpp"
@@ -11,10 +12,6 @@
 
 namespace archgrid {
 namespace {
-
-/// Long enough for a server to restart. A server that was never reached gets less, as its URL may be mistyped.
-constexpr auto patience_while_following = std::chrono::minutes(10);
-constexpr auto patience_at_first = std::chrono::seconds(15);
 
 constexpr auto patience_at_first_in_job = std::chrono::minutes(5);
 constexpr auto patience_when_interrupted = std::chrono::seconds(3);
@@ -26,7 +23,7 @@ Run cancel(const ServerAccess& server, const Run& run) {
 Run start(const ServerAccess& server, const std::string& path, const std::string& body) {
   try {
     const Milliseconds patience =
-        is_in_github_actions() ? Milliseconds(patience_at_first_in_job) : Milliseconds(patience_at_first);
+        is_in_github_actions() ? Milliseconds(patience_at_first_in_job) : patience_for(Outage::brief);
     return decode<Run>(ApiClient(server, patience, interruption()).post(path, body));
   } catch (const NetworkError&) {
     if (!interruption().stop_requested()) throw;
@@ -48,10 +45,10 @@ std::optional<Run> fetch_again(ApiClient& api, const Run& run, const std::string
 }
 
 /// Nothing if the server has lost the run.
-std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run) {
+std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run, LogDetail detail) {
   const auto stop = interruption();
-  ApiClient api(server, patience_while_following, stop);
-  Progress progress;
+  ApiClient api(server, patience_for(Outage::restart), stop);
+  Progress progress([&api](const std::string& path) { return api.get(path); }, detail);
   try {
     for (progress.show(*run); !run->verdict; progress.show(*run)) {
       run = fetch_again(api, *run,
@@ -64,19 +61,21 @@ std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run) {
   } catch (const NetworkError&) {
     if (!stop.stop_requested()) throw;
   }
+  if (run->verdict) return run;  // only its last log was cut short
   ApiClient last_try(server, patience_when_interrupted);
   return fetch_again(last_try, *run) ? std::optional(cancel(server, *run)) : std::nullopt;
 }
 
 Run start_and_follow(const ServerAccess& server, const std::string& path, const std::string& body,
-                     const std::string& pages, bool waits) {
+                     const std::string& pages, const FollowOptions& options) {
+  const auto detail = options.verbose ? LogDetail::every_line : LogDetail::last_line;
   while (true) {
     auto run = start(server, path, body);
     std::cerr << formatted("Run {}, {}{}\n", run.id, counted(std::ssize(run.cells), "cell"),
                            pages.empty() ? "" : formatted(": {}/runs/{}", pages, run.id));
     report_start_to_job(run, pages);
-    if (!waits) return run;
-    if (auto ended = follow(server, run)) return std::move(*ended);
+    if (options.no_wait) return run;
+    if (auto ended = follow(server, run, detail)) return std::move(*ended);
     const auto loss = formatted("the server has lost run {}, as after a restore", run.id);
     // A rerun names its run by an id, which may now be another's too.
     if (path != "runs" || interruption().stop_requested()) throw std::runtime_error(loss);
@@ -92,10 +91,14 @@ void FollowOptions::add_no_wait_flag(const CommandLine& command) {
   command.flag("--no-wait", no_wait, "Start the run, and do not wait for its end");
 }
 
+void FollowOptions::add_verbose_flag(const CommandLine& command) {
+  command.flag("--verbose", verbose, "Print the cells' logs as they grow, on standard error");
+}
+
 int post_and_follow_run(const ServerAccess& server, const std::string& path, const std::string& body,
                         const FollowOptions& options) {
   const auto pages = options.has_pages ? server.url : "";
-  const auto run = start_and_follow(server, path, body, pages, !options.no_wait);
+  const auto run = start_and_follow(server, path, body, pages, options);
   std::cout << (options.json
                     ? json_for_console(encode(run)) + "\n"
                     : for_console(run_text(run, pages, options.is_kept ? std::optional(options.data) : std::nullopt)))

@@ -9,6 +9,7 @@ namespace archgrid {
 struct FollowOptions {
   bool json = false;
   bool no_wait = false;
+  bool verbose = false;
   bool has_pages = true;  // the server will outlive this command
   bool is_kept = true;    // its results will, too
   std::string data;       // of a local run, if its owner named the folder
@@ -16,6 +17,7 @@ struct FollowOptions {
 
   void add_json_flag(const CommandLine& command);
   void add_no_wait_flag(const CommandLine& command);
+  void add_verbose_flag(const CommandLine& command);
 };
 
 /// Posts a request that answers with a run, shows that run's progress until it ends, and prints it.

@@ -15,6 +15,8 @@ namespace {
 void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_init_command(root);
   archgrid::add_run_command(root);
+  archgrid::add_log_command(root);
+  archgrid::add_shell_command(root);
   archgrid::add_plan_command(root);
   archgrid::add_pack_command(root);
   archgrid::add_upload_commands(root);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <memory>
 
 #include "agent/cards/lending.hpp"
 #include "agent/carry/own_names.hpp"
@@ -42,6 +43,37 @@ std::string user_name() {
   const passwd* user = getpwuid(geteuid());
   return user != nullptr ? user->pw_name : formatted("user {}", geteuid());
 }
+
+bool names_server(const ServerOrDataOptions& options) {
+  if (!options.server.url.empty() && !options.data.empty()) throw InputError("give --server or --data, not both");
+  return !options.server.url.empty();
+}
+
+/// Answers calls from a data folder, whether or not a server is using it.
+class FolderApi {
+ public:
+  explicit FolderApi(const std::string& data) : context_({.data = enter(data)}) {}
+
+  std::string call(const std::string& method, const std::string& path, const std::string& body) {
+    const auto response = answer_in_process(context_, caller_, method, "/api/v1/" + path, body);
+    if (response.status < 400) return response.body;
+    const auto reason = required_field<std::string>(parse_json(response.body), "error");
+    if (response.status >= 500) throw std::runtime_error(reason);
+    throw InputError(reason);
+  }
+
+ private:
+  static fs::path enter(const std::string& data) {
+    auto folder = data.empty() ? local_data_folder() : fs::path(data);
+    if (!fs::is_directory(folder)) throw InputError("there is no data folder " + folder.string());
+    become_owner_of(folder);
+    return folder;
+  }
+
+  // Named first, while this is still the user who called.
+  const Caller caller_ = Caller::with_every_right(user_name() + " on the server's machine");
+  Context context_;
+};
 
 }  // namespace
 
@@ -113,6 +145,11 @@ ServerAccess ServerOptions::access() const {
   return access;
 }
 
+Milliseconds patience_for(Outage outage) {
+  if (outage == Outage::restart) return std::chrono::minutes(10);
+  return std::chrono::seconds(outage == Outage::brief ? 15 : 0);
+}
+
 void ServerOrDataOptions::add_to(const CommandLine& command) {
   server.add_to(command, CommandLine::Presence::optional);
   command.path_option("--data", data, "A data folder, instead of a server");
@@ -120,21 +157,19 @@ void ServerOrDataOptions::add_to(const CommandLine& command) {
 
 std::string ServerOrDataOptions::call(const std::string& method, const std::string& path,
                                       const std::string& body) const {
-  if (!server.url.empty() && !data.empty()) throw InputError("give --server or --data, not both");
-  if (!server.url.empty()) {
-    ApiClient api(server.access(), Milliseconds(0));
-    return method == "GET" ? api.get(path) : api.post(path, body);
+  if (!names_server(*this)) return FolderApi(data).call(method, path, body);
+  ApiClient api(server.access(), patience_for(Outage::none));
+  return method == "GET" ? api.get(path) : api.post(path, body);
+}
+
+ApiReader ServerOrDataOptions::reader(Outage outage) const {
+  if (!names_server(*this)) {
+    const auto folder = std::make_shared<FolderApi>(data);
+    return [folder](const std::string& path) { return folder->call("GET", path, {}); };
   }
-  const auto folder = data.empty() ? local_data_folder() : fs::path(data);
-  if (!fs::is_directory(folder)) throw InputError("there is no data folder " + folder.string());
-  const auto caller = Caller::with_every_right(user_name() + " on the server's machine");
-  become_owner_of(folder);
-  Context context({.data = folder});
-  const auto response = answer_in_process(context, caller, method, "/api/v1/" + path, body);
-  if (response.status < 400) return response.body;
-  const auto reason = required_field<std::string>(parse_json(response.body), "error");
-  if (response.status >= 500) throw std::runtime_error(reason);
-  throw InputError(reason);
+  const auto api = std::make_shared<ApiClient>(server.access(), patience_for(outage));
+  if (outage == Outage::restart) api->doubt_foreign_refusals();
+  return [api](const std::string& path) { return api->get(path); };
 }
 
 void ServerOrDataOptions::require_either() const {

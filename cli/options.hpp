@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/base/settings.hpp"
+#include "cli/api_reader.hpp"
 #include "cli/command_line.hpp"
 #include "core/matrix/matrix.hpp"
 #include "core/model/messages.hpp"
@@ -41,6 +42,11 @@ struct ServerOptions {
   ServerAccess access() const;
 };
 
+/// The outage of a server that a client waits out. One that was never reached gets less, as its URL may be mistyped.
+enum class Outage : std::uint8_t { none, brief, restart };
+
+Milliseconds patience_for(Outage outage);
+
 /// For commands that work on a server or straight on a data folder.
 struct ServerOrDataOptions {
   ServerOptions server;
@@ -49,6 +55,9 @@ struct ServerOrDataOptions {
   void add_to(const CommandLine& command);
   /// Calls a path below /api/v1/, and returns the body. On a data folder, the caller is an admin.
   std::string call(const std::string& method, const std::string& path, const std::string& body = {}) const;
+
+  /// For many calls: it keeps its connection, or the folder's database, open.
+  ApiReader reader(Outage outage) const;
 
   /// For a command that makes no sense on the folder of local runs.
   void require_either() const;

@@ -24,6 +24,7 @@ void add_rerun_command(const CommandLine& root) {
   options->server.add_to(command);
   options->follow.add_no_wait_flag(command);
   options->follow.add_json_flag(command);
+  options->follow.add_verbose_flag(command);
   command.on_run([options] {
     return post_and_follow_run(options->server.access(), formatted("runs/{}/rerun", options->run_id),
                                encode(RunRequest{random_hex(16)}), options->follow);

@@ -105,6 +105,7 @@ void add_trigger_command(const CommandLine& root) {
                "Need no checkout: the server reads the file from the commit");
   options->follow.add_no_wait_flag(command);
   options->follow.add_json_flag(command);
+  options->follow.add_verbose_flag(command);
   command.on_run([options] { return trigger(*options); });
 }
 

@@ -9,6 +9,7 @@
 #include "core/display/gpu_work_text.hpp"
 #include "core/display/grid.hpp"
 #include "core/verdict/rehearsal_text.hpp"
+#include "core/verdict/reproduction.hpp"
 
 namespace archgrid {
 namespace {
@@ -46,9 +47,29 @@ std::string details_of(const Cell& cell) {
   return lines.empty() ? "" : "  " + join(lines, "\n  ") + "\n";
 }
 
+/// The option that leads a command to the run's results; nothing if they are not kept.
+std::optional<std::string> store_option(const Run& run, const std::string& server_url,
+                                        const std::optional<std::string>& data) {
+  if (!data || (!run.local && server_url.empty())) return std::nullopt;
+  if (!run.local) return " --server " + shell_word(server_url);
+  return data->empty() ? "" : " --data " + shell_word(*data);
+}
+
+/// The ways to learn more about a cell.
+std::string next_steps(const Run& run, const Cell& cell, const std::string& server_url,
+                       const std::optional<std::string>& store) {
+  const bool has_failure = !cell.reproduce.empty();
+  const bool has_log = has_failure || !cell.host.empty();
+  std::string text;
+  if (has_failure) text += formatted("  reproduce: {}\n  shell: {}\n", cell.reproduce, shell_command(run, cell));
+  if (has_failure && store) text += formatted("  report: archgrid report {}{}\n", cell.id, *store);
+  if (has_log && store) text += formatted("  log: archgrid log {}{}\n", cell.id, *store);
+  if (has_log && !server_url.empty()) text += formatted("  page: {}/cells/{}\n", server_url, cell.id);
+  return text;
+}
+
 /// Cells that went wrong in the same words are listed together.
 std::string all_details(const Run& run, const std::string& server_url, const std::optional<std::string>& data) {
-  const auto local_store = data.value_or("").empty() ? "" : " --data " + shell_word(*data);
   constexpr std::size_t max_labels = 6;
   Strings order;
   std::map<std::string, std::vector<const Cell*>> groups;
@@ -64,15 +85,7 @@ std::string all_details(const Run& run, const std::string& server_url, const std
     text += "\n";
     for (std::size_t i = 0; i < std::min(cells.size(), max_labels); ++i) text += cell_label(run, *cells[i]) + "\n";
     if (cells.size() > max_labels) text += formatted("and {} more\n", cells.size() - max_labels);
-    text += details;
-    if (!cells[0]->reproduce.empty()) {
-      text += formatted("  reproduce: {}\n", cells[0]->reproduce);
-      if (data)
-        text += formatted("  report: archgrid report {}{}\n", cells[0]->id,
-                          run.local ? local_store : " --server " + shell_word(server_url));
-    }
-    if (!server_url.empty() && !cells[0]->host.empty())
-      text += formatted("  log: {}/cells/{}\n", server_url, cells[0]->id);
+    text += details + next_steps(run, *cells[0], server_url, store_option(run, server_url, data));
   }
   return text;
 }

@@ -12,10 +12,7 @@ std::string command_for_cell(const char* subcommand, const Run& run, const Cell&
   if (!run.selection.arch.empty()) command += " --arch " + shell_word(run.selection.arch);
   if (const auto& mode = run.selection.rehearse; mode && std::string_view(subcommand) == "run")
     command += mode == RehearseMode::on ? " --rehearse" : " --rehearse=" + name_of(*mode);
-  for (const auto& key : run.keys) {
-    if (key != "needs" && cell.values.contains(key))
-      command += " --only " + shell_word(key + "=" + cell.values.at(key));
-  }
+  command += only_options(run.keys, cell.values);
   return source.kind == SourceKind::commit
              ? formatted("git checkout --recurse-submodules {} && {}", source.digest, command)
              : command;
@@ -25,8 +22,18 @@ std::string command_for_cell(const char* subcommand, const Run& run, const Cell&
 
 std::string reproduce_command(const Run& run, const Cell& cell) { return command_for_cell("run", run, cell); }
 
+std::string shell_command(const Run& run, const Cell& cell) { return command_for_cell("shell", run, cell); }
+
 std::string pack_command(const Run& run, const Cell& cell) {
   return command_for_cell("pack", run, cell) + " --out tests.bundle";
+}
+
+std::string only_options(const Strings& keys, const Values& values) {
+  std::string options;
+  for (const auto& key : keys) {
+    if (key != "needs" && values.contains(key)) options += " --only " + shell_word(key + "=" + values.at(key));
+  }
+  return options;
 }
 
 }  // namespace archgrid
