@@ -18,15 +18,15 @@ archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
     agent/toolkits/data server/store/migrations)
 
 archgrid_layer(core
-  PARTS base cuda model matrix results diagnosis witness binaries carry placement verdict lifecycle display starter
+  PARTS base cuda model matrix results diagnosis witness binaries carry placement verdict bisection lifecycle display starter
   LINKS archgrid_embedded archgrid_core_dependencies)
 archgrid_layer(client USES core LINKS CURL::libcurl OpenSSL::SSL)
 archgrid_layer(process USES core)
 archgrid_layer(agent USES core client process
-  PARTS base inventory folders cards source surroundings steps reuse witness carry phases spool launchers jobs toolkits
+  PARTS base inventory folders cards source surroundings steps reuse witness carry outputs phases spool launchers jobs toolkits
   LINKS ${CMAKE_DL_LIBS})
 archgrid_layer(server USES core client process
-  PARTS base store access scheduling views github http api pages routes export transport
+  PARTS base store access scheduling views bisection notices github http api pages routes export transport
   LINKS archgrid_server_dependencies)
 archgrid_layer(cli USES core client process agent server)
 # These compile a large library, or set it up with macros.

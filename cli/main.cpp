@@ -16,6 +16,7 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_init_command(root);
   archgrid::add_run_command(root);
   archgrid::add_log_command(root);
+  archgrid::add_fetch_command(root);
   archgrid::add_shell_command(root);
   archgrid::add_plan_command(root);
   archgrid::add_pack_command(root);
@@ -36,9 +37,11 @@ void add_commands(const archgrid::CommandLine& root) {
   archgrid::add_trigger_command(root);
   archgrid::add_cancel_command(root);
   archgrid::add_rerun_command(root);
+  archgrid::add_bisect_command(root);
   archgrid::add_host_state_commands(root);
   archgrid::add_retire_command(root);
   archgrid::add_project_command(root);
+  archgrid::add_notify_command(root);
   archgrid::add_audit_command(root);
   archgrid::add_backup_command(root);
   archgrid::add_restore_command(root);

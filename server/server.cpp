@@ -2,10 +2,17 @@
 
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "server/bisection/bisector.hpp"
 #include "server/github/outbox.hpp"
 #include "server/github/watcher.hpp"
+#include "server/notices/bisection_news.hpp"
+#include "server/notices/host_watch.hpp"
+#include "server/notices/notice_outbox.hpp"
+#include "server/notices/run_review.hpp"
+#include "server/notices/troubles.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
+#include "server/store/notices.hpp"
 #include "server/store/retention.hpp"
 #include "server/store/runs.hpp"
 #include "server/transport/transport.hpp"
@@ -29,6 +36,7 @@ void apply_retention(const std::stop_token& stop, Context& context) {
       has_more = context.database.write([&](Connection& connection) { return remove_some(connection, before_ms); });
   };
   remove_all(remove_some_old_runs, context.settings.keep_runs_days);
+  remove_all(remove_old_notices, context.settings.keep_runs_days);
   remove_all(remove_some_old_logs, context.settings.keep_logs_days);
 }
 
@@ -62,10 +70,30 @@ Server::Server(const ServerSettings& settings)
         repeat("follow repositories", Milliseconds(500),
                [watcher = Watcher(context_->scheduler)](const std::stop_token& stop) mutable { watcher.look(stop); }));
   }
+  if (!settings.is_local()) start_telling();
+  chores_.push_back(repeat("remove old outputs", settings.lease / 4,
+                           [this](const std::stop_token& /*stop*/) { expire_outputs(context_->scheduler); }));
   chores_.push_back(repeat("remove old builds", settings.lease / 4,
                            [this](const std::stop_token& /*stop*/) { expire_artifacts(context_->scheduler); }));
   chores_.push_back(repeat("remove old results", std::chrono::hours(1),
                            [this](const std::stop_token& stop) { apply_retention(stop, *context_); }));
+}
+
+void Server::start_telling() {
+  auto& scheduler = context_->scheduler;
+  context_->database.write(
+      [&](Connection& connection) { forget_troubles_of_removed_rules(connection, scheduler.settings); });
+  chores_.push_back(repeat("bisect", Milliseconds(100),
+                           [&scheduler](const std::stop_token& /*stop*/) { advance_bisections(scheduler); }));
+  chores_.push_back(repeat("look for news", Milliseconds(200), [&scheduler](const std::stop_token& /*stop*/) {
+    review_runs(scheduler);
+    tell_bisections(scheduler.database);
+  }));
+  chores_.push_back(repeat("watch the hosts", std::chrono::seconds(1),
+                           [watch = HostWatch(scheduler)](const std::stop_token& /*stop*/) mutable { watch.look(); }));
+  const NoticeOutbox outbox(scheduler.settings, context_->database, scheduler.settings.outside_url(url()));
+  chores_.push_back(
+      repeat("send notices", Milliseconds(200), [outbox](const std::stop_token& stop) { outbox.send_due(stop); }));
 }
 
 Server::~Server() = default;

@@ -30,6 +30,9 @@ class Server {
   const std::string& process_token() const;
 
  private:
+  /// Starts the chores of bisections and notices, which a local run has no use for.
+  void start_telling();
+
   Descriptor folder_lock_;
   std::unique_ptr<Context> context_;
   std::unique_ptr<Transport> transport_;

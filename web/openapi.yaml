@@ -215,6 +215,67 @@ paths:
       responses:
         "200": {description: OK, content: {text/plain: {}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /cells/{id}/outputs:
+    get:
+      summary: The files that a cell has kept, and what was left out
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Outputs"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /cells/{id}/output:
+    get:
+      summary: One of those files; offset and limit count bytes
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/path"
+        - $ref: "#/components/parameters/offset"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {text/plain: {}, image/*: {}, application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /cells/{id}/bisection:
+    post:
+      summary: Find the commit that has brought the cell's failure (role trigger)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Rerun"}}}}
+      responses:
+        "201": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Bisection"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    get:
+      summary: The latest bisection whose cell_id is this cell
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/wait_ms"
+        - $ref: "#/components/parameters/after_probes"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Bisection"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /troubles:
+    get:
+      summary: What keeps runs from starting or finishing, and the hosts and cards that have dropped out
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Troubles"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /trial-notices:
+    post:
+      summary: Send a trial message to every address (role admin)
+      security: [{token: []}]
+      responses:
+        "201": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Notice"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /deliveries:
+    get:
+      summary: The messages to each address, newest first (role admin)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/notice"
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Deliveries"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /attempts/{id}/log:
     get:
       summary: A log's bytes; offset and limit count bytes
@@ -399,6 +460,17 @@ paths:
       responses:
         "200": {description: OK, content: {application/octet-stream: {}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /leases/{lease}/outputs:
+    post:
+      summary: Add up to 4 MiB to the bytes of an attempt's outputs; offset counts bytes (role agent)
+      security: [{token: []}]
+      parameters:
+        - $ref: "#/components/parameters/lease"
+        - $ref: "#/components/parameters/offset"
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/OutputLength"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /leases/{lease}/report:
     post:
       summary: End an attempt (role agent)
@@ -493,6 +565,22 @@ components:
       in: query
       schema: {type: integer}
       description: With wait_ms, answer once the revision is above this.
+    after_probes:
+      name: after_probes
+      in: query
+      schema: {type: integer}
+      description: With wait_ms, answer once there is an outcome, or there are more probes than this.
+    path:
+      name: path
+      in: query
+      required: true
+      schema: {type: string}
+      description: A file's path in the source.
+    notice:
+      name: notice
+      in: query
+      schema: {type: integer}
+      description: A notice's id.
     test:
       name: test
       in: query
@@ -908,6 +996,7 @@ components:
         base: {type: string}
         pull_request: {type: [integer, "null"]}
         dirty: {type: boolean}
+        bisection_id: {type: [integer, "null"], description: Of which the run is a probe. A request cannot set it.}
         trust: {$ref: "#/components/schemas/Trust"}
     Selection:
       type: object
@@ -1051,6 +1140,8 @@ components:
         digest: {type: string}
         test: {oneOf: [{$ref: "#/components/schemas/TestResult"}, {type: "null"}]}
         duration_ms: {type: [integer, "null"]}
+        subject: {type: string, description: "Of the commit, if an agent has listed it"}
+        author: {type: string}
     Regression:
       type: object
       properties:
@@ -1058,6 +1149,90 @@ components:
         first_bad: {$ref: "#/components/schemas/HistoryPoint"}
         fixed: {oneOf: [{$ref: "#/components/schemas/HistoryPoint"}, {type: "null"}]}
         host_changes: {type: array, items: {$ref: "#/components/schemas/HostChange"}}
+        untested_commits: {type: [integer, "null"], description: Between last_good and first_bad; null if that is not known.}
+        bisection: {oneOf: [{$ref: "#/components/schemas/Bisection"}, {type: "null"}]}
+    Commit:
+      type: object
+      properties:
+        id: {type: string}
+        parents: {type: array, items: {type: string}}
+        subject: {type: string}
+        author: {type: string}
+    Probe:
+      type: object
+      properties:
+        cell_id: {type: integer}
+        run_id: {type: integer}
+        commit: {type: string}
+        state: {$ref: "#/components/schemas/CellState"}
+        result: {enum: [good, bad, unclear, missed, null]}
+    Bisection:
+      type: object
+      properties:
+        id: {type: integer}
+        cell_id: {type: integer, description: "The first result that has the failure, which may be earlier than the cell that was named"}
+        good_cell_id: {type: integer}
+        good: {type: string}
+        bad: {type: string}
+        tests: {type: array, items: {type: string}, description: Those whose failure is sought.}
+        outcome: {enum: [found, candidates, environment, inconclusive, null]}
+        first_bad: {type: [string, "null"], description: The commit that was found.}
+        candidates: {type: array, items: {type: string}, description: "The commits that are not ruled out, oldest first"}
+        commits: {type: array, items: {$ref: "#/components/schemas/Commit"}, description: The same with their subjects and authors.}
+        host_changes: {type: array, items: {$ref: "#/components/schemas/HostChange"}}
+        summary: {type: string}
+        probes: {type: array, items: {$ref: "#/components/schemas/Probe"}}
+        created_at_ms: {type: integer}
+        finished_at_ms: {type: [integer, "null"]}
+    OutputFile:
+      type: object
+      properties:
+        path: {type: string}
+        bytes: {type: integer}
+        sha256: {type: string}
+        kind: {enum: [binary, text, png, jpeg, gif, webp]}
+    Outputs:
+      type: object
+      properties:
+        files: {type: array, items: {$ref: "#/components/schemas/OutputFile"}}
+        left_out: {type: array, items: {type: string}}
+    OutputLength:
+      type: object
+      properties:
+        output_bytes: {type: integer}
+    Notice:
+      type: object
+      description: A JSON webhook gets this too, with the page's full address as `url`.
+      properties:
+        id: {type: integer}
+        kind: {enum: [broken, mended, bisected, bad-matrix, not-started, not-finished, dropped-out, recovered, trial]}
+        title: {type: string}
+        body: {type: string}
+        path: {type: string, description: Of its page.}
+        project_id: {type: [integer, "null"]}
+        repository: {type: string}
+        matrix_path: {type: string}
+        ref: {type: string}
+        host: {type: string}
+        is_open: {type: boolean, description: It is a trouble that lasts.}
+        created_at_ms: {type: integer}
+        updated_at_ms: {type: integer}
+    Troubles:
+      type: object
+      properties:
+        troubles: {type: array, items: {$ref: "#/components/schemas/Notice"}}
+    Delivery:
+      type: object
+      properties:
+        notice_id: {type: integer}
+        recipient: {type: string}
+        state: {enum: [pending, sent, failed]}
+        problem: {type: string, description: Of the last try.}
+    Deliveries:
+      type: object
+      properties:
+        deliveries: {type: array, items: {$ref: "#/components/schemas/Delivery"}}
+        is_complete: {type: boolean, description: False while the notice has yet to be given its addresses.}
     Flakiness:
       type: object
       properties:
@@ -1186,6 +1361,18 @@ components:
         makes_artifact: {type: boolean}
         ref: {type: string}
         earlier_commits: {type: array, items: {type: string}}
+        commit_query:
+          type: [object, "null"]
+          description: Asks for the history of tip, without that of the known commits.
+          properties:
+            tip: {type: string}
+            known: {type: array, items: {type: string}}
+            limit: {type: integer}
+        probe:
+          type: [object, "null"]
+          description: For a bisection. The agent uses the commit's own matrix file.
+          properties:
+            only_tests: {type: array, items: {type: string}}
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
     Archive:
       type: object
@@ -1261,6 +1448,8 @@ components:
         needs_new_build: {type: boolean}
         lacks_tools: {type: boolean}
         newer_commits: {type: array, items: {type: string}}
+        commits: {type: [array, "null"], items: {$ref: "#/components/schemas/Commit"}, description: Parents first.}
+        outputs: {$ref: "#/components/schemas/Outputs"}
         kernels: {type: array, items: {$ref: "#/components/schemas/KernelUse"}}
     Token:
       type: object

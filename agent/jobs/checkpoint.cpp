@@ -4,7 +4,7 @@
 
 namespace archgrid {
 
-BOOST_DESCRIBE_STRUCT(Checkpoint, (), (record, newer_commits))
+BOOST_DESCRIBE_STRUCT(Checkpoint, (), (record, newer_commits, commits))
 
 void to_json(Json& json, const Checkpoint& value) {
   json = value.cell;

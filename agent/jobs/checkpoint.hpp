@@ -9,8 +9,9 @@ namespace archgrid {
 /// What the next agent needs to go on with a cell whose phases outlast this one.
 struct Checkpoint {
   PreparedCell cell;
-  BuildRecord record;     // once the cell is built
-  Strings newer_commits;  // for its results
+  BuildRecord record;                          // once the cell is built
+  Strings newer_commits;                       // for its results
+  std::optional<std::vector<Commit>> commits;  // likewise
 };
 
 ARCHGRID_DECLARE_JSON(Checkpoint);

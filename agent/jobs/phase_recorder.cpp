@@ -1,6 +1,7 @@
 #include "agent/jobs/phase_recorder.hpp"
 
 #include "agent/jobs/host_faults.hpp"
+#include "agent/jobs/output_keeping.hpp"
 #include "agent/phases/run_phase.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
@@ -43,6 +44,9 @@ void PhaseRecorder::record(Phase phase, const Work& work) {
   }
   mask_result(masker_, result);
   result.newer_commits = workspace_.newer_commits();
+  result.commits = workspace_.commits();
+  result.outputs = keep_outputs(settings_, workspace_.cell(), entry_, phase, result.outcome,
+                                LinkedStop{agent_stop_, entry_.ended()}.token());
   const auto news =
       formatted("cell {}: {} {}", entry_.assignment().cell_id, name_of(result.outcome.state), result.outcome.reason);
   entry_.set_result(phase, std::move(result));

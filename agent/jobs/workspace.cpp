@@ -113,6 +113,8 @@ void Workspace::fetch() {
   turn.unlock();
 
   state_.newer_commits = source.newer_commits;
+  state_.commits = std::move(source.commits);
+  if (assignment_.probe) cell.only_tests = assignment_.probe->only_tests;
   cell.folders.steps = source.step_folder;
   cell.folders.borrowed_objects = source.borrowed_objects;
   cell.matrix = std::move(source.matrix);

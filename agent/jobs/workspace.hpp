@@ -43,6 +43,7 @@ class Workspace {
 
   const PreparedCell& cell() const { return state_.cell; }
   const Strings& newer_commits() const { return state_.newer_commits; }
+  const std::optional<std::vector<Commit>>& commits() const { return state_.commits; }
   DiskExcess disk_excess() const { return disk_watch_ ? disk_watch_->excess() : DiskExcess::none; }
 
  private:

@@ -28,6 +28,7 @@ void visit_fields(Prepared& cell, const Visit& visit) {
   visit("borrowed_objects", cell.folders.borrowed_objects);
   visit("library_folder", cell.folders.libraries);
   visit("lack_in_source", cell.lack_in_source);
+  visit("only_tests", cell.only_tests);
 }
 
 }  // namespace

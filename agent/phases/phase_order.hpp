@@ -45,6 +45,7 @@ struct PreparedCell {
   CellTools tools;
   CellFolders folders;
   std::optional<HostLack> lack_in_source;  // some files could not be fetched, so a failure proves nothing
+  Strings only_tests;                      // a probe needs no others
 };
 
 /// Where a build's tests will run.

@@ -9,6 +9,7 @@
 #include "agent/phases/phase_tools.hpp"
 #include "agent/reuse/compiler_cache.hpp"
 #include "agent/steps/build_inspection.hpp"
+#include "agent/steps/test_narrowing.hpp"
 #include "agent/steps/test_steps.hpp"
 #include "agent/witness/cell_rehearsal.hpp"
 #include "core/base/format.hpp"
@@ -191,6 +192,7 @@ AttemptResult run_tests(PhaseSteps& steps, const TestOrder& order) {
   if (auto refusal = has_travelled ? check_on_arrival(steps) : std::nullopt) return *refusal;
 
   steps.runner.sanitizer = steps.cell.planned.sanitizer;
+  narrow_tests(steps.cell.only_tests, steps.recipe(), steps.runner);
   auto result = steps.demand().gpus.is_none() ? test_without_card(steps) : test_with_cards(steps);
   if (!has_travelled || !have_tests_failed(result.outcome)) return result;
   const auto obstacle = obstacle_behind_failure(steps.record, explained(result.outcome));

@@ -1,6 +1,7 @@
 #include "agent/source/commit_checkout.hpp"
 
 #include "agent/base/refused_work.hpp"
+#include "agent/source/commit_listing.hpp"
 #include "agent/source/commit_order.hpp"
 #include "agent/source/large_files.hpp"
 #include "agent/source/mirror.hpp"
@@ -68,7 +69,8 @@ CheckedOut check_out_commit(const AgentSettings& settings, const Assignment& ass
   git.run(mirror.path(), {"clone", "--quiet", "--shared", "--no-checkout", "--template=", "--", ".", target});
   git.run(target, {"remote", "set-url", "--", "origin", git.url()});  // relative submodule URLs start from it
   git.run(without_large_files(git.for_files(target, {"checkout", "--quiet", "--detach", source.digest})), git.url());
-  return {std::move(newer_commits), complete_checkout(git, target, mirror.path() / "lfs")};
+  return {std::move(newer_commits), complete_checkout(git, target, mirror.path() / "lfs"),
+          list_commits(mirror, assignment)};
 }
 
 }  // namespace archgrid

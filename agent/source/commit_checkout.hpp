@@ -10,8 +10,9 @@
 namespace archgrid {
 
 struct CheckedOut {
-  Strings newer_commits;         // what find_newer_commits returns
-  std::optional<HostLack> lack;  // why some large files are missing
+  Strings newer_commits;                       // what find_newer_commits returns
+  std::optional<HostLack> lack;                // why some large files are missing
+  std::optional<std::vector<Commit>> commits;  // what list_commits returns
 };
 
 /// Checks out the assignment's commit at `target`, with its submodules and large files. Throws RefusedWork if the

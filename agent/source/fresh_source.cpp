@@ -69,8 +69,9 @@ FreshSource fetch_source(const AgentSettings& settings, const Assignment& assign
     fresh = read_checkout(source, target);
     fresh.newer_commits = std::move(checked_out.newer_commits);
     fresh.lack = std::move(checked_out.lack);
+    fresh.commits = std::move(checked_out.commits);
   }
-  if (sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {
+  if (!assignment.probe && sha256_hex(fresh.matrix.canonical_text) != assignment.matrix_digest) {
     throw RefusedWork(
         formatted("the run's matrix is not the one in the commit; commit and push {}", source.matrix_path));
   }

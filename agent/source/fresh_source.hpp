@@ -14,10 +14,12 @@ struct FreshSource {
   std::vector<fs::path> borrowed_objects;  // git's, outside the copy; builds often ask git for their version
   Strings newer_commits;
   std::optional<HostLack> lack;  // why some of its files are missing
+  std::optional<std::vector<Commit>> commits;
 };
 
 /// Makes a new copy of the assignment's source at `target`. `snapshot` is the only one that may be built, if any.
-/// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's.
+/// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's. A probe's may be,
+/// as that file has a history too.
 FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const Snapshot* snapshot,
                          const fs::path& target, const std::stop_token& stop);
 

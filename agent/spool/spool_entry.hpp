@@ -36,6 +36,7 @@ class SpoolEntry {
   std::optional<std::string> lease(Phase phase) const { return lease_of(assignment_.job, phase); }
   const fs::path& folder() const { return folder_; }
   fs::path artifact_file() const { return folder_ / "artifact"; }
+  fs::path outputs_file(Phase phase) const { return folder_ / (name_of(phase) + ".outputs"); }
   fs::path checkpoint_file() const { return folder_ / "order.json"; }
 
   std::int64_t log_bytes(Phase phase) const;

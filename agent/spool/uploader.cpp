@@ -29,7 +29,7 @@ class PhaseDelivery {
     }
     try {
       if (news.result->artifact) send_artifact(news.result->artifact->archive);
-      send_result(*news.result);
+      send_result(*news.result, send_outputs(news.result->outputs));
       return true;
     } catch (const ApiRefusal& refusal) {
       if (!is_about_content(refusal)) throw;
@@ -45,8 +45,9 @@ class PhaseDelivery {
   }
 
   /// A proxy may take less than the server does.
-  void send_result(const AttemptResult& whole) {
+  void send_result(const AttemptResult& whole, const std::string& why_without_outputs) {
     std::optional<AttemptResult> smaller;
+    if (!why_without_outputs.empty()) smaller.emplace(whole).outputs.drop_files(why_without_outputs);
     while (true) {
       try {
         auto body = encode(smaller ? *smaller : whole);
@@ -56,19 +57,37 @@ class PhaseDelivery {
       } catch (const ApiRefusal& refusal) {
         if (refusal.status() != too_large) throw;
         if (!smaller) smaller = whole;
+        if (std::exchange(smaller->commits, {})) continue;
         if (!shed_detail(smaller->tests, smaller->kernels, smaller->outcome.warnings)) throw;
       }
     }
   }
 
   /// The server answers each chunk with how much it has, so an upload goes on from there.
+  void upload(const FileSlice& content, const char* action, const char* length_field, std::size_t chunk_bytes) {
+    for (std::int64_t offset = 0; offset < content.bytes;) {
+      const auto answer = post(formatted("{}?offset={}", action, offset), content.read(offset, chunk_bytes));
+      offset = required_field<std::int64_t>(parse_json(answer), length_field);
+    }
+  }
+
   void send_artifact(const Archive& archive) {
     const auto file = entry_.artifact_file();
-    const FileSlice content{file, 0, size_of_file(file)};
-    if (content.bytes != archive.bytes) throw ApiRefusal(400, "its artifact is missing from the spool");
-    for (std::int64_t offset = 0; offset < content.bytes;) {
-      const auto answer = post(formatted("artifact?offset={}", offset), content.read(offset));
-      offset = required_field<std::int64_t>(parse_json(answer), "artifact_bytes");
+    if (size_of_file(file) != archive.bytes) throw ApiRefusal(400, "its artifact is missing from the spool");
+    upload({file, 0, archive.bytes}, "artifact", "artifact_bytes", FileSlice::chunk_bytes);
+  }
+
+  /// Why the server does not have them, if it does not. That never costs the result.
+  std::string send_outputs(const Outputs& outputs) {
+    const FileSlice content{entry_.outputs_file(phase_), 0, outputs.bytes()};
+    if (!is_whole(content)) return "they are missing from the agent's spool";
+    try {
+      upload(content, "outputs", "output_bytes", max_log_chunk_bytes);
+      return {};
+    } catch (const ApiRefusal& refusal) {
+      constexpr long unknown_to_older_server = 404;
+      if (!is_about_content(refusal) && refusal.status() != unknown_to_older_server) throw;
+      return refusal.what();
     }
   }
 

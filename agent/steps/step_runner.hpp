@@ -31,6 +31,7 @@ struct StepRunner {
   std::function<void(const TestResult&, bool has_printed)> on_gtest_end;
   std::function<void()> on_timeout;
   std::set<std::string> only_gtests;  // if any are named, `gtest` steps run no others
+  std::set<std::string> only_steps;   // if any are named, no other test steps run
 
   /// Adds a line of archgrid's own to the log.
   void note(std::string_view text) const;

@@ -17,8 +17,11 @@ class TestSteps {
       : recipe_(recipe), runner_(runner), files_(runner, recipe.results) {}
 
   AttemptResult run() {
-    for (const auto& step : recipe_.test) add(step.name, run_with_retries(step));
-    for (const auto& pattern : files_.never_written())
+    const auto& only = runner_.only_steps;
+    for (const auto& step : recipe_.test) {
+      if (only.empty() || only.contains(step.name)) add(step.name, run_with_retries(step));
+    }
+    for (const auto& pattern : only.empty() ? files_.never_written() : Strings())
       faults_.push_back(formatted("the tests did not write {}", pattern));
     if (result_.tests.size() >= max_tests_per_cell) {
       faults_.push_back(formatted("a cell is limited to fewer than {} tests", max_tests_per_cell));

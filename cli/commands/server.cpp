@@ -5,6 +5,7 @@
 #include "agent/carry/own_names.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/interruption.hpp"
+#include "cli/notify_options.hpp"
 #include "cli/options.hpp"
 #include "cli/service_manager.hpp"
 #include "core/base/format.hpp"
@@ -30,6 +31,9 @@ struct ServeOptions {
   std::string webhook_secret_file;
   std::string artifact_disk = "20G";
   std::string keep_artifacts = "1d";
+  std::string output_disk = "20G";
+  std::string keep_outputs = "30d";
+  NotifyOptions notify;
   std::int64_t lease_s = settings.lease / seconds(1);
   std::int64_t card_wait_s = settings.card_wait / seconds(1);
   std::int64_t idle_s = settings.idle_limit / seconds(1);
@@ -88,25 +92,21 @@ ServerSettings settings_of(const ServeOptions& options) {
   settings.artifact_bytes = parse_size("--artifact-disk", options.artifact_disk);
   if (settings.artifact_bytes == 0) settings.artifact_bytes = INT64_MAX;
   settings.artifact_age = parse_duration("--keep-artifacts", options.keep_artifacts);
+  settings.output_bytes = parse_size("--output-disk", options.output_disk);
+  if (settings.output_bytes == 0) settings.output_bytes = INT64_MAX;
+  settings.output_age = parse_duration("--keep-outputs", options.keep_outputs);
+  settings.machine_name = machine_name();
   check_public_url(settings);
   load_github(options, settings);
+  options.notify.load(settings);
   return settings;
-}
-
-/// As other machines can reach the server, as far as this one can tell.
-std::string outside_url(const ServerSettings& settings, std::string url) {
-  static const RE2 loopback(R"(127\.0\.0\.1)");
-  if (!settings.public_url.empty()) return settings.public_url;
-  if (settings.listen.starts_with("0.0.0.0:") || settings.listen.starts_with("[::]:"))
-    RE2::Replace(&url, loopback, machine_name());
-  return url;
 }
 
 int serve(const ServeOptions& options) {
   const auto settings = settings_of(options);
   interruption();
   const Server server(settings);
-  write_private_file(server_url_file(settings.data), outside_url(settings, server.url()));
+  write_private_file(server_url_file(settings.data), settings.outside_url(server.url()));
   write_private_file(pinned_key_file(settings.data), settings.key_to_pin());
   log_info(formatted("listening on {}", server.url()));
   tell_systemd_ready();
@@ -138,11 +138,14 @@ void add_server_command(const CommandLine& root) {
                       "Holds a token for statuses, comments and approvals");
   command.path_option("--github-webhook-secret-file", options->webhook_secret_file,
                       "Holds the secret that webhooks are signed with");
+  options->notify.add_to(command);
   command.option("--keep-logs-days", settings.keep_logs_days, "Remove older logs, except of tags and latest results");
   command.option("--keep-runs-days", settings.keep_runs_days, "Remove older runs, with the same exceptions");
   command.option("--artifact-disk", options->artifact_disk, "The most disk for carried builds; 0 for no limit");
   command.option("--keep-artifacts", options->keep_artifacts,
                  "How long a carried build outlasts its making, once it is tested");
+  command.option("--output-disk", options->output_disk, "The most disk for cells' outputs; 0 for no limit");
+  command.option("--keep-outputs", options->keep_outputs, "How long cells' outputs are kept");
   command.option("--max-connections", settings.max_connections, "More are refused");
   command.option("--idle-seconds", options->idle_s, "How long a connection may wait before it sends a request");
   command.option("--lease-seconds", options->lease_s, "How long an agent may be silent before its cell is taken back");

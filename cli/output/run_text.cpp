@@ -64,6 +64,7 @@ std::string next_steps(const Run& run, const Cell& cell, const std::string& serv
   if (has_failure) text += formatted("  reproduce: {}\n  shell: {}\n", cell.reproduce, shell_command(run, cell));
   if (has_failure && store) text += formatted("  report: archgrid report {}{}\n", cell.id, *store);
   if (has_log && store) text += formatted("  log: archgrid log {}{}\n", cell.id, *store);
+  if (has_failure && store) text += formatted("  files: archgrid fetch {} --out DIR{}\n", cell.id, *store);
   if (has_log && !server_url.empty()) text += formatted("  page: {}/cells/{}\n", server_url, cell.id);
   return text;
 }

@@ -29,6 +29,10 @@ void append_to_file(const fs::path& file, std::string_view bytes) {
   write_all(output, bytes);
 }
 
+bool is_whole(const FileSlice& slice) {
+  return slice.bytes == 0 || size_of_file(slice.file) >= slice.offset + slice.bytes;
+}
+
 std::int64_t size_of_file(const fs::path& file) {
   std::error_code error;
   const auto bytes = fs::file_size(file, error);

@@ -25,6 +25,9 @@ struct FileSlice {
 /// Makes the file, for its owner alone, if there is none.
 void append_to_file(const fs::path& file, std::string_view bytes);
 
+/// Whether the file is there, and long enough.
+bool is_whole(const FileSlice& slice);
+
 /// Zero if there is no such file.
 std::int64_t size_of_file(const fs::path& file);
 

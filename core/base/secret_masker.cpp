@@ -26,8 +26,10 @@ std::string SecretMasker::feed(std::string_view chunk) {
   is_secret_.resize(held_.size());
   auto settled = held_.size();
   for (const auto& secret : secrets_) {
-    for (auto start = held_.find(secret); start != std::string::npos; start = held_.find(secret, start + 1))
+    for (auto start = held_.find(secret); start != std::string::npos; start = held_.find(secret, start + 1)) {
       std::fill_n(is_secret_.begin() + static_cast<std::ptrdiff_t>(start), secret.size(), true);
+      holds_secret_ = true;
+    }
     for (auto start = held_.size() - std::min(held_.size(), secret.size() - 1); start < settled; ++start) {
       if (secret.starts_with(std::string_view(held_).substr(start))) settled = start;
     }
@@ -38,14 +40,18 @@ std::string SecretMasker::feed(std::string_view chunk) {
 std::string SecretMasker::finish() { return release(held_.size()); }
 
 std::string SecretMasker::release(std::size_t length) {
-  std::string text;
-  for (std::size_t i = 0; i < length; ++i) {
+  // Most chunks have no secret, and files may have gigabytes of them.
+  auto text = held_.substr(0, holds_secret_ ? 0 : length);
+  if (!text.empty()) ends_masked_ = false;
+  for (auto i = text.size(); i < length; ++i) {
     if (!is_secret_[i]) text += held_[i];
-    if (is_secret_[i] && !ends_masked_) text += "***";
+    if (is_secret_[i] && keeps_lengths_) text += '*';
+    if (is_secret_[i] && !keeps_lengths_ && !ends_masked_) text += "***";
     ends_masked_ = is_secret_[i];
   }
   held_.erase(0, length);
   is_secret_.erase(is_secret_.begin(), is_secret_.begin() + static_cast<std::ptrdiff_t>(length));
+  holds_secret_ = contains(is_secret_, true);
   return text;
 }
 

@@ -15,6 +15,9 @@ class SecretMasker {
 
   explicit SecretMasker(const Strings& secrets = {});
 
+  /// From now on each byte of a secret becomes one '*', so that nothing in a binary file moves.
+  void keep_lengths() { keeps_lengths_ = true; }
+
   std::string mask(std::string_view text) const;
 
   /// For a stream: holds back an end that may be the start of a secret, until the next chunk or `finish`.
@@ -28,6 +31,8 @@ class SecretMasker {
   std::string held_;
   std::vector<bool> is_secret_;  // for each byte that is held
   bool ends_masked_ = false;
+  bool holds_secret_ = false;
+  bool keeps_lengths_ = false;
 };
 
 }  // namespace archgrid

@@ -21,12 +21,12 @@ inline bool sleep_for(Milliseconds duration, const std::stop_token& stop) {
   return !stop.stop_requested();
 }
 
-/// "2026-01-31 09:05Z".
-inline std::string utc_text(std::int64_t time_ms) {
+/// "2026-01-31 09:05Z", or in another of strftime's forms.
+inline std::string utc_text(std::int64_t time_ms, const char* form = "%F %RZ") {
   const std::time_t seconds = time_ms / 1000;
   std::tm utc{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%F %RZ", gmtime_r(&seconds, &utc))};
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), form, gmtime_r(&seconds, &utc))};
 }
 
 inline std::int64_t unix_time_ms() {

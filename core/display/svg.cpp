@@ -102,16 +102,18 @@ const char* style_of_all(const std::vector<Cell>& cells) {
 
 }  // namespace
 
-std::string badge_svg(const std::string& label, const std::vector<Cell>& cells) {
+std::string badge_svg(const std::string& label, const std::vector<Cell>& cells, bool is_stale) {
   constexpr int height = 20;
   auto words = words_for_all(cells);
   if (std::ranges::any_of(cells, misses_requirement)) words += "; a required cell did not run";
+  if (is_stale) words += "; the latest run did not start";
+  const auto* style = is_stale && verdict_of(cells) != Verdict::failed ? "missed" : style_of_all(cells);
   const auto name = shortened(label, 80);
   auto title = formatted("{}: {}", name, words);
   if (std::ranges::any_of(cells, was_rehearsed_on_card)) title += formatted(". {}", rehearsal_caveat);
   Drawing drawing(title, width_for(name) + width_for(words), height);
   drawing.box(0, 0, width_for(name), height, name, {"#ffffff", "#4a5261"});
-  drawing.box(width_for(name), 0, width_for(words), height, words, colours_of(style_of_all(cells)));
+  drawing.box(width_for(name), 0, width_for(words), height, words, colours_of(style));
   return drawing.text();
 }
 

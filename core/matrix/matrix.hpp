@@ -38,6 +38,14 @@ struct NeedsRule {
   Strings needs;
 };
 
+ARCHGRID_ENUM(KeepWhen, always, failure);
+
+/// A file, a folder or a pattern to keep from a cell.
+struct OutputRule {
+  std::string path;
+  KeepWhen when = KeepWhen::always;
+};
+
 /// What to do in each cell. For `source: builtin:NAME` it comes from the suite, never from the file.
 struct Recipe {
   std::optional<Step> setup;  // always the file's
@@ -48,6 +56,7 @@ struct Recipe {
   std::optional<Strings> binaries;
   std::optional<Strings> carry;
   Strings results;
+  std::vector<OutputRule> outputs;
 
   bool has_tests() const { return !test.empty(); }
 };

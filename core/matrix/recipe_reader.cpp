@@ -28,6 +28,26 @@ Strings read_paths(const Node& node) {
   return paths;
 }
 
+OutputRule read_output(const Node& node) {
+  if (node.kind != Node::Kind::map) return {read_path(node)};
+  node.entries({"path", "when"});
+  const Node* path = node.find("path");
+  if (path == nullptr) node.fail("an output needs 'path'");
+  OutputRule rule{read_path(*path)};
+  if (const Node* when = node.find("when"))
+    rule.when = when->blame([&] { return from_name<KeepWhen>(lowercase(trim(when->text()))); });
+  return rule;
+}
+
+std::vector<OutputRule> read_outputs(const Node& node) {
+  std::vector<OutputRule> rules;
+  for (const Node& item : node.one_or_many()) {
+    if (rules.size() == 100) item.fail("too many outputs; the limit is 100, and each may be a folder or a pattern");
+    rules.push_back(read_output(item));
+  }
+  return rules;
+}
+
 void add_patterns(const Node* node, Strings& patterns) {
   if (node == nullptr) return;
   for (const Node& item : node->one_or_many()) {
@@ -128,8 +148,8 @@ void read_timeouts(const Node& node, Recipe& recipe) {
 }  // namespace
 
 const Strings& recipe_keys() {
-  static const Strings keys{"build",   "test",    "gtest",   "timeout", "env",  "binaries",
-                            "results", "pass_if", "fail_if", "retries", "carry"};
+  static const Strings keys{"build",   "test",    "gtest",   "timeout", "env",   "binaries",
+                            "results", "pass_if", "fail_if", "retries", "carry", "outputs"};
   return keys;
 }
 
@@ -162,6 +182,7 @@ Recipe read_recipe(const Node& document) {
   if (const Node* node = document.find("timeout")) read_timeouts(*node, recipe);
   if (const Node* node = document.find("binaries")) recipe.binaries = read_paths(*node);
   if (const Node* node = document.find("carry")) recipe.carry = read_paths(*node);
+  if (const Node* node = document.find("outputs")) recipe.outputs = read_outputs(*node);
   if (const Node* node = document.find("results")) {
     recipe.results = read_paths(*node);
     const bool has_script = std::ranges::any_of(recipe.test, [](const Step& step) { return step.gtest.empty(); });

@@ -6,6 +6,8 @@
 #include "core/base/names.hpp"
 #include "core/cuda/arch.hpp"
 #include "core/model/artifact.hpp"
+#include "core/model/bisection.hpp"
+#include "core/model/commit.hpp"
 #include "core/model/selection.hpp"
 #include "core/model/source.hpp"
 #include "core/model/states.hpp"
@@ -63,6 +65,8 @@ struct Assignment {
   Strings lifted_quarantines;  // the ids of those that an admin has ended
   std::string ref;
   Strings earlier_commits;  // those whose results on that ref this run would replace
+  std::optional<CommitQuery> commit_query;
+  std::optional<ProbeOrder> probe;
 };
 
 ARCHGRID_DECLARE_JSON(Assignment);

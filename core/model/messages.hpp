@@ -27,10 +27,11 @@ struct Provenance {
   std::optional<std::int64_t> pull_request;
   bool dirty = false;
   Trust trust = Trust::trusted;
+  std::optional<std::int64_t> bisection_id;  // of which the run is a probe; only the server sets it
 };
 
 /// What a run's results count for. Only those of a `branch` run speak for its branch or tag. A `probe` answers one
-/// question, about uncommitted changes or a fork's commit.
+/// question, about uncommitted changes, a fork's commit, or a commit of a bisection.
 ARCHGRID_ENUM(RunPurpose, branch, pull_request, probe, contributed);
 
 RunPurpose purpose_of(const Provenance& provenance);

@@ -9,7 +9,8 @@ ARCHGRID_JSON(InspectedBinary, path, targets, toolkits, verdict, modules, unifor
 ARCHGRID_JSON(Evidence, arch, toolkit, nvcc, host_compiler, driver, cards, binaries, jit, libraries, artifact,
               reused_build_at_ms, platform, image)
 ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence, gpu_work, rehearsal)
-ARCHGRID_JSON(AttemptResult, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels, lacks_tools)
+ARCHGRID_JSON(AttemptResult, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels, lacks_tools,
+              commits, outputs)
 
 Outcome explained(Outcome outcome) {
   const auto& rehearsal = outcome.rehearsal;

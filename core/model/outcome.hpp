@@ -2,7 +2,9 @@
 
 #include "core/base/json_fwd.hpp"
 #include "core/model/artifact.hpp"
+#include "core/model/commit.hpp"
 #include "core/model/gpu_work.hpp"
+#include "core/model/outputs.hpp"
 #include "core/model/rehearsal.hpp"
 #include "core/model/states.hpp"
 #include "core/model/test_result.hpp"
@@ -47,6 +49,8 @@ struct AttemptResult {
   Strings newer_commits;         // those of the assignment's `earlier_commits` that git shows to be newer than its own
   std::vector<KernelUse> kernels;
   bool lacks_tools = false;  // for `error`: neither the host nor the setup or image has them, so it ends `unavailable`
+  std::optional<std::vector<Commit>> commits;  // for the assignment's `commit_query`, parents first
+  Outputs outputs;
 };
 
 ARCHGRID_DECLARE_JSON(Outcome);

@@ -11,6 +11,12 @@ bool came_through(CellState other, CellState failure) {
          (!ran_tests(failure) && (other == CellState::built || other == CellState::failed));
 }
 
+CellState tested_state(const Outcome& outcome) {
+  const auto& rehearsal = outcome.rehearsal;
+  if (!rehearsal || rehearsal->outcome == RehearsalOutcome::inconclusive) return outcome.state;
+  return rehearsal->outcome == RehearsalOutcome::passed ? CellState::passed : CellState::failed;
+}
+
 ChangeKind kind_of_change(CellState before, CellState after) {
   if (is_failure(before) && is_failure(after)) return ChangeKind::still_failing;
   if (is_failure(after) && came_through(before, after)) return ChangeKind::broken;
@@ -21,12 +27,11 @@ ChangeKind kind_of_change(CellState before, CellState after) {
 ChangeKind kind_of_change(const Cell& before, const Cell& after) {
   if (before.state() != CellState::built || after.state() != CellState::built)
     return kind_of_change(before.state(), after.state());
-  const auto as_state = [](const Cell& cell) {
-    const auto& rehearsal = cell.outcome.rehearsal;
-    if (!rehearsal || rehearsal->outcome == RehearsalOutcome::inconclusive) return CellState::built;
-    return rehearsal->outcome == RehearsalOutcome::passed ? CellState::passed : CellState::failed;
-  };
-  return kind_of_change(as_state(before), as_state(after));
+  return kind_of_change(tested_state(before.outcome), tested_state(after.outcome));
+}
+
+std::string describe(const HostChange& change) {
+  return formatted("The {} changed from {} to {}.", change.what, change.before, change.after);
 }
 
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after) {

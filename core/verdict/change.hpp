@@ -13,6 +13,9 @@ ARCHGRID_ENUM(ChangeKind, broken, fixed, still_failing, changed, added, removed,
 /// Whether `other` came through the phase in which `failure` failed. A build alone says nothing of tests.
 bool came_through(CellState other, CellState failure);
 
+/// Its state, or for a rehearsal that has passed or failed, the state that such tests would give.
+CellState tested_state(const Outcome& outcome);
+
 ChangeKind kind_of_change(CellState before, CellState after);
 
 /// Two rehearsals are compared as their tests would be.
@@ -24,6 +27,9 @@ struct HostChange {
   std::string after;
 };
 ARCHGRID_DECLARE_JSON(HostChange);
+
+/// "The driver changed from 570.26 to 580.65."
+std::string describe(const HostChange& change);
 
 /// The host, CPU, card, driver, toolkit, compiler and libraries, where both cells recorded them and they differ.
 std::vector<HostChange> host_changes(const Cell& before, const Cell& after);

@@ -70,7 +70,7 @@ conda_create() {
 
 # Programs that the distributions lack, in build/conda.
 ensure_conda_tools() {
-  conda_create "$PWD/build/conda" actionlint docker-compose act
+  conda_create "$PWD/build/conda" actionlint docker-compose act mailpit
 }
 
 # Usage: configure_release FOLDER [CPU]

@@ -42,6 +42,10 @@ std::string describe(const Token& token) {
   return token.name.empty() ? formatted("token {}", token.id) : formatted("token {} ({})", token.id, token.name);
 }
 
+bool may_see_fleet(Connection& connection, const ServerSettings& settings, const Caller& caller) {
+  return caller.is_reader() || !(settings.private_projects || has_private_project(connection));
+}
+
 std::vector<Project> readable_projects(Connection& connection, const Caller& caller) {
   auto projects = list_projects(connection);
   std::erase_if(projects, [&](const Project& project) { return !caller.may_read(project); });

@@ -7,6 +7,7 @@
 #include "core/model/run.hpp"
 #include "core/model/token.hpp"
 #include "server/access/oidc.hpp"
+#include "server/base/settings.hpp"
 
 namespace archgrid {
 
@@ -44,6 +45,9 @@ struct Caller {
 
 /// Such as "token 3 (nightly)".
 std::string describe(const Token& token);
+
+/// Hosts are open to anyone only while no project is or will be private.
+bool may_see_fleet(Connection& connection, const ServerSettings& settings, const Caller& caller);
 
 std::vector<Project> readable_projects(Connection& connection, const Caller& caller);
 

@@ -31,6 +31,10 @@ Response get_cell_tests(Context& context, const Request& request);
 Response get_cell_kernels(Context& context, const Request& request);
 Response get_cell_history(Context& context, const Request& request);
 Response get_cell_bug_report(Context& context, const Request& request);
+Response get_cell_outputs(Context& context, const Request& request);
+Response get_cell_output(Context& context, const Request& request);
+Response get_bisection(Context& context, const Request& request);
+Response post_bisection(Context& context, const Request& request);
 Response get_attempt_log(Context& context, const Request& request);
 Response get_attempt_lines(Context& context, const Request& request);
 
@@ -47,6 +51,10 @@ Response post_revocation(Context& context, const Request& request);
 Response post_join(Context& context, const Request& request);
 Response get_admin_actions(Context& context, const Request& request);
 Response post_project_privacy(Context& context, const Request& request);
+Response get_troubles(Context& context, const Request& request);
+Response post_trial_notice(Context& context, const Request& request);
+Response get_deliveries(Context& context, const Request& request);
+
 Response get_metrics(Context& context, const Request& request);
 Response post_github_webhook(Context& context, const Request& request);
 
@@ -55,6 +63,7 @@ Response post_heartbeat(Context& context, const Request& request);
 Response post_log_chunk(Context& context, const Request& request);
 Response post_artifact_chunk(Context& context, const Request& request);
 Response get_artifact_chunk(Context& context, const Request& request);
+Response post_output_chunk(Context& context, const Request& request);
 Response post_attempt_result(Context& context, const Request& request);
 
 }  // namespace archgrid

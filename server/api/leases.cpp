@@ -39,6 +39,12 @@ Response get_artifact_chunk(Context& context, const Request& request) {
           read_artifact_chunk(context.scheduler, request.caller, request.text("lease"), request.number("offset"))};
 }
 
+Response post_output_chunk(Context& context, const Request& request) {
+  const auto length = accept_output_chunk(context.scheduler, request.caller, request.text("lease"),
+                                          request.number("offset"), request.body);
+  return json_response(dump_json({{"output_bytes", length}}));
+}
+
 Response post_attempt_result(Context& context, const Request& request) {
   accept_result(context.scheduler, request.caller, request.text("lease"), decode<AttemptResult>(request.body));
   return {204};

@@ -4,6 +4,7 @@
 #include "server/api/api.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/store/commit_statuses.hpp"
+#include "server/store/deliveries.hpp"
 #include "server/store/statistics.hpp"
 
 namespace archgrid {
@@ -61,6 +62,7 @@ Response get_metrics(Context& context, const Request& /*request*/) {
   metrics.add("database_bytes", "The size of the database.", statistics.database_bytes);
   metrics.add("github_outbox", "Runs that GitHub has yet to hear of.",
               context.database.read(count_unsent_commit_statuses));
+  metrics.add("notice_outbox", "Messages that have yet to be sent.", context.database.read(count_pending_deliveries));
   metrics.add("open_connections", "Open connections.", context.open_connections);
   metrics.add("responses_total", "Responses sent.", "status", {"2xx", "3xx", "4xx", "5xx"}, responses);
   metrics.add("failed_logins_total", "Requests with a bad token.", context.authenticator.failed_logins());

@@ -56,6 +56,14 @@ void read_key(const Node& node, RepositoryRule& rule) {
   if (key == "tags") rule.tags = read_list(node);
   if (key == "schedule") rule.schedule = read_schedule(node.text());
   if (key == "on-host-change") rule.on_host_change = read_switch(node.text());
+  if (key == "bisect") rule.bisect = read_switch(node.text());
+  if (key != "notify") return;
+  for (const Node& item : node.one_or_many()) {
+    // "mailto: NAME" is a map to YAML.
+    const Node* mailbox = item.kind == Node::Kind::map && item.children.size() == 1 ? item.find("mailto") : nullptr;
+    rule.notify.push_back(
+        item.blame([&] { return Address::parse(mailbox == nullptr ? item.text() : "mailto:" + mailbox->text()); }));
+  }
 }
 
 }  // namespace
@@ -66,8 +74,8 @@ std::string RepositoryRule::key() const {
 }
 
 std::vector<RepositoryRule> load_repository_rules(const fs::path& file) {
-  const Strings keys{"url",     "repository-id", "matrix", "subset",   "poll",
-                     "webhook", "branches",      "tags",   "schedule", "on-host-change"};
+  const Strings keys{"url",      "repository-id", "matrix",   "subset",         "poll",   "webhook",
+                     "branches", "tags",          "schedule", "on-host-change", "notify", "bisect"};
   std::vector<RepositoryRule> rules;
   try {
     const auto document = parse_document(read_file(file, max_document_bytes));

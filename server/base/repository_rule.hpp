@@ -7,6 +7,7 @@
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
 #include "core/model/selection.hpp"
+#include "server/base/notify_settings.hpp"
 
 namespace archgrid {
 
@@ -33,6 +34,8 @@ struct RepositoryRule {
   Strings tags;
   std::optional<Schedule> schedule;
   bool on_host_change = false;
+  std::vector<Address> notify;
+  bool bisect = false;
 
   /// Tells it from the other entries, and stays the same while it means the same runs.
   std::string key() const;

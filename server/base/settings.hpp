@@ -6,6 +6,7 @@
 #include "core/base/strings.hpp"
 #include "core/base/waiting.hpp"
 #include "server/base/github_settings.hpp"
+#include "server/base/notify_settings.hpp"
 
 namespace archgrid {
 
@@ -24,10 +25,21 @@ struct ServerSettings {
   std::int64_t keep_runs_days = 0;
   std::int64_t artifact_bytes = std::int64_t{20} << 30;
   Milliseconds artifact_age = std::chrono::days(1);
+  std::int64_t output_bytes = std::int64_t{20} << 30;
+  Milliseconds output_age = std::chrono::days(30);
   bool packs = false;  // set by `archgrid pack`: each cell is only built, for its bundle
   std::int64_t max_connections = 4096;
   Milliseconds idle_limit = std::chrono::seconds(75);
   GithubSettings github = GithubSettings();  // or GCC may destroy it twice: see scripts/lib/tidy_plugin.cpp
+
+  NotifySettings notify = NotifySettings();
+  std::string machine_name;  // for links, where it listens on every address and has no public URL
+
+  /// As other machines can reach the server, as far as this one can tell from where it listens.
+  std::string outside_url(std::string own_url) const;
+
+  /// The owner's own, and those of every repository.
+  std::vector<Address> all_addresses() const;
 
   /// Such as "/archgrid"; empty without one.
   std::string path_prefix() const {

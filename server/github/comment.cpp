@@ -3,32 +3,44 @@
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
+#include "core/base/terminal_text.hpp"
+#include "core/display/markdown.hpp"
 #include "core/display/run_markdown.hpp"
 #include "server/store/commit_statuses.hpp"
 #include "server/store/notes.hpp"
 #include "server/store/runs.hpp"
+#include "server/views/bisection_view.hpp"
 #include "server/views/comparison.hpp"
 
 namespace archgrid {
 namespace {
 
 constexpr std::size_t max_comment_bytes = 65'000;
+constexpr std::size_t max_answer_bytes = 2000;
 constexpr std::size_t comments_per_page = 100;
 
 std::string comment_text(Connection& connection, const std::string& server_url, const std::string& repository,
                          std::int64_t number) {
   const auto run_ids = latest_runs_of_pull_request(connection, repository, number);
+  std::string answers;
+  for (const auto& bisection : bisections_of_pull_request(connection, run_ids, repository, number)) {
+    const auto view = bisection_view(connection, bisection);
+    answers +=
+        "**Bisection**\n\n" + markdown_code_block(shortened(plain_text(describe(view)), max_answer_bytes)) + "\n";
+  }
   std::string text;
   for (const auto id : run_ids) {
     const auto run = find_whole_run(connection, id).value();
     RunMarkdownOptions options{
-        .server_url = server_url, .quotes_logs = false, .max_bytes = max_comment_bytes / run_ids.size()};
+        .server_url = server_url,
+        .quotes_logs = false,
+        .max_bytes = (max_comment_bytes - std::min(answers.size(), max_comment_bytes)) / run_ids.size()};
     for (const auto& change : compare_with_base(connection, run, base_of(connection, run)).changes) {
       if (change.kind == ChangeKind::broken && change.after) options.newly_broken_cells.push_back(change.after->id);
     }
     text += run_markdown(run, options);
   }
-  return text;
+  return text + answers;
 }
 
 /// The first match, as someone may have quoted it since.

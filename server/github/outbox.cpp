@@ -3,6 +3,7 @@
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 #include "core/verdict/verdict.hpp"
+#include "server/base/retry_pause.hpp"
 #include "server/github/comment.hpp"
 #include "server/store/commit_statuses.hpp"
 #include "server/store/runs.hpp"
@@ -86,8 +87,7 @@ void send_due_statuses(const GithubLink& link, const std::stop_token& stop) {
           status->failures >= max_failures || (refusal != nullptr && refusal->status() == unprocessable);
       log_warning(formatted("cannot report run {}: {}{}", status->run_id, error.what(),
                             is_final ? "" : "; trying again later"));
-      const auto delay_ms =
-          std::min<std::int64_t>(std::int64_t{1000} << std::min<std::int64_t>(status->failures, 10), 300'000);
+      const auto delay_ms = retry_pause(status->failures).count();
       link.database.write([&](Connection& connection) {
         is_final ? delete_commit_status(connection, status->run_id)
                  : postpone_commit_status(connection, status->run_id, unix_time_ms() + delay_ms);

@@ -4,6 +4,7 @@
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 #include "server/github/remote.hpp"
+#include "server/notices/troubles.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
 #include "server/store/notes.hpp"
@@ -32,17 +33,41 @@ void Watcher::look(const std::stop_token& stop) {
     auto& timing = timings_[rule.key()];
     if (SteadyClock::now() < timing.next_try) continue;
     try {
-      if (rule.poll || rule.webhook) follow_pushes(rule, timing, stop);
-      if (rule.schedule) follow_schedule(rule, *rule.schedule, stop);
-      if (rule.on_host_change) follow_hosts(rule, stop);
-      timing.retry_delay = Timing().retry_delay;
+      follow(rule, timing, stop);
     } catch (const std::exception& error) {
       if (stop.stop_requested()) return;
-      log_warning(formatted("cannot follow {}: {}", rule.url, error.what()));
-      timing.next_try = SteadyClock::now() + timing.retry_delay;
-      timing.retry_delay = std::min<Milliseconds>(2 * timing.retry_delay, std::chrono::minutes(5));
+      note_failure(rule, timing, error.what());
     }
   }
+}
+
+void Watcher::follow(const RepositoryRule& rule, Timing& timing, const std::stop_token& stop) {
+  if (rule.poll || rule.webhook) follow_pushes(rule, timing, stop);
+  if (rule.schedule) follow_schedule(rule, *rule.schedule, stop);
+  if (rule.on_host_change) follow_hosts(rule, stop);
+  if (timing.may_have_trouble)
+    scheduler_.database.write([&](Connection& connection) { end_unreadable_repository(connection, rule); });
+  timing.may_have_trouble = false;
+  timing.failing_since.reset();
+  timing.retry_delay = Timing().retry_delay;
+}
+
+void Watcher::note_failure(const RepositoryRule& rule, Timing& timing, const std::string& problem) {
+  log_warning(formatted("cannot follow {}: {}", rule.url, problem));
+  const auto now = SteadyClock::now();
+  timing.next_try = now + timing.retry_delay;
+  timing.retry_delay = std::min<Milliseconds>(2 * timing.retry_delay, std::chrono::minutes(5));
+  if (!timing.failing_since) timing.failing_since = now;
+  // A poll that fails for a moment loses nothing.
+  const auto patience = is_schedule_due(rule) ? Milliseconds(2000) : scheduler_.settings.card_wait;
+  if (now - *timing.failing_since < patience) return;
+  timing.may_have_trouble = true;
+  scheduler_.database.write([&](Connection& connection) { raise_unreadable_repository(connection, rule, problem); });
+}
+
+bool Watcher::is_schedule_due(const RepositoryRule& rule) {
+  return rule.schedule &&
+         parse_integer(note("schedule", rule).value_or("")) < rule.schedule->latest_moment_ms(unix_time_ms());
 }
 
 void Watcher::ask_for_poll(Connection& connection, const RepositoryRule& rule) {
@@ -68,6 +93,10 @@ void Watcher::follow_pushes(const RepositoryRule& rule, Timing& timing, const st
     // A repository's past is not replayed when it is first seen.
     if (earlier_text || ref == refs.default_branch)
       run(rule, ref, commit, formatted("push {}", seen[ref].second), true, stop);
+  }
+  for (const auto& entry : earlier) {
+    if (seen.contains(entry.first)) continue;
+    scheduler_.database.write([&](Connection& connection) { forget_bad_matrix(connection, rule, entry.first); });
   }
   if (const auto text = dump_json(seen); text != earlier_text) save("refs", rule, text);
   timing.poll_request = poll_request;
@@ -115,10 +144,14 @@ void Watcher::run(const RepositoryRule& rule, const std::string& ref, const std:
                .selection = rule.selection,
                .provenance = Provenance{.ref = ref},
                .supersedes = supersedes,
-               .github = GithubJob{.is_routine = !supersedes}});
+               .github = GithubJob{.is_routine = !supersedes}},
+              rule.key());
+    scheduler_.database.write([&](Connection& connection) { end_bad_matrix(connection, rule, ref, commit); });
   } catch (const InputError& error) {
     // Only another commit can mend this.
     log_warning(formatted("cannot run {} of {}: {}", ref, rule.url, error.what()));
+    scheduler_.database.write(
+        [&](Connection& connection) { raise_bad_matrix(connection, rule, ref, commit, error.what()); });
   }
 }
 

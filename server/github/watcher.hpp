@@ -26,9 +26,14 @@ class Watcher {
     SteadyClock::time_point next_poll;
     SteadyClock::time_point next_try;  // after a failure
     Milliseconds retry_delay{1000};
+    std::optional<SteadyClock::time_point> failing_since;
+    bool may_have_trouble = true;             // an earlier server may have left one
     std::optional<std::string> poll_request;  // the last that was served
   };
 
+  void follow(const RepositoryRule& rule, Timing& timing, const std::stop_token& stop);
+  void note_failure(const RepositoryRule& rule, Timing& timing, const std::string& problem);
+  bool is_schedule_due(const RepositoryRule& rule);
   void follow_pushes(const RepositoryRule& rule, Timing& timing, const std::stop_token& stop);
   void follow_schedule(const RepositoryRule& rule, const Schedule& schedule, const std::stop_token& stop);
   void follow_hosts(const RepositoryRule& rule, const std::stop_token& stop);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/file_slice.hpp"
 #include "server/access/caller.hpp"
 #include "server/store/projects.hpp"
 #include "server/views/paging.hpp"
@@ -55,9 +56,11 @@ struct Response {
   unsigned status = 200;
   std::string content_type;
   std::string body;
-  bool is_provisional = false;  // in a long poll: ask again on a change, and send this only when time is up
-  std::string location;         // of a redirect
-  std::string cookie;           // the value of Set-Cookie
+  bool is_provisional = false;    // in a long poll: ask again on a change, and send this only when time is up
+  std::string location;           // of a redirect
+  std::string cookie;             // the value of Set-Cookie
+  std::optional<FileSlice> file;  // in place of `body`: a project's own bytes, which are sent piece by piece
+  std::string download_name;
 };
 
 /// Splits "/path?name=value".

@@ -4,6 +4,8 @@
 #include "core/display/gpu_work_text.hpp"
 #include "core/verdict/rehearsal_text.hpp"
 #include "core/verdict/reproduction.hpp"
+#include "server/pages/bisection_page.hpp"
+#include "server/pages/output_page.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
@@ -93,8 +95,11 @@ Response cell_page(Context& context, const Request& request) {
          {"reused_build_time", time_part(cell.outcome.evidence.reused_build_at_ms)},
          {"work", gpu_work_part(cell)},
          {"rehearsal", rehearsal_part(cell)},
+         {"outputs", outputs_part(connection, context.scheduler.outputs, cell.id)},
+         {"bisect", bisect_part(run, cell, find_bisection_view(connection, cell.id), request.caller)},
          {"lists_kernels", cell.outcome.gpu_work.kernels_built > 0 || cell.outcome.gpu_work.launches > 0},
          {"counts", describe(cell.tests)},
+         {"shell", cell.reproduce.empty() ? "" : shell_command(run, cell)},
          {"has_explanation", !cell.outcome.reason.empty() || cell.outcome.cause || !cell.outcome.fix.empty()},
          {"badge_url", run.local || purpose_of(run.provenance) == RunPurpose::branch ? badge_url(run, cell) : ""},
          {"is_report", is_report(connection, run.id)},

@@ -8,6 +8,7 @@
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
+#include "server/views/trouble_view.hpp"
 
 namespace archgrid {
 namespace {
@@ -72,7 +73,8 @@ Response board_download(Context& context, const Request& request) {
     const auto file = request.text("file");
     if (file == "badge.svg")
       return {200, svg_type,
-              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), cells_for_badge(board))};
+              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), cells_for_badge(board),
+                        is_stale(connection, board))};
     if (file == "grid.svg") return {200, svg_type, grid_svg(board.project.name, grid())};
     if (file == "grid.md") return {200, "text/plain; charset=utf-8", grid_markdown(grid())};
     if (file == "results.csv") return {200, csv_type, cells_csv(board.cells, board.keys)};

@@ -1,7 +1,9 @@
 #include "core/base/json.hpp"
+#include "server/pages/bisection_page.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/store/runs.hpp"
 #include "server/views/history_view.hpp"
 
 namespace archgrid {
@@ -18,6 +20,8 @@ Json point_part(const HistoryView& view, const HistoryPoint& point) {
   return {{"id", cell.id},
           {"run_id", cell.run_id},
           {"digest", point.digest.substr(0, 12)},
+          {"subject", point.subject},
+          {"author", point.author},
           {"look", point_look(view, point)},
           {"time", time_part(cell.finished_at_ms)},
           {"host", cell.host},
@@ -26,13 +30,17 @@ Json point_part(const HistoryView& view, const HistoryPoint& point) {
           {"duration", point.duration_ms ? describe_duration(*point.duration_ms) : ""}};
 }
 
-Json regression_part(const HistoryView& view) {
+Json regression_part(Connection& connection, const HistoryView& view, const Request& request) {
   if (!view.regression) return {};
-  const auto& [last_good, first_bad, fixed, changes] = *view.regression;
+  const auto& [last_good, first_bad, fixed, changes, untested_commits, bisection] = *view.regression;
+  const auto run = find_run(connection, first_bad.cell.run_id).value();
   return {{"last_good", last_good ? point_part(view, *last_good) : Json()},
           {"first_bad", point_part(view, first_bad)},
           {"fixed", fixed ? point_part(view, *fixed) : Json()},
-          {"host_changes", changes}};
+          {"host_changes", changes},
+          {"untested", untested_commits ? counted(*untested_commits, "untested commit") : ""},
+          {"is_one_commit", untested_commits == 0},
+          {"bisect", last_good ? bisect_part(run, first_bad.cell, bisection, request.caller) : Json()}};
 }
 
 /// Bars from the oldest result to the newest, in percent of the plot.
@@ -63,15 +71,19 @@ Json plot_part(const HistoryView& view) {
 Response history_page(Context& context, const Request& request) {
   const auto test = request.text("test");
   const auto page = request.page(50, 500);
-  const auto view = context.database.read(
-      [&](Connection& connection) { return history_view(connection, request.id(), request.text("ref"), test, page); });
+  Json regression;
+  const auto view = context.database.read([&](Connection& connection) {
+    auto history = history_view(connection, request.id(), request.text("ref"), test, page);
+    regression = regression_part(connection, history, request);
+    return history;
+  });
   const auto label = describe(view.values, view.keys);
   const Json data{{"tabs", tabs_part(view.project)},
                   {"cell_id", request.id()},
                   {"label", label},
                   {"ref", short_ref(view.ref)},
                   {"local", view.local},
-                  {"regression", regression_part(view)},
+                  {"regression", regression},
                   {"flakiness", view.flakiness},
                   {"plot", plot_part(view)},
                   {"points", parts_of(view.points, [&](const HistoryPoint& point) { return point_part(view, point); })},

@@ -8,6 +8,7 @@
 #include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/matrix_view.hpp"
+#include "server/views/trouble_view.hpp"
 
 namespace archgrid {
 namespace {
@@ -35,12 +36,13 @@ Json contributed_part(Connection& connection, const Board& board) {
   return rows;
 }
 
-Response render_matrix(Connection& connection, const Project& project, const Request& request) {
+Response render_matrix(Connection& connection, const Project& project, const std::vector<Notice>& troubles,
+                       const Request& request) {
   const auto ref = request.text("ref");
   const auto view = matrix_view(connection, project, ref);
   const auto& board = view.board;
   const bool has_only_contributed = board.cells.empty() && !board.contributed.empty();
-  const auto runs = list_runs(connection, project.id, 0, 5);
+  const auto runs = latest_runs(connection, project.id, 5);
   Json data{
       {"tabs", tabs_part(project, ref, "")},
       {"ref", short_ref(board.ref)},
@@ -52,6 +54,7 @@ Response render_matrix(Connection& connection, const Project& project, const Req
       {"is_live", std::ranges::any_of(runs, [](const Run& run) { return !run.verdict; })},
       {"runs", parts_of(runs, run_part)}};
   data["contributed"] = contributed_part(connection, board);
+  data["troubles"] = parts_of(troubles, trouble_part);
   data["grid"] = grid_part(board, request);
   return render_page("matrix", project.name, data);
 }
@@ -60,7 +63,11 @@ Response render_matrix(Connection& connection, const Project& project, const Req
 
 Response matrix_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    return render_matrix(connection, require_project(connection, request.id()), request);
+    const auto project = require_project(connection, request.id());
+    auto troubles = visible_troubles(connection, context.settings, request.caller);
+    std::erase_if(troubles,
+                  [&](const Notice& notice) { return notice.subject.host.empty() && !is_about(notice, project); });
+    return render_matrix(connection, project, troubles, request);
   });
 }
 
@@ -71,7 +78,8 @@ Response home_page(Context& context, const Request& request) {
       std::erase_if(projects, [&](const Project& project) { return project.id != id; });
       if (projects.empty()) throw Refusal(404, formatted("there is no project {}", id));
     }
-    if (projects.size() == 1) return render_matrix(connection, projects[0], request);
+    const auto troubles = visible_troubles(connection, context.settings, request.caller);
+    if (projects.size() == 1) return render_matrix(connection, projects[0], troubles, request);
 
     const bool has_only_private = projects.empty() && has_private_project(connection);
     const bool is_empty = projects.empty() && !has_only_private;
@@ -79,6 +87,7 @@ Response home_page(Context& context, const Request& request) {
     Json data{{"is_empty", is_empty},
               {"has_only_private", has_only_private},
               {"server_url", request.server_url},
+              {"troubles", parts_of(troubles, trouble_part)},
               {"pager", pager_part(request, page, page.cut(projects))},
               {"projects", Json::array()}};
     for (const auto& project : projects) {

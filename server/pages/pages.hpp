@@ -17,6 +17,10 @@ Response cell_page(Context& context, const Request& request);
 Response run_kernels_page(Context& context, const Request& request);
 Response cell_kernels_page(Context& context, const Request& request);
 Response history_page(Context& context, const Request& request);
+Response output_page(Context& context, const Request& request);
+Response bisection_page(Context& context, const Request& request);
+Response press_bisect(Context& context, const Request& request);
+Response project_feed(Context& context, const Request& request);
 Response log_page(Context& context, const Request& request);
 Response hosts_page(Context& context, const Request& request);
 

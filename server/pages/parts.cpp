@@ -79,6 +79,7 @@ Json run_part(const Run& run) {
   if (provenance.pull_request) facts.push_back(formatted("pull request {}", *provenance.pull_request));
   if (provenance.dirty) facts.emplace_back("uncommitted changes");
   if (provenance.trust != Trust::trusted) facts.push_back(name_of(provenance.trust));
+  if (provenance.bisection_id) facts.emplace_back("probe of a bisection");
   if (run.local) facts.emplace_back("local run");
   static const std::map<std::optional<Verdict>, CellLook> looks{{std::nullopt, {"untested", "…", "running"}},
                                                                 {Verdict::failed, {"failed", "✗", "failed"}},
@@ -89,6 +90,14 @@ Json run_part(const Run& run) {
           {"look", look_json(looks.at(run.verdict))},
           {"facts", join(facts, " · ")},
           {"time", time_part(run.created_at_ms)}};
+}
+
+Json trouble_part(const Notice& notice) {
+  return {{"title", notice.title},
+          {"body", notice.body},
+          {"path", notice.path},
+          {"style", notice.kind == NoticeKind::dropped_out ? "missed" : "failed"},
+          {"time", time_part(notice.created_at_ms)}};
 }
 
 Json grid_part(const Board& board, const Request& request) {

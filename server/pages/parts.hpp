@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/base/json.hpp"
+#include "core/model/notice.hpp"
 #include "core/model/run.hpp"
 #include "server/http/message.hpp"
 #include "server/views/board.hpp"
@@ -30,6 +31,7 @@ Json time_part(std::optional<std::int64_t> time_ms);
 Json cell_part(const Cell& cell, const Strings& keys);
 
 Json run_part(const Run& run);
+Json trouble_part(const Notice& notice);
 Json grid_part(const Board& board, const Request& request);
 Json changes_part(Comparison comparison, const Strings& keys, const Request& request);
 

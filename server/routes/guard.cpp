@@ -45,9 +45,10 @@ void check_role(Access access, const Request& request) {
 }
 
 void check_fleet(Context& context, const Request& request) {
-  if (request.caller.is_reader()) return;
-  if (context.settings.private_projects || context.database.read(has_private_project))
-    require_role(request, Role::read);
+  const auto may_see = [&](Connection& connection) {
+    return may_see_fleet(connection, context.settings, request.caller);
+  };
+  if (!context.database.read(may_see)) require_role(request, Role::read);
 }
 
 void check_subject(Context& context, Subject subject, Access access, Request& request) {

@@ -92,7 +92,9 @@ Response answer_in_process(Context& context, const Caller& caller, const std::st
   request.body = body;
   request.is_in_process = true;
   request.caller = caller;
-  return admit_and_dispatch(context, request);
+  auto response = admit_and_dispatch(context, request);
+  if (const auto file = std::exchange(response.file, {})) response.body = file->read(0, file->bytes);
+  return response;
 }
 
 void remove_path_prefix(Request& request, const std::string& prefix) {

@@ -1,5 +1,6 @@
 #include "server/scheduling/claims.hpp"
 
+#include <span>
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
 #include "core/lifecycle/transition.hpp"
@@ -7,7 +8,9 @@
 #include "server/scheduling/hosts.hpp"
 #include "server/scheduling/leases.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/bisections.hpp"
 #include "server/store/carried_builds.hpp"
+#include "server/store/commits.hpp"
 #include "server/store/hosts.hpp"
 #include "server/store/run_places.hpp"
 #include "server/store/runs.hpp"
@@ -29,6 +32,27 @@ Job job_of(Connection& connection, const std::vector<LeasedAttempt>& attempts) {
   return job;
 }
 
+void add_probe(Connection& connection, const Bisection& bisection, Assignment& assignment) {
+  assignment.probe = ProbeOrder{bisection.is_narrowed ? bisection.tests : Strings()};
+  if (find_bisected_commits(connection, bisection.id)) return;
+  const auto commit_of = [&](std::int64_t cell_id) {
+    return find_run(connection, find_cell(connection, cell_id).value().run_id).value().source.digest;
+  };
+  assignment.commit_query =
+      CommitQuery{commit_of(bisection.cell_id), Strings{commit_of(bisection.good_cell_id)}, max_bisected_commits + 1};
+}
+
+void add_questions_about_history(Connection& connection, const Run& run, Assignment& assignment) {
+  if (const auto& id = run.provenance.bisection_id) {
+    if (const auto bisection = find_bisection(connection, *id)) add_probe(connection, *bisection, assignment);
+    return;
+  }
+  assignment.earlier_commits = commits_that_run_replaces(connection, run.id);
+  if (has_commit(connection, run.project.id, run.source.digest)) return;
+  assignment.commit_query =
+      CommitQuery{run.source.digest, latest_listed_commits(connection, run.project.id), max_listed_commits};
+}
+
 Assignment assignment_of(const Scheduler& scheduler, Connection& connection,
                          const std::vector<LeasedAttempt>& attempts) {
   const auto cell = find_cell(connection, attempts.front().cell_id).value();
@@ -46,7 +70,7 @@ Assignment assignment_of(const Scheduler& scheduler, Connection& connection,
                         .lease_ms = scheduler.settings.lease.count(),
                         .lifted_quarantines = lifted_quarantines(connection, attempts.front().host),
                         .ref = run.provenance.ref};
-  if (run.source.kind == SourceKind::commit) assignment.earlier_commits = commits_that_run_replaces(connection, run.id);
+  if (run.source.kind == SourceKind::commit) add_questions_about_history(connection, run, assignment);
   return assignment;
 }
 
@@ -71,24 +95,34 @@ class Matchmaker {
     if (claimant == hosts_.end()) return;
     scheduler_.fair_share.update(runs, SteadyClock::now());
     scheduler_.fair_share.sort(runs);
-    // Rehearsals wait behind all other work.
+    // Rehearsals wait behind other work, and probes behind all.
+    const auto probes = std::ranges::stable_partition(runs, [](const RunUnderWay& run) { return !run.probed_host; });
+    if (lease_cell_among({runs.begin(), probes.begin()}, *claimant)) return;
+    lease_cell_among({probes.begin(), probes.end()}, *claimant);
+  }
+
+ private:
+  bool lease_cell_among(std::span<const RunUnderWay> runs, const Host& claimant) {
+    const auto start_cell_of = [&](const RunUnderWay& run, const QueuedGroup& group) {
+      const bool has_started = lease_cell_of(run, group, claimant);
+      if (has_started) scheduler_.fair_share.charge_for_start(run.lane);
+      return has_started;
+    };
     std::vector<std::pair<const RunUnderWay*, QueuedGroup>> rehearsals;
     for (const auto& run : runs) {
       for (auto& group : queued_groups_of_run(connection_, run.id)) {
         if (scheduler_.placer.place(group.request).is_rehearsal) {
           rehearsals.emplace_back(&run, std::move(group));
-        } else if (lease_cell_of(group, *claimant)) {
-          return scheduler_.fair_share.charge_for_start(run.lane);
+        } else if (start_cell_of(run, group)) {
+          return true;
         }
       }
     }
-    for (const auto& [run, group] : rehearsals) {
-      if (lease_cell_of(group, *claimant)) return scheduler_.fair_share.charge_for_start(run->lane);
-    }
+    return std::ranges::any_of(rehearsals,
+                               [&](const auto& entry) { return start_cell_of(*entry.first, entry.second); });
   }
 
- private:
-  bool lease_cell_of(const QueuedGroup& group, const Host& claimant) {
+  bool lease_cell_of(const RunUnderWay& run, const QueuedGroup& group, const Host& claimant) {
     const auto& request = group.request;
     const auto& placement = scheduler_.placer.place(request);
     const auto offer = offer_of(claimant, request, placement);
@@ -100,7 +134,7 @@ class Matchmaker {
     const bool awaits_build = request.demand.is_carried && !request.carried_build;
     const bool could_share = placement.testers.contains(claimant.id) && has_room_for_builds;
     for (std::optional id = group.first_cell_id; id; id = next_cell_of_group(connection_, *id)) {
-      if (!may_take(*id, placement) || (awaits_build && is_sibling_building(connection_, *id))) continue;
+      if (!may_take(run, *id, placement) || (awaits_build && is_sibling_building(connection_, *id))) continue;
       if (offer->job == JobKind::test && has_lost_build(*id)) break;
       // A host that would keep its build to itself hands it on if others wait for it.
       if (could_share && !waiting_siblings(connection_, *id).empty()) {
@@ -135,12 +169,15 @@ class Matchmaker {
     return true;
   }
 
-  bool may_take(std::int64_t cell_id, const Placement& placement) const {
+  bool may_take(const RunUnderWay& run, std::int64_t cell_id, const Placement& placement) const {
     Strings failed_hosts;
     for (const auto& attempt : attempts_of_cell(connection_, cell_id)) {
       if (attempt.has_lapsed && may_be_revived(attempt)) return false;
       if (attempt.has_lapsed || attempt.outcome.value().state == CellState::error) failed_hosts.push_back(attempt.host);
     }
+    // Another host may lack the very driver or toolkit that has brought the failure.
+    const auto probed = std::ranges::find(hosts_, run.probed_host, &Host::name);
+    if (probed != hosts_.end() && placement.takers.contains(probed->id)) return probed->name == claim_.host;
     // A host that has failed at a cell leaves it to those that have not.
     return !contains(failed_hosts, claim_.host) || std::ranges::none_of(hosts_, [&](const Host& host) {
       return placement.takers.contains(host.id) && !contains(failed_hosts, host.name);

@@ -88,6 +88,15 @@ std::int64_t accept_artifact_chunk(Scheduler& scheduler, const Caller& caller, c
   return scheduler.artifacts.append(attempt.lease, offset, bytes);
 }
 
+std::int64_t accept_output_chunk(Scheduler& scheduler, const Caller& caller, const std::string& lease,
+                                 std::int64_t offset, std::string_view bytes) {
+  const auto attempt =
+      scheduler.database.read([&](Connection& connection) { return held_attempt(connection, caller, lease); });
+  // A build whose result was taken is delivered again after a restart of its agent.
+  if (!attempt.is_open()) return max_output_bytes;
+  return scheduler.outputs.append(attempt.lease, offset, bytes);
+}
+
 std::string read_artifact_chunk(Scheduler& scheduler, const Caller& caller, const std::string& lease,
                                 std::int64_t offset) {
   const auto artifact = scheduler.database.read([&](Connection& connection) {

@@ -38,6 +38,10 @@ std::int64_t accept_log_chunk(Scheduler& scheduler, const Caller& caller, const 
 std::int64_t accept_artifact_chunk(Scheduler& scheduler, const Caller& caller, const std::string& lease,
                                    std::int64_t offset, std::string_view bytes);
 
+/// The same for the attempt's outputs.
+std::int64_t accept_output_chunk(Scheduler& scheduler, const Caller& caller, const std::string& lease,
+                                 std::int64_t offset, std::string_view bytes);
+
 /// A lease reaches only the artifact of its own cell, so no build leaves its run.
 std::string read_artifact_chunk(Scheduler& scheduler, const Caller& caller, const std::string& lease,
                                 std::int64_t offset);

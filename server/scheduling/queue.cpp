@@ -3,6 +3,7 @@
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "core/lifecycle/transition.hpp"
+#include "server/store/attempt_outputs.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/carried_builds.hpp"
 #include "server/store/hosts.hpp"
@@ -67,6 +68,15 @@ void sweep(Scheduler& scheduler) {
       updates.apply(attempt.cell_id, Lapsed{count_errors(connection, attempt.cell_id)});
     }
     review_queue(scheduler, connection, updates);
+  });
+}
+
+void expire_outputs(Scheduler& scheduler) {
+  const auto& settings = scheduler.settings;
+  scheduler.database.write([&](Connection& connection) {
+    give_up_outputs(connection, unix_time_ms() - settings.output_age.count(), settings.output_bytes);
+    // Within the write, so that no attempt starts meanwhile.
+    scheduler.outputs.remove_all_but(leases_with_outputs(connection));
   });
 }
 

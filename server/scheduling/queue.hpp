@@ -19,4 +19,7 @@ void sweep(Scheduler& scheduler);
 /// Removes the carried builds that no cell waits for, once they are old or in the way.
 void expire_artifacts(Scheduler& scheduler);
 
+/// The same for cells' outputs.
+void expire_outputs(Scheduler& scheduler);
+
 }  // namespace archgrid

@@ -9,10 +9,14 @@
 #include "server/scheduling/cell_updates.hpp"
 #include "server/scheduling/leases.hpp"
 #include "server/scheduling/queue.hpp"
+#include "server/store/attempt_outputs.hpp"
 #include "server/store/attempts.hpp"
+#include "server/store/bisections.hpp"
 #include "server/store/carried_builds.hpp"
+#include "server/store/commits.hpp"
 #include "server/store/kernel_uses.hpp"
 #include "server/store/run_places.hpp"
+#include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 
 namespace archgrid {
@@ -36,6 +40,16 @@ void share_build(Connection& connection, CellUpdates& updates, const LeasedAttem
   }
 }
 
+void save_commits(Connection& connection, std::int64_t run_id, const std::vector<Commit>& commits) {
+  if (commits.size() > max_bisected_commits) return;
+  const auto run = find_run(connection, run_id).value();
+  insert_commits(connection, run.project.id, commits);
+  if (!run.provenance.bisection_id) return;
+  Strings ids;
+  for (const auto& commit : commits) ids.push_back(commit.id);
+  save_bisected_commits(connection, *run.provenance.bisection_id, ids);
+}
+
 }  // namespace
 
 void accept_result(Scheduler& scheduler, const Caller& caller, const std::string& lease, const AttemptResult& result) {
@@ -45,6 +59,7 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
   check_artifact(result, held.job);
   // Outside the write, which would wait for the whole file to be read.
   if (result.artifact) scheduler.artifacts.finish(held.lease, result.artifact->archive);
+  const auto outputs = result.outputs.is_empty() ? Outputs() : scheduler.outputs.finish(held.lease, result.outputs);
 
   CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
     const auto attempt = held_attempt(connection, caller, lease);
@@ -60,6 +75,8 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
     cell = updates.apply(std::move(cell), event);
     if (!result.outcome.rehearsal) insert_test_results(connection, attempt.id, result.tests);
     insert_kernel_uses(connection, attempt.id, result.kernels);
+    if (!outputs.is_empty()) insert_outputs(connection, attempt.id, outputs);
+    if (result.commits) save_commits(connection, cell.run_id, *result.commits);
 
     if (is_shared_with_siblings(result, attempt.job)) share_build(connection, updates, attempt, result);
     if (attempt.job == JobKind::test && result.needs_new_build)

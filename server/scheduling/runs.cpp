@@ -42,7 +42,8 @@ void cancel_cells(Connection& connection, CellUpdates& updates, std::int64_t run
 }
 
 std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest request,
-                       std::optional<std::int64_t> rerun_of) {
+                       std::optional<std::int64_t> rerun_of, const std::string& rule_key) {
+  request.provenance.bisection_id.reset();
   const auto matrix = parse_matrix(request.matrix_text, "matrix_text");
   auto plan = make_plan(matrix, request.selection);
   if (scheduler.settings.packs) {
@@ -57,7 +58,8 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
                          .rerun_of = rerun_of,
                          .is_private = scheduler.settings.private_projects,
                          .matrix_path = fs::path(request.source.matrix_path).lexically_normal(),
-                         .started_by = caller.identity()};
+                         .started_by = caller.identity(),
+                         .rule_key = rule_key};
   caller.require_scope(origin.repository);
   if (!origin.local && is_dependabot_branch(request.provenance.ref)) request.provenance.trust = Trust::fork;
   request.matrix_text = matrix.canonical_text;
@@ -89,19 +91,20 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
 
 }  // namespace
 
-std::int64_t start_run(Scheduler& scheduler, const Caller& caller, RunRequest request) {
-  return queue_run(scheduler, caller, std::move(request), {});
+std::int64_t start_run(Scheduler& scheduler, const Caller& caller, RunRequest request, const std::string& rule_key) {
+  return queue_run(scheduler, caller, std::move(request), {}, rule_key);
 }
 
 std::int64_t rerun(Scheduler& scheduler, const Caller& caller, std::int64_t run_id, const std::string& request_id) {
   auto request = scheduler.database.read([&](Connection& connection) {
     const auto run = found(find_run(connection, run_id), "run", run_id);
     if (is_report(connection, run_id)) throw InputError("this run is the report of a bundle; run the bundle again");
+    if (run.provenance.bisection_id) throw InputError("this run is a probe of a bisection; bisect the cell again");
     RunRequest again{request_id, run.source, load_matrix_text(connection, run_id), run.selection, run.provenance};
     if (const auto status = find_commit_status(connection, run_id)) again.github.head_commit = status->head_commit;
     return again;
   });
-  return queue_run(scheduler, caller, std::move(request), run_id);
+  return queue_run(scheduler, caller, std::move(request), run_id, {});
 }
 
 void cancel_run(Scheduler& scheduler, std::int64_t run_id) {

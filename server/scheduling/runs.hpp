@@ -9,7 +9,9 @@
 namespace archgrid {
 
 /// Expands the request's matrix and queues its cells. Returns the run's id.
-std::int64_t start_run(Scheduler& scheduler, const Caller& caller, RunRequest request);
+/// `rule_key` is that of the entry of --repositories which asks for it, if one does.
+std::int64_t start_run(Scheduler& scheduler, const Caller& caller, RunRequest request,
+                       const std::string& rule_key = {});
 
 /// A new run of the same source, matrix and selection.
 std::int64_t rerun(Scheduler& scheduler, const Caller& caller, std::int64_t run_id, const std::string& request_id);

@@ -6,6 +6,7 @@
 #include "server/scheduling/placer.hpp"
 #include "server/store/artifact_files.hpp"
 #include "server/store/database.hpp"
+#include "server/store/output_files.hpp"
 
 namespace archgrid {
 
@@ -14,6 +15,7 @@ struct Scheduler {
   const ServerSettings& settings;
   Database& database;
   ArtifactFiles artifacts{settings.data / "artifacts", settings.artifact_bytes};
+  OutputFiles outputs{settings.data / "outputs", settings.output_bytes};
   Presence hosts{settings.lease};
   Presence claims{settings.lease};
   Changes changes;

@@ -82,13 +82,15 @@ void update_cell(Connection& connection, const Cell& cell) {
 
 std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
   const auto read_run = [](const Rows& row) {
-    return RunUnderWay{row.integer("id"), Lane{row.integer("project_id"), row.text("lane")},
-                       row.integer("running_cells")};
+    RunUnderWay run{row.integer("id"), Lane{row.integer("project_id"), row.text("lane")}, row.integer("running_cells")};
+    if (!row.is_null("probed_host")) run.probed_host = row.text("probed_host");
+    return run;
   };
   auto runs = connection.all(read_run, R"(
       SELECT id, project_id, ref || ' ' || ifnull(pull_request, '') || selection AS lane,
              (SELECT count(*) FROM cells INDEXED BY cells_running
-              WHERE run_id = runs.id AND state IN ('building', 'testing')) AS running_cells
+              WHERE run_id = runs.id AND state IN ('building', 'testing')) AS running_cells,
+             (SELECT host FROM bisections JOIN cells ON cells.id = cell_id WHERE bisections.id = bisection_id) AS probed_host
       FROM runs INDEXED BY runs_under_way WHERE verdict IS NULL AND local = ?)",
                              local);
   std::ranges::sort(runs, {}, &RunUnderWay::id);

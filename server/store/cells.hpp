@@ -35,6 +35,7 @@ struct RunUnderWay {
   std::int64_t id = 0;
   Lane lane;
   std::int64_t running_cells = 0;
+  std::optional<std::string> probed_host;  // for a bisection's probe, where the failure was seen
 };
 
 /// Oldest first.

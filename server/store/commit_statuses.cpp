@@ -80,6 +80,14 @@ std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, co
                         repository, number);
 }
 
+void renew_comments(Connection& connection, std::int64_t run_id, const std::string& commit) {
+  connection.execute(R"(
+      UPDATE commit_statuses SET all_sent = '' WHERE run_id IN (
+        SELECT max(run_id) FROM commit_statuses JOIN runs ON runs.id = run_id
+        WHERE (run_id = ? OR head_commit = ?) AND pull_request IS NOT NULL GROUP BY repository, pull_request))",
+                     run_id, commit);
+}
+
 void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
   connection.execute("UPDATE commit_statuses SET status_sent = ? WHERE run_id = ?", stage, run_id);
 }

@@ -39,6 +39,9 @@ std::optional<std::int64_t> newest_pull_request(Connection& connection, const Co
 std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, const std::string& repository,
                                                       std::int64_t number);
 
+/// Has the comment written again, of the run's pull request and of those whose head was this commit.
+void renew_comments(Connection& connection, std::int64_t run_id, const std::string& commit);
+
 void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
 void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
 void postpone_commit_status(Connection& connection, std::int64_t run_id, std::int64_t until_ms);

@@ -14,20 +14,30 @@ const std::string from_lineage = R"(
 
 const std::string newest_first = " ORDER BY cells.place DESC, cells.id DESC ";
 
+const std::string select_past_cells = R"(
+    SELECT cells.id AS id, cells.state AS state, coalesce(cells.tests ->> 'flaky', 0) > 0 AS passed_on_retry,
+           coalesce(runs.source ->> 'digest', '') AS digest, cells.cpu AS cpu)" +
+                                      from_lineage;
+
+PastCell read_past_cell(const Rows& row) {
+  return {row.integer("id"), from_name<CellState>(row.text("state")), row.flag("passed_on_retry"), row.text("digest"),
+          require_cpu(row.text("cpu"))};
+}
+
 }  // namespace
 
 std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                        std::int64_t limit) {
-  static const auto sql = R"(
-      SELECT cells.id AS id, cells.state AS state, coalesce(cells.tests ->> 'flaky', 0) > 0 AS passed_on_retry,
-             coalesce(runs.source ->> 'digest', '') AS digest, cells.cpu AS cpu)" +
-                          from_lineage + newest_first + "LIMIT ?4";
+  return connection.all(read_past_cell, select_past_cells + newest_first + "LIMIT ?4", cell_id, lineage.local,
+                        lineage.ref, limit);
+}
+
+std::vector<PastCell> earlier_cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
+                                               std::int64_t limit) {
   return connection.all(
-      [](const Rows& row) {
-        return PastCell{row.integer("id"), from_name<CellState>(row.text("state")), row.flag("passed_on_retry"),
-                        row.text("digest"), require_cpu(row.text("cpu"))};
-      },
-      sql, cell_id, lineage.local, lineage.ref, limit);
+      read_past_cell,
+      select_past_cells + "AND (cells.place, cells.id) < (own.place, own.id)" + newest_first + "LIMIT ?4", cell_id,
+      lineage.local, lineage.ref, limit);
 }
 
 std::optional<Cpu> cpu_that_still_fails(Connection& connection, std::int64_t project_id, const Values& combination,
@@ -38,6 +48,7 @@ std::optional<Cpu> cpu_that_still_fails(Connection& connection, std::int64_t pro
         SELECT cells.id AS id, cpu, state FROM combinations CROSS JOIN cells ON combination_id = combinations.id
         CROSS JOIN runs ON runs.id = run_id
         WHERE combinations.project_id = ?1 AND combinations."values" = ?2 AND purpose != 'contributed'
+          AND bisection_id IS NULL
           AND runs.ref = ?3 AND pull_request IS ?4
           AND state IN ('passed', 'built', 'failed', 'build-failed', 'wrong-binary')
         ORDER BY cells.place DESC, cells.id DESC LIMIT 200)

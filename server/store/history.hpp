@@ -32,6 +32,10 @@ struct PastCell {
 std::vector<PastCell> cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
                                        std::int64_t limit);
 
+/// Those of them that stand before it.
+std::vector<PastCell> earlier_cells_in_lineage(Connection& connection, std::int64_t cell_id, const Lineage& lineage,
+                                               std::int64_t limit);
+
 /// Whether the run's project had a run that speaks for that ref before it.
 bool has_run_before(Connection& connection, std::int64_t run_id, const std::string& ref);
 

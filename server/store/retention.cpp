@@ -10,6 +10,9 @@ namespace {
 const std::string is_kept = R"((
     runs.ref GLOB 'refs/tags/*' OR EXISTS (SELECT 1 FROM latest_cells WHERE cell_id = cells.id)
     OR EXISTS (SELECT 1 FROM reports WHERE run_id = runs.id)
+    OR EXISTS (SELECT 1 FROM told_failures WHERE cell_id = cells.id)
+    OR EXISTS (SELECT 1 FROM bisections WHERE good_cell_id = cells.id AND NOT is_told)
+    OR EXISTS (SELECT 1 FROM bisections WHERE cell_id = cells.id AND NOT is_told)
     OR cells.id = (SELECT max(id) FROM cells AS same WHERE combination_id = cells.combination_id
                    AND finished_at_ms IS NOT NULL AND state != 'cancelled'
                    AND NOT EXISTS (SELECT 1 FROM reports WHERE run_id = same.run_id))))";

@@ -20,8 +20,9 @@ Run read_run(const Rows& row) {
           .project = Project{row.integer("project_id"), row.text("repository"), row.text("name"),
                              row.flag("is_private"), row.text("matrix_path")},
           .source = decode<Source>(row.text("source")),
-          .provenance = Provenance{row.text("ref"), row.text("base"), row.optional_integer("pull_request"),
-                                   row.flag("dirty"), from_name<Trust>(row.text("trust"))},
+          .provenance =
+              Provenance{row.text("ref"), row.text("base"), row.optional_integer("pull_request"), row.flag("dirty"),
+                         from_name<Trust>(row.text("trust")), row.optional_integer("bisection_id")},
           .selection = decode<Selection>(row.text("selection")),
           .local = row.flag("local"),
           .keys = decode<Strings>(row.text("keys")),
@@ -42,13 +43,14 @@ NewRun insert_run(Connection& connection, const RunRequest& request, const Plan&
   const auto& provenance = request.provenance;
   const auto run_id = connection.insert(
       R"(INSERT INTO runs (request_id, project_id, purpose, source, ref, base, pull_request, dirty, trust, local,
-                           selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes,
-                           started_by)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                           selection, keys, unchecked, created_at_ms, matrix_sha256, workflow_run, supersedes, started_by,
+                           bisection_id, rule_key, is_routine, awaits_review)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
       request.request_id, project_id, purpose_of(provenance), encode(request.source), provenance.ref, provenance.base,
       provenance.pull_request, provenance.dirty, provenance.trust, origin.local, encode(request.selection),
       encode(plan.keys), encode(plan.unchecked), unix_time_ms(), matrix_sha256, request.github.workflow_run,
-      request.supersedes, origin.started_by);
+      request.supersedes, origin.started_by, provenance.bisection_id, origin.rule_key, request.github.is_routine,
+      !origin.local && purpose_of(provenance) == RunPurpose::branch);
   place_new_run(connection, run_id, origin.rerun_of);
   return {run_id, insert_cells(connection, project_id, run_id, plan.cells)};
 }
@@ -97,6 +99,12 @@ std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector
       select_runs +
           "WHERE +project_id IN (SELECT value FROM json_each(?)) AND runs.id < ? ORDER BY runs.id DESC LIMIT ?",
       encode(project_ids), before_id == 0 ? INT64_MAX : before_id, limit);
+}
+
+std::vector<Run> latest_runs(Connection& connection, std::int64_t project_id, std::int64_t limit) {
+  return connection.all(read_run,
+                        select_runs + "WHERE project_id = ? AND bisection_id IS NULL ORDER BY runs.id DESC LIMIT ?",
+                        project_id, limit);
 }
 
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection) {

@@ -19,6 +19,7 @@ struct RunOrigin {
   bool is_private = false;  // if the project is new
   std::string matrix_path;  // of the project
   std::string started_by;   // a caller's identity
+  std::string rule_key;     // of the entry of --repositories that has started it
 };
 
 struct NewRun {
@@ -46,6 +47,9 @@ std::optional<Run> find_whole_run(Connection& connection, std::int64_t id);
 std::vector<Run> list_runs(Connection& connection, std::int64_t project_id, std::int64_t before_id, std::int64_t limit);
 std::vector<Run> list_runs_of_projects(Connection& connection, const std::vector<std::int64_t>& project_ids,
                                        std::int64_t before_id, std::int64_t limit);
+
+/// The newest, without the probes of bisections.
+std::vector<Run> latest_runs(Connection& connection, std::int64_t project_id, std::int64_t limit);
 
 std::vector<std::int64_t> unfinished_local_runs(Connection& connection);
 std::string load_matrix_text(Connection& connection, std::int64_t run_id);

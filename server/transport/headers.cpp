@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "core/base/format.hpp"
+#include "core/base/url.hpp"
 #include "server/routes/router.hpp"
 
 namespace archgrid {
@@ -37,7 +38,10 @@ std::vector<std::pair<std::string, std::string>> headers_of(const Response& resp
       {"Set-Cookie", response.cookie},
       {"WWW-Authenticate", response.status == 401 ? "Bearer" : ""},
       {"Retry-After", response.status == 429 ? std::to_string(LoginLimiter::window.count()) : ""},
-      {"Content-Security-Policy", std::string(content_security_policy) + "; frame-ancestors 'none'"},
+      {"Content-Disposition",
+       response.download_name.empty() ? "" : "attachment; filename*=UTF-8''" + percent_encode(response.download_name)},
+      {"Content-Security-Policy", std::string(response.file ? "default-src 'none'; sandbox" : content_security_policy) +
+                                      "; frame-ancestors 'none'"},
       {"X-Content-Type-Options", "nosniff"},
       {"Cache-Control", "no-cache, private"}};
   std::erase_if(headers, [](const auto& header) { return header.second.empty(); });

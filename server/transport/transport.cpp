@@ -84,17 +84,32 @@ std::int64_t connections_that_fit(std::int64_t wanted) {
   return std::min(wanted, static_cast<std::int64_t>(files.rlim_cur / 2) - 64);
 }
 
+awaitable<bool> send_file(Stream& stream, FileSlice file) {
+  constexpr std::size_t block_bytes = 256 << 10;
+  error_code error;
+  for (std::int64_t offset = 0; offset < file.bytes && !error; offset += block_bytes) {
+    const auto block = file.read(offset, block_bytes);
+    const auto buffer = asio::buffer(block);
+    stream.limit_time(transfer_limit, tcp::socket::shutdown_both);
+    co_await asio::async_write(stream, buffer, into(error));
+  }
+  co_return !error;
+}
+
 awaitable<bool> send(Stream& stream, Response response, bool keep_alive, bool is_head) {
   http::response<http::string_body> message;
   message.result(response.status);
   message.keep_alive(keep_alive);
   for (const auto& [name, value] : headers_of(response)) message.set(name, value);
-  if (response.status >= 200 && response.status != 204) message.content_length(response.body.size());
+  if (response.status >= 200 && response.status != 204)
+    message.content_length(response.file ? response.file->bytes : response.body.size());
   if (!is_head) message.body() = std::move(response.body);
   error_code error;
   stream.limit_time(transfer_limit, tcp::socket::shutdown_both);
   co_await http::async_write(stream, message, into(error));
-  co_return !error;
+  if (error || is_head || !response.file) co_return !error;
+  const bool is_sent = co_await send_file(stream, *response.file);
+  co_return is_sent;
 }
 
 /// Closing with unread input would reset the connection, and the client might never see the reason.

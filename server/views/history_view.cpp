@@ -6,6 +6,8 @@
 #include "server/base/refusal.hpp"
 #include "server/store/attempts.hpp"
 #include "server/store/cells.hpp"
+#include "server/store/commits.hpp"
+#include "server/store/projects.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 #include "server/views/comparison.hpp"
@@ -46,11 +48,21 @@ std::optional<std::int64_t> duration_of(Connection& connection, const Point& poi
 
 /// Loads all of the cell, which only the points that are shown need.
 HistoryPoint whole_point(Connection& connection, const Point& point, bool is_of_test) {
-  return {find_cell(connection, point.cell.id).value(), point.cell.digest, point.test,
-          duration_of(connection, point, is_of_test)};
+  const auto project = find_project_of(connection, Subject::cell, point.cell.id).value();
+  const auto commit = find_commit(connection, project.id, point.cell.digest);
+  return {find_cell(connection, point.cell.id).value(), commit.id,      point.test,
+          duration_of(connection, point, is_of_test),   commit.subject, commit.author};
 }
 
-std::optional<Regression> latest_regression(Connection& connection, const std::vector<Point>& points, bool is_of_test) {
+std::optional<std::int64_t> count_untested_commits(Connection& connection, const Project& project,
+                                                   const std::string& good, const std::string& bad) {
+  const auto commits = commits_between(load_parents(connection, project.id), good, bad);
+  if (!commits) return std::nullopt;
+  return std::ssize(*commits) - std::ranges::count(*commits, bad);
+}
+
+std::optional<Regression> latest_regression(Connection& connection, const Project& project,
+                                            const std::vector<Point>& points, bool is_of_test) {
   const auto is_bad = [](const Point& point) { return is_failure(point.state); };
   const auto last_bad = std::ranges::find_if(points, is_bad);
   if (last_bad == points.end()) return std::nullopt;
@@ -65,6 +77,9 @@ std::optional<Regression> latest_regression(Connection& connection, const std::v
   if (last_good != points.end()) {
     regression.last_good = whole_point(connection, *last_good, is_of_test);
     regression.host_changes = host_changes(regression.last_good->cell, regression.first_bad.cell);
+    regression.untested_commits =
+        count_untested_commits(connection, project, last_good->cell.digest, first_bad->cell.digest);
+    regression.bisection = find_bisection_view(connection, first_bad->cell.id);
   }
   return regression;
 }
@@ -85,8 +100,8 @@ Flakiness flakiness_of(const std::vector<Point>& points, bool is_of_test) {
 
 }  // namespace
 
-ARCHGRID_OUTPUT_JSON(HistoryPoint, cell, digest, test, duration_ms)
-ARCHGRID_OUTPUT_JSON(Regression, last_good, first_bad, fixed, host_changes)
+ARCHGRID_OUTPUT_JSON(HistoryPoint, cell, digest, test, duration_ms, subject, author)
+ARCHGRID_OUTPUT_JSON(Regression, last_good, first_bad, fixed, host_changes, untested_commits, bisection)
 ARCHGRID_OUTPUT_JSON(Flakiness, runs, passed_on_retry, commits_with_both_results)
 ARCHGRID_OUTPUT_JSON(HistoryView, project, values, keys, ref, local, test, regression, flakiness, points, next_offset)
 
@@ -104,7 +119,7 @@ HistoryView history_view(Connection& connection, std::int64_t cell_id, const std
 
   const bool is_of_test = !test.empty();
   HistoryView view{run.project, combination_of(cell.values), run.keys, lineage.ref, lineage.local, test};
-  view.regression = latest_regression(connection, points, is_of_test);
+  view.regression = latest_regression(connection, run.project, points, is_of_test);
   view.flakiness = flakiness_of(points, is_of_test);
   view.next_offset = page.cut(points);
   for (const auto& point : points) view.points.push_back(whole_point(connection, point, is_of_test));

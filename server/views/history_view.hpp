@@ -5,6 +5,7 @@
 #include "core/base/json_fwd.hpp"
 #include "core/model/run.hpp"
 #include "core/verdict/change.hpp"
+#include "server/views/bisection_view.hpp"
 #include "server/views/paging.hpp"
 
 namespace archgrid {
@@ -16,6 +17,8 @@ struct HistoryPoint {
   std::string digest;
   std::optional<TestResult> test;
   std::optional<std::int64_t> duration_ms;
+  std::string subject;  // of the commit, if an agent has listed it
+  std::string author;
 };
 
 /// The latest stretch of failures. Results that say nothing either way do not interrupt it.
@@ -23,7 +26,9 @@ struct Regression {
   std::optional<HistoryPoint> last_good;
   HistoryPoint first_bad;
   std::optional<HistoryPoint> fixed;
-  std::vector<HostChange> host_changes;  // between the first two
+  std::vector<HostChange> host_changes;          // between the first two
+  std::optional<std::int64_t> untested_commits;  // likewise; empty if that is not known
+  std::optional<BisectionView> bisection;
 };
 
 struct Flakiness {
