@@ -20,6 +20,17 @@ private-projects: on
 # repositories: /etc/archgrid/repositories.yml
 # github-token-file: /var/lib/archgrid-server/github-token
 
+# For mail: see notices.md in the manual. `archgrid notify` sends a trial.
+# notify: mailto:admin@lab.example.org
+# mail-from: archgrid@lab.example.org
+# smtp-url: smtp://mail.example.org:587
+# smtp-user: archgrid
+# smtp-password-file: /var/lib/archgrid-server/smtp-password
+
+# The files that cells keep. The oldest go first.
+output-disk: 20G
+keep-outputs: 30d
+
 # The most disk for builds on their way from one host to another.
 artifact-disk: 20G
 

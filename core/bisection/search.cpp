@@ -29,7 +29,7 @@ class Searcher {
     for (std::size_t index = 0; index < search.probes.size(); ++index) add(search.probes[index], index + 1);
     mixed_count_ = std::ranges::count_if(tallies_, [](const auto& entry) { return entry.second.is_mixed(); });
     // A test that fails by chance would otherwise agree with itself too often.
-    if (search.was_flaky || mixed_count_ > 0) repeats_ = 4;
+    if (search.was_flaky || mixed_count_ > 0) repeats_ = 5;
   }
 
   SearchStep next() {
@@ -82,8 +82,7 @@ class Searcher {
 
   std::optional<SearchStep> check_bad_commit() {
     const auto& tally = tallies_[search_.bad];
-    if (tally.good + tally.other == 0)
-      return search_.is_narrowed && tally.bad == 0 ? std::optional<SearchStep>(ProbeCommit{search_.bad}) : std::nullopt;
+    if (tally.good + tally.other == 0) return std::nullopt;
     if (search_.is_narrowed) return Widen();
     return give_up("the bad commit did not fail in the same way again, so the failure is flaky");
   }
@@ -124,8 +123,9 @@ class Searcher {
     if (!lowest_bad) return BisectionAnswer{.reason = "it already fails where this branch has left the good commit's"};
     const auto suspects = range.ancestors(*lowest_bad) - cleared;
     const auto halvings = static_cast<std::size_t>(std::bit_width(range.size()));
-    if (search_.probes.size() >= 4 * halvings + 16) return give_up("it has used up its probes without a steady answer");
-    const bool may_explore = search_.probes.size() < 2 * halvings + 10;
+    if (search_.probes.size() >= 4 * halvings + 24) return give_up("it has used up its probes without a steady answer");
+    const auto is_tried = [&](const auto& entry) { return entry.second.last_probe > 0; };
+    const bool may_explore = std::cmp_less(std::ranges::count_if(tallies_, is_tried), 2 * halvings + 10);
     if (may_explore && suspects.intersects(untried)) return ProbeCommit{range[best_probe(range, suspects, untried)].id};
     if (auto commit = next_to_confirm(range, suspects, *lowest_bad)) return ProbeCommit{*commit};
     if (suspects.count() == 1) return BisectionAnswer{BisectionOutcome::found, range.ids_of(suspects)};
@@ -174,7 +174,7 @@ class Searcher {
   std::map<std::string, Tally> tallies_;
   std::int64_t mixed_count_ = 0;
   int missed_in_row_ = 0;
-  int repeats_ = 2;  // how often a result must come before an answer rests on it
+  int repeats_ = 3;  // how often a result must come before an answer rests on it
 };
 
 }  // namespace

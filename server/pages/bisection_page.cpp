@@ -28,13 +28,6 @@ Json probe_part(const ProbeView& probe) {
   return {{"cell", cell_part(probe.cell, {})}, {"commit", listed_commit_part(probe.commit)}, {"result", probe.result}};
 }
 
-/// Browsers that do not send Sec-Fetch-Site, as over plain HTTP, still name the page that has posted a form.
-bool is_from_own_page(const Request& request) {
-  const auto origin = request.header("origin");
-  return !request.is_from_other_site && (origin.empty() || !request.header("sec-fetch-site").empty() ||
-                                         (request.server_url + "/").starts_with(origin + "/"));
-}
-
 }  // namespace
 
 Json bisect_part(const Run& run, const Cell& cell, const std::optional<BisectionView>& view, const Caller& caller) {
@@ -66,7 +59,6 @@ Response bisection_page(Context& context, const Request& request) {
 }
 
 Response press_bisect(Context& context, const Request& request) {
-  if (!is_from_own_page(request)) throw Refusal(403, "the form came from another site");
   const auto bisection = context.database.write([&](Connection& connection) {
     return find_bisection(connection, start_bisection(connection, request.id(), {})).value();
   });

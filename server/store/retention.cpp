@@ -15,7 +15,8 @@ const std::string is_kept = R"((
     OR EXISTS (SELECT 1 FROM bisections WHERE cell_id = cells.id AND NOT is_told)
     OR cells.id = (SELECT max(id) FROM cells AS same WHERE combination_id = cells.combination_id
                    AND finished_at_ms IS NOT NULL AND state != 'cancelled'
-                   AND NOT EXISTS (SELECT 1 FROM reports WHERE run_id = same.run_id))))";
+                   AND NOT EXISTS (SELECT 1 FROM reports WHERE run_id = same.run_id)
+                     AND NOT EXISTS (SELECT 1 FROM runs WHERE id = same.run_id AND bisection_id IS NOT NULL))))";
 
 std::int64_t read_id(const Rows& row) { return row.integer("id"); }
 

@@ -8,6 +8,18 @@
 
 namespace archgrid {
 
+namespace {
+
+/// Over plain HTTP a browser sends no Sec-Fetch-Site, but it still names the page that has posted a form.
+bool is_from_other_site(RequestHeaders& headers, const ServerSettings& settings) {
+  if (const auto& site = headers["sec-fetch-site"]; !site.empty()) return site != "same-origin" && site != "none";
+  const auto& origin = headers["origin"];
+  return !origin.empty() && !origin.ends_with("://" + headers["host"]) &&
+         !(settings.public_url + "/").starts_with(origin + "/");
+}
+
+}  // namespace
+
 Request request_of(const std::string& method, const std::string& target, RequestHeaders headers,
                    const std::string& peer, const ServerSettings& settings) {
   auto request = parse_target(target);
@@ -18,7 +30,7 @@ Request request_of(const std::string& method, const std::string& target, Request
   if (authorization.size() == 2 && lowercase(authorization[0]) == "bearer") request.token = authorization[1];
   static const RE2 session(formatted(R"((?:^|[;, ]){}=(\w+))", session_cookie));
   RE2::PartialMatch(headers["cookie"], session, &request.session);
-  request.is_from_other_site = !contains(Strings{"", "same-origin", "none"}, headers["sec-fetch-site"]);
+  request.is_from_other_site = is_from_other_site(headers, settings);
 
   // A proxy adds the address that it saw to whatever its client claimed.
   const auto forwarded = split(headers["x-forwarded-for"], ", ");

@@ -4,6 +4,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
+from history import HistoryLab
 from lab import HOSTILE, Lab
 from playwright.sync_api import expect, sync_playwright
 from rig import SERVER_OPTIONS, Rig
@@ -26,6 +27,7 @@ def solver(tmp_path_factory):
         lab.broken_attempt = lab.api(f"cells/{lab.broken_cell}")["attempts"][-1]["id"]
         lab.commit("solver", {"bug": None}, branch="fix")
         lab.trigger("solver", "--only", "precision=double")
+        lab.succeed("bisect", str(lab.broken_cell), "--server", lab.url)
         lab.pages = [
             "/",
             "/projects/1?rows=gpu&columns=precision",
@@ -40,6 +42,8 @@ def solver(tmp_path_factory):
             "/cells/1/kernels",
             f"/cells/{lab.broken_cell}",
             f"/cells/{lab.broken_cell}/history",
+            f"/cells/{lab.broken_cell}/bisection",
+            f"/cells/{lab.broken_cell}/outputs?path=junit.xml&with=1",
             f"/attempts/{lab.broken_attempt}",
             "/hosts",
             "/upload",
@@ -69,6 +73,12 @@ def hostile(tmp_path_factory):
 @pytest.fixture
 def empty(tmp_path):
     with Lab(tmp_path) as lab:
+        yield lab
+
+
+@pytest.fixture
+def history(tmp_path):
+    with HistoryLab(tmp_path) as lab:
         yield lab
 
 

@@ -33,6 +33,19 @@ def run_cells(rig, matrix, *options):
     return [rig.cell(cell["id"]) for cell in rig.trigger("project", *options)["cells"]]
 
 
+def test_a_cell_has_the_outputs_of_both_hosts_and_its_probes_are_carried_too(rig):
+    start_builder(rig)
+    rig.start_agent("tester", launcher=NO_TOOLKIT)
+    matrix = SIMPLE | {"witness": "off", "matrix": {"toolkit": ["13"]}, "outputs": ["left-behind", "tested"]}
+    matrix["test"] = "touch tested; test ! -e bug"
+    [cell] = run_cells(rig, matrix)
+    assert places(cell) == [("build", "builder", "built"), ("test", "tester", "passed")]
+    assert [file["path"] for file in rig.api(f"cells/{cell['id']}/outputs")["files"]] == ["left-behind", "tested"]
+    culprit = rig.commit("project", {"bug": ""})
+    [cell] = run_cells(rig, matrix)
+    assert json.loads(rig.succeed("bisect", str(cell["id"]), "--server", rig.url, "--json"))["first_bad"] == culprit
+
+
 def build_and_hold(rig, matrix, *options):
     """Returns the cell, built and waiting, and its build's folder. The tester goes on after `resume`."""
     gate = f"until [ -e {rig.folder}/go ]; do sleep 0.05; done"

@@ -53,7 +53,8 @@ def test_the_served_file_is_valid_and_has_every_route(empty):
 @pytest.mark.parametrize("path", sorted(path for method, path in OPERATIONS if method == "get" and "lease" not in path))
 def test_each_answer_has_exactly_its_schema(solver, path):
     ids = {"projects": 1, "runs": 2, "cells": solver.broken_cell, "attempts": solver.broken_attempt}
-    query = {"check": "card=L4&toolkit=13&driver=580", "compare": "from=1&to=fix"}.get(path.split("/")[-1], "")
+    queries = {"check": "card=L4&toolkit=13&driver=580", "compare": "from=1&to=fix", "output": "path=junit.xml"}
+    query = queries.get(path.split("/")[-1], "")
     assert call(solver, "get", path, query, id=ids.get(path.split("/")[1]))
 
 
@@ -91,6 +92,7 @@ def test_each_write_answers_as_described(empty):
     assert (len(fleet["work"]), len(fleet["queue"])) == (1, 1)
     post("/leases/{lease}/heartbeat", lease=lease)
     post("/leases/{lease}/log", "offset=0", lease=lease)
+    post("/leases/{lease}/outputs", "offset=0", lease=lease)
     post("/leases/{lease}/report", body={"outcome": {"state": "built"}}, lease=lease)
     post("/runs/{id}/cancel", id=1)
     post("/runs/{id}/rerun", id=1)
@@ -115,5 +117,10 @@ def test_each_write_answers_as_described(empty):
     post("/leases/{lease}/report", body={"outcome": {"state": "built"}, "artifact": artifact}, lease=lease)
     lease = post("/claims", body=agent | {"claim_id": "third"})["test_lease"]
     assert call(empty, "get", "/leases/{lease}/artifact", "offset=1", lease=lease) == "}"
+    post("/trial-notices")
+    for state in ("built", "build-failed"):
+        cell_id = empty.queue()["cells"][0]["id"]
+        empty.post(f"leases/{empty.claim('other')['build_lease']}/report", {"outcome": {"state": state}})
+    post("/cells/{id}/bisection", id=cell_id)
     called.add(("post", "/webhooks/github"))  # it needs a signature; see ../github
     assert called == {operation for operation in OPERATIONS if operation[0] == "post"}

@@ -23,6 +23,12 @@ def test_steps_get_the_images_environment_and_the_evidence_has_its_digest(lab, i
     assert cell["evidence"]["image"] == found | {"has_toolkit": False} and cell["evidence"]["platform"]["glibc"]
 
 
+def test_a_step_that_fails_in_an_image_keeps_its_outputs(lab, images):
+    cell = only_cell(lab, image=images.shell, test="echo $FROM_IMAGE > answer; false", outputs="answer")
+    lab.succeed("fetch", str(cell["id"]), "--out", lab.folder / "out", "--data", lab.folder / "local")
+    assert (lab.folder / "out/answer").read_text() == "yes\n"
+
+
 def test_one_matrix_crosses_two_compilers_two_toolkits_and_an_image(lab, gcc_image):
     axes = {"toolkit": ["12.8", "13.0"], "compiler": [SYSTEM_GCC_NAME, "clang-19"], "image": ["none", gcc_image]}
     cells = cells_of(lab, axes, build="nvcc $ARCHGRID_GENCODE k.cu -o k", test="./k")

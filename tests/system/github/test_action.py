@@ -55,6 +55,18 @@ def test_a_pull_request_fails_and_then_passes(lab):
     assert lab.api("projects/1/matrix") == grid
 
 
+def test_the_answer_of_a_bisection_reaches_the_pull_request_and_no_status(lab):
+    lab.start_host()
+    Job(lab, "push", lab.github.commit({"archgrid.yml": PASSING})).finish()
+    job, head = pull_request_job(lab, {"broken-large": ""})
+    job.finish()
+    await_comment(lab, "Newly broken")
+    statuses = list(lab.github.statuses)
+    assert head in lab.succeed("bisect", "4", "--server", lab.url)
+    await_comment(lab, f"This commit broke size=large:\n  {head[:12]}")
+    assert (len(lab.github.comments), lab.github.statuses) == (1, statuses)
+
+
 def test_a_job_can_refuse_kept_builds(lab):
     lab.start_host()
     main = lab.github.commit({"archgrid.yml": {"gpus": 0, "build": f"echo built >> {lab.folder}/ledger"}})

@@ -60,6 +60,12 @@ def test_a_cell_is_built_on_a_cpu_node_and_passes_on_the_card_that_its_job_got(c
         assert "SLURM_JOB_ID" in environment and cluster.token not in environment and "LOGIN_ONLY" not in environment
 
 
+def test_a_job_that_times_out_keeps_its_outputs(cluster):
+    cluster.start_login_agent()
+    cell = cluster.run_cell({"test": "echo $SLURM_JOB_PARTITION > where; sleep 600", "timeout": "1s", "outputs": "where"})
+    assert cluster.fetch(f"/api/v1/cells/{cell['id']}/output?path=where") == (200, "cpu\n")
+
+
 def test_the_sites_lines_choose_the_toolkit_and_a_failure_is_the_codes(cluster):
     toolkits = json.loads(cluster.succeed("doctor", "--json"))["toolkits"]
     nvccs = {release: next(t["nvcc"] for t in toolkits if t["version"].startswith(release)) for release in ("12", "13")}

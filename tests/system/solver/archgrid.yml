@@ -11,5 +11,6 @@ build: nvcc $ARCHGRID_GENCODE -c solver.cu
 binaries: [solver.o]
 test: bash check.sh
 results: [junit.xml]
+outputs: [junit.xml]
 expect:
   - {where: {precision: half}, test: Flux.Conserves, reason: half precision overflows}
