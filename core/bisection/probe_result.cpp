@@ -31,10 +31,18 @@ bool is_same_failure(const Cell& sought, const Cell& cell) {
          std::ranges::any_of(found, [&](const std::string& error) { return wanted.contains(error); });
 }
 
-ProbeResult judge_tests(const Cell& cell, const std::vector<TestResult>& results) {
+/// One cause may be unknown, but two that differ are two failures.
+bool fails_alike(const SoughtFailure& sought, const TestResult& result) {
+  const auto original = std::ranges::find(sought.tests, result.name, &TestResult::name);
+  return is_failure(result.status) && original != sought.tests.end() &&
+         (!original->cause || !result.cause || original->cause == result.cause);
+}
+
+ProbeResult judge_tests(const SoughtFailure& sought, const Cell& cell, const std::vector<TestResult>& results) {
+  if (std::ranges::any_of(results, [&](const TestResult& result) { return fails_alike(sought, result); }))
+    return ProbeResult::bad;
   const auto counts = count_tests(results);
-  if (counts.failed > 0) return ProbeResult::bad;
-  if (counts.flaky > 0) return ProbeResult::unclear;
+  if (counts.failed + counts.flaky > 0) return ProbeResult::unclear;
   // Tests that a failed cell lacks may have been kept from running.
   const bool have_passed = counts.passed > 0 && counts.skipped == 0;
   return cell.state() == CellState::passed || have_passed ? ProbeResult::good : ProbeResult::unclear;
@@ -44,7 +52,7 @@ ProbeResult judge_tests(const Cell& cell, const std::vector<TestResult>& results
 
 ProbeResult judge_probe(const SoughtFailure& sought, const Cell& cell, const std::vector<TestResult>& results) {
   if (is_missed(cell.state())) return ProbeResult::missed;
-  if (!sought.tests.empty()) return judge_tests(cell, results);
+  if (!sought.tests.empty()) return judge_tests(sought, cell, results);
   if (came_through(tested_state(cell.outcome), tested_state(sought.cell.outcome))) return ProbeResult::good;
   return is_same_failure(sought.cell, cell) ? ProbeResult::bad : ProbeResult::unclear;
 }

@@ -8,7 +8,7 @@ namespace archgrid {
 /// The failure that a bisection looks for.
 struct SoughtFailure {
   Cell cell;
-  Strings tests;  // empty if the cell has failed as a whole
+  std::vector<TestResult> tests;  // empty if the cell has failed as a whole
 };
 
 /// `results` are those that the cell has of the sought tests. A failure of another kind is never `bad`, as the commit

@@ -57,11 +57,11 @@ Bisection plan_bisection(Connection& connection, std::int64_t cell_id) {
     return InputError(formatted("cannot bisect cell {}: {}", cell_id, reason));
   };
   if (const auto reason = why_not_bisectable(run, cell); !reason.empty()) throw refusal(reason);
-  const SoughtFailure sought{cell, tests_to_seek(cell)};
-  Bisection bisection{.cell_id = cell_id, .tests = sought.tests};
+  Bisection bisection{.cell_id = cell_id, .tests = tests_to_seek(cell)};
+  const SoughtFailure sought{cell, results_of_tests(connection, cell_id, bisection.tests)};
   for (const auto& past : earlier_results(connection, run, cell)) {
     const auto earlier = find_cell(connection, past.id).value();
-    const auto results = results_of_tests(connection, past.id, sought.tests);
+    const auto results = results_of_tests(connection, past.id, bisection.tests);
     Strings passed;
     for (const auto& result : results) {
       if (result.status == TestStatus::passed) passed.push_back(result.name);

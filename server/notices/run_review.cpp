@@ -39,8 +39,8 @@ class RunReview {
     const bool is_newest = is_newest_of_branch(connection_, run_.id);
     for (const auto& cell : run_.cells) look_at(cell);
     if (is_newest && is_whole_matrix(run_)) drop_removed_combinations();
-    if (!broken_.empty()) tell_break();
     tell_mends();
+    if (!broken_.empty()) tell_break();
     if (is_newest) look_at_finish();
     note_reviewed(connection_, run_.id);
   }
@@ -105,12 +105,15 @@ class RunReview {
     Strings lines;
     for (const auto& [notice_id, mends] : mends_) {
       if (has_told_failures(connection_, notice_id)) continue;
-      release_notice(connection_, notice_id);
+
       lines.insert(lines.end(), mends.begin(), mends.end());
     }
     if (lines.empty()) return;
-    const auto still_failing = told_failures(connection_, run_.project.id, run_.provenance.ref).size();
-    insert_notice(connection_, mended_notice(connection_, run_, lines, still_failing, unreviewed_.rule_key));
+    // No break may be told after its mend.
+    release_notices_of_branch(connection_, run_.project.id, run_.provenance.ref);
+    auto failing = told_failures(connection_, run_.project.id, run_.provenance.ref);
+    for (const Cell* cell : broken_) failing.try_emplace(combination_of(cell->values));
+    insert_notice(connection_, mended_notice(connection_, run_, lines, failing.size(), unreviewed_.rule_key));
   }
 
   void look_at_finish() {

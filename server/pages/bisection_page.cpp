@@ -30,12 +30,14 @@ Json probe_part(const ProbeView& probe) {
 
 }  // namespace
 
-Json bisect_part(const Run& run, const Cell& cell, const std::optional<BisectionView>& view, const Caller& caller) {
+Json bisect_part(const Run& run, const Cell& cell, const std::optional<BisectionView>& view, const Request& request) {
+  const auto& caller = request.caller;
   if (!why_not_bisectable(run, cell).empty()) return {};
   const bool can_start = !view || (view->bisection.answer && view->first_bad() == nullptr);
   const bool may_start =
       caller.has_role(Role::trigger) && is_in_scope(run.project.repository, caller.token.value().scope);
   return {{"cell_id", cell.id},
+          {"server_url", request.server_url},
           {"answer", view ? answer_part(*view) : Json()},
           {"has_button", can_start && may_start},
           {"needs_role", can_start && !may_start}};

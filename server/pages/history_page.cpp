@@ -40,7 +40,7 @@ Json regression_part(Connection& connection, const HistoryView& view, const Requ
           {"host_changes", changes},
           {"untested", untested_commits ? counted(*untested_commits, "untested commit") : ""},
           {"is_one_commit", untested_commits == 0},
-          {"bisect", last_good ? bisect_part(run, first_bad.cell, bisection, request.caller) : Json()}};
+          {"bisect", last_good ? bisect_part(run, first_bad.cell, bisection, request) : Json()}};
 }
 
 /// Bars from the oldest result to the newest, in percent of the plot.

@@ -81,6 +81,11 @@ void release_notice(Connection& connection, std::int64_t id) {
   connection.execute("UPDATE notices SET held_until_ms = 0 WHERE id = ?", id);
 }
 
+void release_notices_of_branch(Connection& connection, std::int64_t project_id, const std::string& ref) {
+  connection.execute("UPDATE notices SET held_until_ms = 0 WHERE NOT is_routed AND project_id = ? AND ref = ?",
+                     project_id, ref);
+}
+
 std::vector<Notice> notices_awaiting(Connection& connection, std::int64_t bisection_id) {
   return connection.all(read_notice, "SELECT * FROM notices WHERE NOT is_routed AND bisection_id = ?", bisection_id);
 }

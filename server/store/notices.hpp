@@ -24,6 +24,7 @@ void close_trouble(Connection& connection, const std::string& key);
 /// Keeps it from being sent until that time, or `release_notice`.
 void hold_for_bisection(Connection& connection, std::int64_t id, std::int64_t bisection_id, std::int64_t until_ms);
 void release_notice(Connection& connection, std::int64_t id);
+void release_notices_of_branch(Connection& connection, std::int64_t project_id, const std::string& ref);
 /// Those that have not gone out without its answer.
 std::vector<Notice> notices_awaiting(Connection& connection, std::int64_t bisection_id);
 

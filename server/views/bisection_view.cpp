@@ -57,7 +57,8 @@ std::vector<TestResult> results_of_tests(Connection& connection, std::int64_t ce
 }
 
 BisectionView bisection_view(Connection& connection, const Bisection& bisection) {
-  const SoughtFailure sought{find_cell(connection, bisection.cell_id).value(), bisection.tests};
+  const SoughtFailure sought{find_cell(connection, bisection.cell_id).value(),
+                             results_of_tests(connection, bisection.cell_id, bisection.tests)};
   const auto good_cell = find_cell(connection, bisection.good_cell_id).value();
   const auto run = find_run(connection, sought.cell.run_id).value();
   const auto commit_of = [&](const std::string& id) { return find_commit(connection, run.project.id, id); };
@@ -68,7 +69,7 @@ BisectionView bisection_view(Connection& connection, const Bisection& bisection)
   for (const auto& [cell_id, commit] : probes_of_bisection(connection, bisection.id)) {
     auto& probe = view.probes.emplace_back(ProbeView{find_cell(connection, cell_id).value(), commit_of(commit)});
     if (!is_under_way(probe.cell.state()))
-      probe.result = judge_probe(sought, probe.cell, results_of_tests(connection, cell_id, sought.tests));
+      probe.result = judge_probe(sought, probe.cell, results_of_tests(connection, cell_id, bisection.tests));
   }
   if (!bisection.answer) return view;
   for (const auto& id : bisection.answer->candidates) view.candidates.push_back(commit_of(id));

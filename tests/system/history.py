@@ -14,9 +14,9 @@ from rig import Rig
 
 
 class Mailpit:
-    """Takes mail only over STARTTLS, and after a login."""
+    """Takes mail only after a login, and with the TLS that its options ask for."""
 
-    def __init__(self, lab):
+    def __init__(self, lab, tls="--smtp-require-starttls"):
         self.certificate = make_certificate(lab.folder / "mail-tls", "127.0.0.1")
         self.smtp, self.http = (f"127.0.0.1:{free_port()}" for _ in range(2))
         (lab.folder / "mail-users").write_text("archgrid:s3cret-word\n")
@@ -26,8 +26,9 @@ class Mailpit:
         self.options += ["--notify-ca-file", self.certificate]
         command = [ROOT / "build/conda/bin/mailpit", "--smtp", self.smtp, "--listen", self.http]
         command += ["--database", lab.folder / "mail.db", "--disable-version-check", "--smtp-disable-rdns"]
-        command += ["--smtp-auth-file", lab.folder / "mail-users", "--smtp-require-starttls"]
-        command += ["--smtp-tls-cert", self.certificate, "--smtp-tls-key", self.certificate.with_name("key.pem")]
+        command += ["--smtp-auth-file", lab.folder / "mail-users"]
+        key = self.certificate.with_name("key.pem")
+        command += [tls, "--smtp-tls-cert", self.certificate, "--smtp-tls-key", key] if tls else ["--smtp-auth-allow-insecure"]
         self.process = lab.launch(command, "mailpit")
         self.process.await_text("accessible via")
 

@@ -17,10 +17,12 @@ ANY_READER = READERS | {f"{role} elsewhere" for role in READERS}
 # Who gets in, where project 1 is private. "elsewhere" is a scope without that project. A new route must be added here.
 RULES = {
     r"GET /(api/v1/)?(projects|runs|cells|attempts)/\{id\}.*|POST /projects/\{id\}/check": READERS,
-    r"GET /(|healthz|account|upload|static/.*|api/v1/(openapi.yaml|projects|runs))|POST /account": EVERYONE,
+    r"GET /(|healthz|account|upload|static/.*|api/v1/(openapi.yaml|projects|runs|troubles))|POST /account": EVERYONE,
     r"GET /(hosts|metrics|api/v1/(hosts|fleet))": ANY_READER,
     r"GET /api/v1/identity": TOKENS,
     r"POST /api/v1/runs(/\{id\}/(cancel|rerun))?": {"admin", "trigger"},
+    r"POST /(api/v1/)?cells/\{id\}/bisection": {"admin", "trigger"},
+    r"POST /api/v1/trial-notices|GET /api/v1/deliveries": {"admin"},
     r"POST /api/v1/(hosts|claims)": {"admin", "admin elsewhere", "agent", "agent elsewhere"},
     r"POST /api/v1/reports": {"admin", "admin elsewhere", "upload", "upload elsewhere"},
     r"\w+ /api/v1/leases/.*": {"admin", "host"},
@@ -73,7 +75,8 @@ def test_each_route_lets_in_exactly_its_callers(private, method, route):
     for name in sorted(tokens, key=lambda name: (name in allowed, name)):
         status, text = private.fetch(path, body if method == "POST" else None, tokens[name])
         assert status < 500
-        assert (status not in (401, 403, 404)) == (name in allowed), (name, status, text)
+        lacks_only_a_part = "has not kept" in text or "no bisection" in text
+        assert (status not in (401, 403, 404) or lacks_only_a_part) == (name in allowed), (name, status, text)
         assert name in READERS or status == 403 or "classified" not in text, (name, text)
 
 

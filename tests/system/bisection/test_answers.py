@@ -65,6 +65,13 @@ def test_a_build_that_failed_for_a_while_in_another_way_is_not_blamed(history):
     assert history.bisect(history.failing_cell())["first_bad"] == commits[7]
 
 
+def test_a_test_that_failed_for_a_while_for_another_cause_is_not_blamed(history):
+    start(history, {"test": "cat errors; test ! -s errors"}, {"errors": ""})
+    errors = {3: "CUDA error: out of memory", 5: "", 7: "CUDA error: an illegal memory access was encountered"}
+    commits = history.changes(8, {number: {"errors": text} for number, text in errors.items()})
+    assert history.bisect(history.failing_cell())["first_bad"] == commits[7]
+
+
 def test_a_change_of_the_matrix_file_can_be_the_answer(history):
     start(history)
     commits = history.changes(5, {3: {"archgrid.yml": MATRIX | {"test": "test $MATRIX_SIZE = 1"}}})

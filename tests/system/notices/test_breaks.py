@@ -63,6 +63,17 @@ def test_pull_requests_known_failures_and_reruns_of_old_commits_are_no_news(hist
     assert [notice["kind"] for notice in history.notices(2)] == ["broken", "mended"]
 
 
+def test_a_break_that_awaits_its_bisection_is_told_before_its_mend(history):
+    history.follow(url="https://example.test/solver", bisect="on")
+    for state in ("built", "build-failed", "built"):
+        history.queue()
+        history.post(f"leases/{history.claim()['build_lease']}/report", {"outcome": {"state": state}})
+        history.await_review()
+        if state == "build-failed":
+            assert history.notices() == []
+    assert [notice["kind"] for notice in history.notices(2)] == ["broken", "mended"]
+
+
 def test_notices_outlast_an_outage_and_a_restart_and_keep_their_order(history):
     history.receiver.status = 503
     start(history)

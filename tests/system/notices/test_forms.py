@@ -72,6 +72,22 @@ def test_a_trial_says_what_each_address_answered(history):
     assert history.fetch("/api/v1/trial-notices", {}, history.new_token("trigger"))[0] == 403
 
 
+@pytest.mark.parametrize(
+    ("tls", "start", "words"),
+    [
+        ("--smtp-require-tls", "smtps://127.0.0.1", "sent"),
+        (None, "smtp://127.0.0.1", "sent"),
+        (None, "smtp://127.1", "STARTTLS not supported"),  # the same address, which does not look like loopback
+    ],
+)
+def test_only_loopback_may_do_without_tls(history, tls, start, words):
+    mailpit = Mailpit(history, tls)
+    url = f"{start}:{mailpit.smtp.split(':')[1]}"
+    history.follow("--smtp-url", url, *mailpit.options[2:], notify="mailto:team@example.test")
+    assert words in history.archgrid("notify", "--data", history.data).stdout
+    assert len(mailpit.mails()) == (words == "sent")
+
+
 def test_mail_is_not_sent_to_a_server_that_is_not_trusted(history):
     mailpit = Mailpit(history)
     history.follow(*mailpit.options[:-2], notify="mailto:team@example.test")
