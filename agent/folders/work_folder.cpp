@@ -14,7 +14,7 @@ namespace archgrid {
 namespace {
 
 bool belongs_to_another_user(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   return lstat(path.c_str(), &status) == 0 && status.st_uid != geteuid();
 }
 
@@ -23,8 +23,8 @@ Descriptor try_to_hold(const fs::path& path) {
   if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) throw_errno("cannot make the work folder " + path.string());
   Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   if (!folder && errno != ENOENT) throw_errno("cannot open the work folder " + path.string());
-  struct stat held {};
-  struct stat named {};
+  struct stat held{};
+  struct stat named{};
   const bool is_locked = folder && flock(folder.number(), LOCK_EX | LOCK_NB) == 0;
   if (folder && !is_locked && errno != EWOULDBLOCK)
     throw_errno(formatted("cannot lock {}; choose a --work-root whose file system has flock", path.string()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/files.hpp"
 #include "core/matrix/matrix.hpp"
 
 namespace archgrid {

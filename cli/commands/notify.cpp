@@ -26,13 +26,14 @@ std::vector<Delivery> await_deliveries(const ServerOrDataOptions& store, std::in
 
 int send_trial(const ServerOrDataOptions& store) {
   store.require_either();
-  const auto deliveries =
+  auto deliveries =
       await_deliveries(store, required_field<std::int64_t>(parse_json(store.call("POST", "trial-notices")), "id"));
   if (deliveries.empty())
     throw InputError("the server has no address; give it --notify, or 'notify' in --repositories");
-  for (auto delivery = deliveries.rbegin(); delivery != deliveries.rend(); ++delivery) {
-    std::cout << formatted("{}: {}{}\n", delivery->recipient, name_of(delivery->state),
-                           delivery->problem.empty() ? "" : ": " + delivery->problem);
+  std::ranges::reverse(deliveries);
+  for (const auto& delivery : deliveries) {
+    std::cout << formatted("{}: {}{}\n", delivery.recipient, name_of(delivery.state),
+                           delivery.problem.empty() ? "" : ": " + delivery.problem);
   }
   return std::ranges::count(deliveries, DeliveryState::failed, &Delivery::state) == 0
              ? 0

@@ -1,4 +1,6 @@
+#include "core/base/json.hpp"
 #include "server/api/api.hpp"
+#include "server/base/refusal.hpp"
 #include "server/http/requested.hpp"
 #include "server/views/outputs_view.hpp"
 

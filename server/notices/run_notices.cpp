@@ -1,5 +1,6 @@
 #include "server/notices/run_notices.hpp"
 
+#include "core/base/files.hpp"
 #include "core/base/format.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/bisection/start.hpp"

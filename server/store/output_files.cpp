@@ -4,6 +4,7 @@
 #include "core/base/format.hpp"
 #include "core/base/quantities.hpp"
 #include "core/base/terminal_text.hpp"
+#include "server/base/refusal.hpp"
 
 namespace archgrid {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <set>
+#include "core/base/files.hpp"
 #include "core/model/outputs.hpp"
 
 namespace archgrid {

@@ -1,5 +1,6 @@
 #include "server/store/told_failures.hpp"
 
+#include "core/base/json_fwd.hpp"
 #include "server/store/connection.hpp"
 
 namespace archgrid {

@@ -1,6 +1,7 @@
 #include "server/views/outputs_view.hpp"
 
 #include "core/base/json.hpp"
+#include "server/base/refusal.hpp"
 #include "server/store/attempt_outputs.hpp"
 #include "server/views/cell_view.hpp"
 

@@ -11,8 +11,6 @@ from lab import ROOT, free_port, make_certificate, wait_for
 from rig import Rig
 
 
-
-
 class Mailpit:
     """Takes mail only after a login, and with the TLS that its options ask for."""
 
@@ -28,17 +26,23 @@ class Mailpit:
         command += ["--database", lab.folder / "mail.db", "--disable-version-check", "--smtp-disable-rdns"]
         command += ["--smtp-auth-file", lab.folder / "mail-users"]
         key = self.certificate.with_name("key.pem")
-        command += [tls, "--smtp-tls-cert", self.certificate, "--smtp-tls-key", key] if tls else ["--smtp-auth-allow-insecure"]
+        command += (
+            [tls, "--smtp-tls-cert", self.certificate, "--smtp-tls-key", key] if tls else ["--smtp-auth-allow-insecure"]
+        )
         self.process = lab.launch(command, "mailpit")
         self.process.await_text("accessible via")
 
     def get(self, path):
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://{self.http}/api/v1/{path}") as answer:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            f"http://{self.http}/api/v1/{path}"
+        ) as answer:
             return answer.read()
 
     def mails(self):
         """Oldest first."""
-        return [json.loads(self.get(f"message/{each['ID']}")) for each in json.loads(self.get("messages"))["messages"][::-1]]
+        return [
+            json.loads(self.get(f"message/{each['ID']}")) for each in json.loads(self.get("messages"))["messages"][::-1]
+        ]
 
 
 class Receiver(http.server.ThreadingHTTPServer):
@@ -53,7 +57,9 @@ class Receiver(http.server.ThreadingHTTPServer):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 status = receiver.status
                 if status == 200:
-                    receiver.posts.append({"path": self.path, "headers": self.headers, "bytes": body} | {"json": json.loads(body)})
+                    receiver.posts.append(
+                        {"path": self.path, "headers": self.headers, "bytes": body} | {"json": json.loads(body)}
+                    )
                 else:
                     receiver.refusals += 1
                 self.send_response(status)
@@ -88,7 +94,10 @@ class HistoryLab(Rig):
 
     def change(self, subject, files=None, branch="main", author="Ada Example"):
         """`archgrid.yml` may be given as a matrix, which needs no card unless it says so."""
-        files = {name: json.dumps({"gpus": 0} | text) if isinstance(text, dict) else text for name, text in (files or {}).items()}
+        files = {
+            name: json.dumps({"gpus": 0} | text) if isinstance(text, dict) else text
+            for name, text in (files or {}).items()
+        }
         self.commit("project", files | {f"notes/{subject.encode().hex()[:40]}": subject}, branch)
         self.git_in("project", "commit", "-q", "--amend", "-m", subject, f"--author={author} <ada@example.test>")
         return self.git_in("project", "rev-parse", "HEAD")

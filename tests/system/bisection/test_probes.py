@@ -69,7 +69,9 @@ def test_probes_wait_behind_other_work_and_outlast_a_restart(history):
     history.post("host-states", {"name": "box", "state": "active"})
     assert waiting.wait(120) == 0
     assert json.loads(waiting.log.read_text().splitlines()[-1])["first_bad"] == culprit
-    first_attempts = [history.cell(each)["attempts"][0]["id"] for each in [cell["id"] for cell in later] + [probe["cell_id"]]]
+    first_attempts = [
+        history.cell(each)["attempts"][0]["id"] for each in [cell["id"] for cell in later] + [probe["cell_id"]]
+    ]
     assert first_attempts == sorted(first_attempts)
 
 
@@ -102,7 +104,11 @@ def test_the_button_needs_the_trigger_role_and_its_own_page(history, open_page):
     cell_id, culprit = break_between(history, {"test": "test ! -e bug"})
     assert [notice["kind"] for notice in history.notices(1)] == ["broken"]
     path = f"/cells/{cell_id}/bisection"
-    for token, status in (("", 401), (history.new_token("read"), 403), (history.new_token("trigger", "--project", "a.test/b"), 403)):
+    for token, status in (
+        ("", 401),
+        (history.new_token("read"), 403),
+        (history.new_token("trigger", "--project", "a.test/b"), 403),
+    ):
         assert [history.fetch(prefix + path, {}, token)[0] for prefix in ("", "/api/v1")] == [status, status]
 
     page = open_page(f"{history.url}/cells/{cell_id}")
@@ -113,7 +119,12 @@ def test_the_button_needs_the_trigger_role_and_its_own_page(history, open_page):
     button = page.get_by_role("button", name="Find the commit")
     button.wait_for()
     cookie = {"Cookie": "archgrid_session=" + page.context.cookies()[0]["value"]}
-    for foreign in ({"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"}, {"Origin": "http://a.test"}, {"Origin": "null"}):
+    for foreign in (
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+        {"Origin": "http://a.test"},
+        {"Origin": "null"},
+    ):
         assert history.fetch(path, b"", "", cookie | foreign)[0] in (401, 403)
     assert history.fetch("/api/v1" + path, b"", "", cookie)[0] == 401
     assert history.fetch("/api/v1" + path)[0] == 404

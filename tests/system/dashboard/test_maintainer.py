@@ -12,7 +12,18 @@ def test_two_clicks_give_the_cause_and_the_commit(solver, open_page, java_script
     expect(page.get_by_role("heading", level=1)).to_have_text("arch=sm_89 toolkit=13 precision=double")
     expect(page.get_by_label("Cause and fix")).to_contain_text("sanitize: memcheck")
     headings = [text.split()[0] for text in page.get_by_role("heading", level=2).all_inner_texts()]
-    assert headings == ["Cause:", "Failed", "Files", "Work", "Asked", "Embedded", "The", "Attempts", "Reproduce", "Other"]
+    assert headings == [
+        "Cause:",
+        "Failed",
+        "Files",
+        "Work",
+        "Asked",
+        "Embedded",
+        "The",
+        "Attempts",
+        "Reproduce",
+        "Other",
+    ]
 
     page.get_by_role("link", name="History").click()
     last_good, first_bad, between = page.get_by_label("Regression").locator("dd").all_inner_texts()

@@ -60,7 +60,9 @@ def test_a_trial_says_what_each_address_answered(history):
     mailpit = Mailpit(history)
     (history.folder / "mail-password").write_text("wrong")
     closed = f"127.0.0.1:{free_port()}"
-    history.follow(*mailpit.options, notify=["mailto:team@example.test", history.receiver.url, f"http://{closed}/token"])
+    history.follow(
+        *mailpit.options, notify=["mailto:team@example.test", history.receiver.url, f"http://{closed}/token"]
+    )
     result = history.archgrid("notify", "--server", history.url)
     assert result.returncode == 3
     mail, good, bad = result.stdout.splitlines()

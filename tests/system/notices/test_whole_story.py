@@ -38,7 +38,12 @@ def test_fourteen_commits_land_and_one_mail_names_the_sixth(history, open_page):
     [mail] = wait_for(mailpit.mails)
     assert mail["To"][0]["Address"] == "team@example.test"
     assert mail["Subject"] == f"project on main is broken in 1 of 4 cells, since {commits[5][:12]}"
-    for words in ("precision=double with size=2", "illegal-memory-access", commits[5], "Fuse the two kernels (Zoë Example)"):
+    for words in (
+        "precision=double with size=2",
+        "illegal-memory-access",
+        commits[5],
+        "Fuse the two kernels (Zoë Example)",
+    ):
         assert words in mail["Text"]
     assert not [commit for commit in commits if commit[:12] in mail["Text"] and commit != commits[5]]
 
@@ -65,7 +70,9 @@ def test_fourteen_commits_land_and_one_mail_names_the_sixth(history, open_page):
     for subject, files in (("Edit the README again", {}), ("Mend the fused kernel", {"solve.sh": GOOD})):
         commit = lab.change(subject, files, "work")
         lab.git_in("project", "checkout", "-qB", "main")
-        wait_for(lambda commit=commit: (run := lab.api("runs")["runs"][0])["source"]["digest"] == commit and run["verdict"])
+        wait_for(
+            lambda commit=commit: (run := lab.api("runs")["runs"][0])["source"]["digest"] == commit and run["verdict"]
+        )
     wait_for(lambda: len(mailpit.mails()) >= 2)
     lab.await_review()
     lab.succeed("notify", "--server", lab.url)

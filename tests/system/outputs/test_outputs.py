@@ -50,7 +50,9 @@ def test_files_folders_and_patterns_of_a_local_run_come_back_at_their_paths(empt
 
 
 @pytest.mark.parametrize("options", [(), ("--isolation",)])
-@pytest.mark.parametrize("step", [{"build": "echo 1 > core; false"}, {"test": "echo 1 > core; sleep 600", "timeout": "1s"}])
+@pytest.mark.parametrize(
+    "step", [{"build": "echo 1 > core; false"}, {"test": "echo 1 > core; sleep 600", "timeout": "1s"}]
+)
 def test_a_step_that_fails_or_times_out_keeps_its_files(empty, step, options):
     empty.start_agent("box", *options)
     cell = empty.run_cell(step | {"outputs": {"path": "core*", "when": "failure"}})
@@ -61,7 +63,9 @@ def test_the_logs_of_cmake_and_configure_are_kept_unasked(empty):
     empty.start_agent("box")
     project = "cmake_minimum_required(VERSION 3.20)\nproject(a C)\n"
     empty.commit("project", {"CMakeLists.txt": project})
-    cell = empty.run_cell({"build": "mkdir lib; echo why > lib/config.log; cmake -B out -DCMAKE_C_FLAGS=--no-such-flag"})
+    cell = empty.run_cell(
+        {"build": "mkdir lib; echo why > lib/config.log; cmake -B out -DCMAKE_C_FLAGS=--no-such-flag"}
+    )
     files = fetched(empty, cell["id"])[0]
     assert files.pop("lib/config.log") == b"why\n"
     assert any(b"--no-such-flag" in content for content in files.values())
@@ -73,7 +77,9 @@ def test_no_link_leads_out_of_the_source(empty):
     outside.mkdir()
     (outside / "private-name").write_text("private words")
     empty.start_agent("box", "--isolation")
-    test = f"mkdir r; ln -s {outside} r/folder; ln -s {outside}/private-name r/file; ln -s ../own r/inside; mkfifo r/pipe"
+    test = (
+        f"mkdir r; ln -s {outside} r/folder; ln -s {outside}/private-name r/file; ln -s ../own r/inside; mkfifo r/pipe"
+    )
     test += "; ln -s ../.git/config r/config; echo own > own"
     cell = empty.run_cell({"test": test, "outputs": ["r", "r/folder/*", "r/*/p*", "r/**/*", ".git"]})
     files, left_out = fetched(empty, cell["id"])
@@ -154,7 +160,9 @@ def test_files_wait_in_the_spool_through_an_outage_and_the_death_of_the_agent(ri
     assert fetched(rig, cell_id)[0]["numbers"].split() == [b"%d" % number for number in range(1, 500001)]
 
 
-@pytest.mark.parametrize("file", [{"path": "../x"}, {"path": "/x"}, {"path": ".git/hooks/x"}, {"sha256": "0" * 64}, {"bytes": -1}])
+@pytest.mark.parametrize(
+    "file", [{"path": "../x"}, {"path": "/x"}, {"path": ".git/hooks/x"}, {"sha256": "0" * 64}, {"bytes": -1}]
+)
 def test_files_that_an_agent_misdescribes_are_left_out(empty, file):
     empty.queue()
     lease = empty.claim()["build_lease"]
@@ -185,7 +193,9 @@ def test_two_gibibytes_move_in_little_memory(empty):
         core.seek(2**31)
         assert core.read() == b"*" * len(SECRET) + b"\n"
     (empty.folder / "out/core").unlink()
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{empty.url}/api/v1/cells/1/output?path=core") as whole:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+        f"{empty.url}/api/v1/cells/1/output?path=core"
+    ) as whole:
         assert sum(map(len, iter(lambda: whole.read(1 << 20), b""))) == 2**31 + len(SECRET) + 1
     for name, process in {"agent": agent, "server": empty.server}.items():
         with open(f"/proc/{process.pid}/status") as status:

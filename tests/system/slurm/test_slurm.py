@@ -62,7 +62,9 @@ def test_a_cell_is_built_on_a_cpu_node_and_passes_on_the_card_that_its_job_got(c
 
 def test_a_job_that_times_out_keeps_its_outputs(cluster):
     cluster.start_login_agent()
-    cell = cluster.run_cell({"test": "echo $SLURM_JOB_PARTITION > where; sleep 600", "timeout": "1s", "outputs": "where"})
+    cell = cluster.run_cell(
+        {"test": "echo $SLURM_JOB_PARTITION > where; sleep 600", "timeout": "1s", "outputs": "where"}
+    )
     assert cluster.fetch(f"/api/v1/cells/{cell['id']}/output?path=where") == (200, "cpu\n")
 
 
