@@ -38,7 +38,7 @@ Json regression_part(Connection& connection, const HistoryView& view, const Requ
           {"first_bad", point_part(view, first_bad)},
           {"fixed", fixed ? point_part(view, *fixed) : Json()},
           {"host_changes", changes},
-          {"untested", untested_commits ? counted(*untested_commits, "untested commit") : ""},
+          {"untested", untested_commits > 0 ? counted(*untested_commits, "untested commit") : ""},
           {"is_one_commit", untested_commits == 0},
           {"bisect", last_good ? bisect_part(run, first_bad.cell, bisection, request) : Json()}};
 }
