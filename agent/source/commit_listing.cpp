@@ -39,8 +39,11 @@ std::optional<std::vector<Commit>> list_commits(const Mirror& mirror, const Assi
   const auto& query = assignment.commit_query;
   if (!query || !is_commit_id(query->tip)) return std::nullopt;
   try {
-    if (auto of_tip = assignment; std::exchange(of_tip.source.digest, query->tip) != query->tip)
+    if (query->tip != assignment.source.digest) {
+      auto of_tip = assignment;
+      of_tip.source.digest = query->tip;
       mirror.fill_for(of_tip);
+    }
     return read_log(mirror.path(), *query);
   } catch (const std::runtime_error& error) {
     log_warning(formatted("cannot list the commits: {}", error.what()));

@@ -18,8 +18,8 @@ struct FreshSource {
 };
 
 /// Makes a new copy of the assignment's source at `target`. `snapshot` is the only one that may be built, if any.
-/// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's. A probe's may be,
-/// as that file has a history too.
+/// Throws RefusedWork if the owner does not allow the source, or if its matrix file is not the run's. A probe takes the
+/// file as its commit has it.
 FreshSource fetch_source(const AgentSettings& settings, const Assignment& assignment, const Snapshot* snapshot,
                          const fs::path& target, const std::stop_token& stop);
 

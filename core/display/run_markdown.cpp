@@ -1,5 +1,6 @@
 #include "core/display/run_markdown.hpp"
 
+#include "core/base/first_few.hpp"
 #include "core/base/format.hpp"
 #include "core/base/terminal_text.hpp"
 #include "core/display/gpu_work_text.hpp"
@@ -49,23 +50,13 @@ void add_explanations(const Run& run, const RunMarkdownOptions& options, Strings
     if (!links.contains(text)) order.push_back(text);
     links[text].push_back(cell_link(run, cell, options.server_url));
   }
-  for (const auto& text : order) {
-    auto& cells = links[text];
-    if (const auto count = cells.size(); count > max_links) {
-      cells.resize(max_links);
-      cells.push_back(formatted("and {} more", count - max_links));
-    }
-    blocks.push_back(formatted("#### {}\n\n{}", join(cells, ", "), text));
-  }
+  for (const auto& text : order)
+    blocks.push_back(formatted("#### {}\n\n{}", join(first_few(links[text], max_links), ", "), text));
 }
 
 std::string first_lines(Strings lines) {
   constexpr std::size_t max_lines = 20;
-  if (const auto count = lines.size(); count > max_lines) {
-    lines.resize(max_lines);
-    lines.push_back(formatted("- and {} more", count - max_lines));
-  }
-  return join(lines, "\n");
+  return join(first_few(std::move(lines), max_lines, "- "), "\n");
 }
 
 std::string rehearsal_list(const Run& run) {

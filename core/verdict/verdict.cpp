@@ -44,12 +44,12 @@ bool misses_requirement(const Cell& cell) {
   return cell.required && !ran_tests(cell.state()) && !is_under_way(cell.state());
 }
 
+bool fails_its_run(const Cell& cell) {
+  return (has_failed(cell) && !cell.expected) || !cell.broken_expectation.empty();
+}
+
 Verdict verdict_of(const std::vector<Cell>& cells) {
-  if (any_cell(cells, [](const Cell& cell) {
-        return (has_failed(cell) && !cell.expected) || !cell.broken_expectation.empty();
-      })) {
-    return Verdict::failed;
-  }
+  if (any_cell(cells, fails_its_run)) return Verdict::failed;
   const bool any_built = any_cell(cells, [](const Cell& cell) {
     return cell.state() != CellState::unsupported && cell.state() != CellState::build_failed;
   });

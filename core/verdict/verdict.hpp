@@ -10,6 +10,9 @@ void judge_run(Run& run);
 /// Of cells that have all ended.
 Verdict verdict_of(const std::vector<Cell>& cells);
 
+/// It has failed unexpectedly, or has not failed as expected.
+bool fails_its_run(const Cell& cell);
+
 /// It had to run its tests, and ended without.
 bool misses_requirement(const Cell& cell);
 

@@ -11,6 +11,8 @@ namespace {
 /// Beyond the one after which it counts as offline, so that a quick reboot is no news.
 constexpr int leases_of_patience = 2;
 
+std::string host_trouble(const Host& host) { return "host " + host.name; }
+
 std::string card_trouble(const Host& host, const RememberedCard& card) {
   return formatted("card {}/{}", host.name, card.card.uuid);
 }
@@ -22,7 +24,7 @@ Notice drop_out(const Host& host, const std::string& title, const std::string& b
 }  // namespace
 
 void HostWatch::look_at(const Host& host, Findings& findings) {
-  const auto key = "host " + host.name;
+  const auto key = host_trouble(host);
   if (!host.online) {
     const auto now = SteadyClock::now();
     if (now - offline_since_.try_emplace(host.name, now).first->second < leases_of_patience * scheduler_.settings.lease)
@@ -62,7 +64,7 @@ void HostWatch::look() {
     // Whoever has paused, drained or retired something knows of it.
     if (host.state != HostState::active) continue;
     look_at(host, findings);
-    known_keys.insert("host " + host.name);
+    known_keys.insert(host_trouble(host));
     for (const auto& card : host.cards) known_keys.insert(card_trouble(host, card));
   }
   const auto open = database.read(open_troubles);

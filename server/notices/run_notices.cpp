@@ -1,6 +1,7 @@
 #include "server/notices/run_notices.hpp"
 
 #include "core/base/files.hpp"
+#include "core/base/first_few.hpp"
 #include "core/base/format.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/bisection/start.hpp"
@@ -14,14 +15,6 @@ namespace {
 
 constexpr std::size_t max_told_cells = 8;
 constexpr std::size_t max_told_commits = 15;
-
-std::string first_few(Strings items, std::size_t limit, const char* separator) {
-  if (const auto count = items.size(); count > limit) {
-    items.resize(limit);
-    items.push_back(formatted("and {} more", count - limit));
-  }
-  return join(items, separator);
-}
 
 std::string one_line(const std::string& text) { return shortened(join(split(text, "\n"), " "), 300); }
 
@@ -59,7 +52,7 @@ std::string commits_paragraph(Connection& connection, const Run& run, const std:
   for (std::size_t index = 0; index < std::min(commits->size(), max_told_commits); ++index)
     (*commits)[index] = name((*commits)[index]);
   return formatted("{} since the last good result, {:.12}:\n  {}", counted(std::ssize(*commits), "commit"), good,
-                   first_few(*commits, max_told_commits, "\n  "));
+                   join(first_few(*commits, max_told_commits), "\n  "));
 }
 
 }  // namespace
@@ -75,11 +68,6 @@ std::string branch_name_of(const Run& run) {
   return run.provenance.ref.empty() ? name : formatted("{} on {}", name, short_ref(run.provenance.ref));
 }
 
-std::string label_in(const Run& run, const Values& values) {
-  const auto label = describe(combination_of(values), run.keys);
-  return label.empty() ? run.project.name : label;
-}
-
 Notice broken_notice(Connection& connection, const Run& run, const std::vector<const Cell*>& cells,
                      const std::string& rule_key) {
   Strings paragraphs;
@@ -91,7 +79,7 @@ Notice broken_notice(Connection& connection, const Run& run, const std::vector<c
     told[index] = cell_paragraph(run, *cells[index], last_good);
     if (!first_good) first_good = last_good;
   }
-  paragraphs.push_back(first_few(told, max_told_cells, "\n\n"));
+  paragraphs.push_back(join(first_few(told, max_told_cells), "\n\n"));
   paragraphs.push_back(commits_paragraph(connection, run, first_good));
   return {
       NoticeKind::broken, subject_of(run, rule_key),
@@ -110,7 +98,7 @@ void add_answer(const BisectionView& view, Notice& notice) {
 
 Notice mended_notice(Connection& connection, const Run& run, const Strings& lines, std::size_t still_failing,
                      const std::string& rule_key) {
-  Strings paragraphs{first_few(lines, max_told_cells, "\n")};
+  Strings paragraphs{join(first_few(lines, max_told_cells), "\n")};
   if (still_failing > 0)
     paragraphs.push_back(
         formatted("Still failing: {}.", counted(static_cast<std::int64_t>(still_failing), "other cell")));
@@ -131,7 +119,8 @@ Notice unfinished_notice(const Run& run, const std::string& rule_key) {
   }
   return {NoticeKind::not_finished, subject_of(run, rule_key),
           formatted("The scheduled run of {} could not finish", branch_name_of(run)),
-          formatted("{}.\n\n{}", run.summary, first_few(lines, max_told_cells, "\n")), formatted("/runs/{}", run.id)};
+          formatted("{}.\n\n{}", run.summary, join(first_few(lines, max_told_cells), "\n")),
+          formatted("/runs/{}", run.id)};
 }
 
 }  // namespace archgrid

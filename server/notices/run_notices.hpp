@@ -27,7 +27,4 @@ Notice mended_notice(Connection& connection, const Run& run, const Strings& line
 
 Notice unfinished_notice(const Run& run, const std::string& rule_key);
 
-/// "toolkit=13 size=2", or for a matrix without axes, the project's name.
-std::string label_in(const Run& run, const Values& values);
-
 }  // namespace archgrid

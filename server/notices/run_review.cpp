@@ -2,6 +2,7 @@
 
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/verdict/verdict.hpp"
 #include "server/bisection/start.hpp"
 #include "server/notices/routing.hpp"
 #include "server/notices/run_notices.hpp"
@@ -10,6 +11,7 @@
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
 #include "server/store/told_failures.hpp"
+#include "server/views/board.hpp"
 
 namespace archgrid {
 namespace {
@@ -17,10 +19,6 @@ namespace {
 /// A break must not stay untold behind a long bisection.
 constexpr Milliseconds longest_hold = std::chrono::hours(1);
 constexpr Milliseconds longest_routine_run = std::chrono::days(1);
-
-bool counts_as_break(const Cell& cell) {
-  return (has_failed(cell) && !cell.expected) || !cell.broken_expectation.empty();
-}
 
 std::string finish_trouble(const Run& run) {
   return formatted("finish {} {} {}", run.project.id, run.provenance.ref, sha256_hex(encode(run.selection)));
@@ -53,10 +51,10 @@ class RunReview {
 
   void look_at(const Cell& cell) {
     const auto told = told_.extract(combination_of(cell.values));
-    if ((!told && !counts_as_break(cell)) || is_outdated(connection_, cell.id)) return;
+    if ((!told && !fails_its_run(cell)) || is_outdated(connection_, cell.id)) return;
     if (!told) return broken_.push_back(&cell);
     const auto failure = find_cell(connection_, told.mapped().cell_id).value();
-    if (counts_as_break(cell)) {
+    if (fails_its_run(cell)) {
       if (!is_same_failure(failure, cell)) broken_.push_back(&cell);
     } else if (cell.expected) {
       end_failure(told.mapped(), cell.values, "is now a known failure");

@@ -1,11 +1,13 @@
 #include "server/views/bisection_view.hpp"
 
+#include "core/base/first_few.hpp"
 #include "core/base/json.hpp"
 #include "core/bisection/probe_result.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/commits.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
+#include "server/views/board.hpp"
 
 namespace archgrid {
 namespace {
@@ -62,10 +64,10 @@ BisectionView bisection_view(Connection& connection, const Bisection& bisection)
   const auto good_cell = find_cell(connection, bisection.good_cell_id).value();
   const auto run = find_run(connection, sought.cell.run_id).value();
   const auto commit_of = [&](const std::string& id) { return find_commit(connection, run.project.id, id); };
-  BisectionView view{bisection, describe(combination_of(sought.cell.values), run.keys),
+  BisectionView view{bisection, label_in(run, sought.cell.values),
                      commit_of(find_run(connection, good_cell.run_id).value().source.digest),
                      commit_of(run.source.digest)};
-  if (view.label.empty()) view.label = run.project.name;
+
   for (const auto& [cell_id, commit] : probes_of_bisection(connection, bisection.id)) {
     auto& probe = view.probes.emplace_back(ProbeView{find_cell(connection, cell_id).value(), commit_of(commit)});
     if (!is_under_way(probe.cell.state()))
@@ -107,10 +109,9 @@ std::string describe(const BisectionView& view) {
   for (const auto& change : view.host_changes) lines.push_back("  " + describe(change));
   if (const auto* commit = view.first_bad())
     return formatted("{}\n  {}\n  {}", lines[0], describe(*commit), commit->id);
-  for (std::size_t index = 0; index < std::min(view.candidates.size(), max_described_candidates); ++index)
-    lines.push_back("  " + describe(view.candidates[index]));
-  if (view.candidates.size() > max_described_candidates)
-    lines.push_back(formatted("  and {} more", view.candidates.size() - max_described_candidates));
+  Strings commits;
+  for (const auto& commit : view.candidates) commits.push_back("  " + describe(commit));
+  std::ranges::move(first_few(std::move(commits), max_described_candidates, "  "), std::back_inserter(lines));
   return join(lines, "\n");
 }
 

@@ -65,6 +65,11 @@ Board board_of_ref(Connection& connection, const Project& project, const std::st
   return board;
 }
 
+std::string label_in(const Run& run, const Values& values) {
+  const auto label = describe(combination_of(values), run.keys);
+  return label.empty() ? run.project.name : label;
+}
+
 std::string short_ref(const std::string& ref) {
   for (const std::string_view prefix : {"refs/heads/", "refs/tags/"}) {
     if (ref.starts_with(prefix)) return ref.substr(prefix.size());

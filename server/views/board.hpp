@@ -33,4 +33,7 @@ Board board_of_ref(Connection& connection, const Project& project, const std::st
 /// "main" for refs/heads/main.
 std::string short_ref(const std::string& ref);
 
+/// "toolkit=13 size=2", or for a matrix without axes, the project's name.
+std::string label_in(const Run& run, const Values& values);
+
 }  // namespace archgrid
