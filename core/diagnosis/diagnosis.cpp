@@ -34,8 +34,6 @@ void Diagnoser::add_line(std::string_view raw_line) {
 
   situation_.learn(line, marks);
   follow_passes(marks);
-  if (marks.has(LineMark::traceback) || marks.has(LineMark::exception))
-    awaits_exception_ = marks.has(LineMark::traceback);
   excerpt_.add_line(line, marks);
   for (auto& finding : findings_) {
     if (finding.lines_wanted == 0) continue;
@@ -117,29 +115,33 @@ Diagnosis Diagnoser::from_vague_rules() const {
   const auto is_aside = [&](const std::string& line) {
     const LineMarks marks(line);
     return marks.has(LineMark::quotation) || marks.has(LineMark::status) || marks.has(LineMark::frame) ||
-           (marks.has(LineMark::warning) && (has_error_ || awaits_exception_));
+           (marks.has(LineMark::warning) && has_error_);
   };
   auto message = excerpt_.message();
   std::erase_if(message, is_aside);
+  const auto explained_by = [&](const Rule& rule, const std::string& line) {
+    if (!contains(lines, as_excerpt_line(line))) lines.push_back(as_excerpt_line(line));
+    // What a loose pattern captures is no name.
+    return Diagnosis{rule.cause, situation_.fix_of({&rule, 0, ""}), lines};
+  };
   for (auto line = message.begin(); line != message.end(); ++line) {
     // A sentence may go on in the next lines.
     std::string text;
     for (auto part = line; part != message.end() && part - line < max_sentence_lines; ++part)
       text += formatted("{} ", trim(without_prefix(*part)));
     for (const auto& match : match_rules(trim(text))) {
-      if (match.rule->rank != Rank::vague) continue;
-      if (!contains(lines, as_excerpt_line(*line))) lines.push_back(as_excerpt_line(*line));
-      // What a vague pattern captures is no name.
-      return {match.rule->cause, situation_.fix_of({match.rule, 0, ""}), lines};
+      if (match.rule->rank == Rank::vague) return explained_by(*match.rule, *line);
     }
+  }
+  for (const auto& line : message) {
+    if (const Rule* rule = rule_for_topic_of(without_prefix(line))) return explained_by(*rule, line);
   }
   return {.excerpt = lines};
 }
 
 Diagnosis Diagnoser::diagnosis() const {
   const auto* first = first_of_highest_rank([](const Rule&) { return true; });
-  if (first == nullptr || (first->rank == Rank::warning && (has_unrelated_error_ || awaits_exception_)))
-    return from_vague_rules();
+  if (first == nullptr || (first->rank == Rank::warning && has_unrelated_error_)) return from_vague_rules();
   const auto* explanation =
       first_of_highest_rank([&](const Rule& rule) { return contains(first->match.rule->gives_way_to, rule.cause); });
   const auto& finding = explanation != nullptr ? *explanation : *first;

@@ -60,7 +60,6 @@ class Diagnoser {
   bool has_error_ = false;
   bool has_unrelated_error_ = false;
   bool has_passed_ = false;
-  bool awaits_exception_ = false;
   Checkpoint before_test_;
   Checkpoint before_suite_{.is_open = true};
   std::string previous_line_;

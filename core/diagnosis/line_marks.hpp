@@ -11,8 +11,8 @@ namespace archgrid {
 
 /// What a line is, apart from any cause. data/lines.yml describes and recognises each.
 ARCHGRID_ENUM(LineMark, quotation, warning, warning_heading, status, placed_error, exception, other_error, echo,
-              gpu_error, killed, traceback, frame, listing_start, listing, listing_end, test_start, test_pass,
-              suite_start, suite_pass, command_pass, failure, python, build, windows, toolkit, driver, gpu);
+              gpu_error, killed, frame, listing_start, listing, listing_end, test_start, test_pass, suite_start,
+              suite_pass, command_pass, failure, python, build, windows, toolkit, driver, gpu);
 
 class LineMarks {
  public:

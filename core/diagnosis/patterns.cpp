@@ -25,6 +25,8 @@ std::string as_regex(const Node& node) {
     for (auto at = pattern.find(use); at != std::string::npos; at = pattern.find(use))
       pattern.replace(at, use.size(), "(?:" + word.text() + ")");
   }
+  if (static const RE2 unknown_word(R"(%[a-z_]+%)"); RE2::PartialMatch(pattern, unknown_word))
+    node.fail("a word is not in words.yml, or stands above a word that uses it");
   RE2::GlobalReplace(&pattern, " ", R"((?:\\s+))");
   return "(?m:" + pattern + ")";
 }

@@ -12,6 +12,7 @@ namespace {
 
 struct CompiledRule : Rule {
   Pattern match;
+  Pattern with;
   Pattern unless;
   Pattern names;
   Strings codes;
@@ -36,7 +37,7 @@ Strings texts_of(const Node* node) {
 }
 
 CompiledRule compile_rule(Cause cause, const std::vector<Fix>& fixes_of_cause, const Node& node) {
-  node.entries({"match", "codes", "names", "unless", "rank", "when", "release", "gives_way_to", "fix"});
+  node.entries({"match", "with", "codes", "names", "unless", "rank", "when", "release", "gives_way_to", "fix"});
   CompiledRule rule;
   rule.cause = cause;
   if (const Node* rank = node.find("rank")) rule.rank = from_name<Rank>(rank->text());
@@ -48,6 +49,7 @@ CompiledRule compile_rule(Cause cause, const std::vector<Fix>& fixes_of_cause, c
   add_fixes(node.find("fix"), rule.fixes);
   rule.fixes.insert(rule.fixes.end(), fixes_of_cause.begin(), fixes_of_cause.end());
   rule.match = Pattern(node.find("match"));
+  rule.with = Pattern(node.find("with"));
   rule.unless = Pattern(node.find("unless"));
   rule.names = Pattern(node.find("names"), Pattern::Case::kept);
   rule.codes = texts_of(node.find("codes"));
@@ -76,7 +78,7 @@ struct RuleBook {
     all.add(missing_name);
     all.add(error_code);
     for (const auto& rule : rules) {
-      if (rule.match.regex().empty()) continue;
+      if (rule.match.regex().empty() || rule.rank == Rank::topic) continue;
       all.add(rule.match);
       rules_in_all.push_back(&rule);
     }
@@ -129,6 +131,14 @@ std::vector<RuleMatch> match_rules(std::string_view text) {
     }
   }
   return matches;
+}
+
+const Rule* rule_for_topic_of(std::string_view line) {
+  for (const auto& rule : rule_book().rules) {
+    if (rule.rank != Rank::topic || !rule.match.is_in(line) || rule.unless.is_in(line)) continue;
+    if (rule.with.regex().empty() || rule.with.is_in(line)) return &rule;
+  }
+  return nullptr;
 }
 
 bool are_all_vague(const std::vector<RuleMatch>& matches) {

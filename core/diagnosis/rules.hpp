@@ -13,7 +13,8 @@ namespace archgrid {
 
 /// How far a matching line is to be believed, from least to most.
 ARCHGRID_ENUM(Rank,
-              vague,    // counts only in the error that ended the run, and only if nothing else fits
+              topic,    // as vague, but within one line, and only if no vague rule fits
+              vague,    // counts only in the error that ended the run, and only if no higher rank fits
               warning,  // counts unless an error that has nothing to do with the card ended the run
               error,    // the first of these is the cause
               root      // explains the errors before it too
@@ -49,6 +50,9 @@ struct RuleMatch {
 
 /// The rules of core/diagnosis/data that match, the most exact first. `text` is a line, or two with a newline between.
 std::vector<RuleMatch> match_rules(std::string_view text);
+
+/// The first rule of rank `topic` that fits, or null. `match_rules` leaves these out.
+const Rule* rule_for_topic_of(std::string_view line);
 
 /// Also true of none.
 bool are_all_vague(const std::vector<RuleMatch>& matches);

@@ -137,6 +137,33 @@ TEST(Diagnosis, NamesEachCauseAndNoWrongOne) {
     EXPECT_NE(logs_by_cause.contains(cause), contains(never_in_a_log, cause)) << cause;
 }
 
+TEST(Diagnosis, ASubjectAndWhatIsSaidOfItCountInAnyOrder) {
+  const std::map<std::string, std::string> causes_by_line{
+      {"RuntimeError: insufficient memory for the mesh on GPU 1", "out-of-memory"},
+      {"ValueError: no CUDA solver has been built", "gpu-not-used"},
+      {"ERROR: outdated driver for CUDA 12", "driver-too-old"},
+      {"ERROR: could not open /dev/nvidia0", "driver-broken"},
+      {"ERROR: empty list of CUDA architectures", "arch-not-set"},
+      {"ERROR: this card is no longer supported", "arch-feature-unsupported"},
+      {"ERROR: built against 8.9 but loaded 9.1 of cuDNN", "library-mismatch"},
+      {"ERROR: absent from the path: cudart", "library-missing"},
+      {"make: *** No rule to make target 'lib64/libcurand.so.10', needed by 'a'.", "library-missing"},
+      {"ERROR: nvcc must be installed", "toolkit-not-found"},
+      {"Found 0 GPU(s).", "no-device"},
+      {"ERROR: your CUDA toolkit is outdated", "toolkit-too-old"},
+      {"ERROR: gcc 15 is too new for this nvcc", "host-compiler-unsupported"},
+      {"ERROR: unsuccessful call to cufftPlanMany", "library-call-failed"},
+      {"CUDA error: peer access has not been enabled", "none"},
+      {"ERROR: /data/gpu/mesh.h5 was not found", "none"},
+      {"ERROR: could not find a version that satisfies the requirement solver-gpu", "none"},
+      {"Could not predict. Not enough GPU memory?", "none"}};
+  for (const auto& [line, cause] : causes_by_line) {
+    const auto diagnosis = diagnose_text(line, {});
+    EXPECT_EQ(diagnosis.cause ? name_of(*diagnosis.cause) : "none", cause) << line;
+    EXPECT_EQ(diagnosis.fix.empty(), !diagnosis.cause) << line;
+  }
+}
+
 TEST(Diagnosis, OnlyACellIsToldOfTheMatrix) {
   for (const auto& [cause, logs] : logs_by_cause) {
     for (const auto& log : logs) {

@@ -60,7 +60,7 @@ TEST(Diagnosis, APassingRunHasNoCause) {
 TEST(Diagnosis, AWarningNeverBeatsTheErrorThatEndedTheRun) {
   EXPECT_EQ(cause_of(driver_warning), "driver-broken");
   EXPECT_EQ(cause_of(driver_warning + traceback_to("KeyError: 'mesh'")), "none");
-  EXPECT_EQ(cause_of(driver_warning + "Traceback (most recent call last):"), "none");
+  EXPECT_EQ(cause_of(driver_warning + "Traceback (most recent call last):"), "driver-broken");  // cut off
   EXPECT_EQ(cause_of(driver_warning + "nvcc fatal   : Unsupported gpu architecture 'compute_30'"),
             "arch-unknown-to-toolkit");
   EXPECT_EQ(cause_of("-- Could NOT find CUDNN (missing: CUDNN_LIBRARY)\nmain.f90:3: Error: Syntax error"), "none");

@@ -109,6 +109,12 @@ TEST_F(ServerViewTest, LinesKeepTheirNumbersWhereverTheChunksEnd) {
   EXPECT_EQ(view("attempts/1/lines")["first_error_line"], 4);
 }
 
+TEST_F(ServerViewTest, LooseWordsMarkNoFirstError) {
+  trigger();
+  send_log(build_lease(claim("box").value()), 0, "CUDA support is disabled\nerror: no\n");
+  EXPECT_EQ(view("attempts/1/lines")["first_error_line"], 2);
+}
+
 TEST_F(ServerViewTest, APageOfNothingIsRefused) {
   EXPECT_THAT(answer_of(get("/api/v1/hosts?limit=0")), HasSubstr("400 limit"));
 }

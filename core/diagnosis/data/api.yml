@@ -32,7 +32,7 @@ toolkit-api-removed:
     - release: '11.0'
       names: 'cusparse[SDCZX](csr(mv|mv_mp|mm2?|sv_\w+|sm_\w+|gemm|gemmNnz|geam|geamNnz|ic0|ilu0|2csc|2hyb)|hyb\w+|(dense|csc)2hyb|gtsv(_nopivot|StridedBatch)?|dot[c]?i)|cusparse(Create|Destroy)?(SolveAnalysisInfo|HybMat)\w*|CUSPARSE_HYB_\w+|cusparseHybPartition_t'
     - release: '12.0'
-      names: 'cudaProfilerInitialize|cusparse[SDCZX](csr(sv2|sm2|gemm2)\w*|gemmi|gthrz?|sctr|axpyi|roti|dense2cs[rc]|cs[rc]2dense)|cusparse(Create|Destroy)Csr(sv|sm|gemm)2Info|csr(sv|sm|gemm)2Info_t|cusparseCsrmvEx\w*|CUSPARSE_(M[VM]_ALG_DEFAULT|(CSR|COO)M[VM]_ALG\d?|CSR2CSC_ALG2|ALG_MERGE_PATH)'
+      names: 'cudaProfilerInitialize|u?int_as_float|float_as_u?int|mul24|umul24|mulhi|float2u?int|u?int2float|cusparse[SDCZX](csr(sv2|sm2|gemm2)\w*|gemmi|gthrz?|sctr|axpyi|roti|dense2cs[rc]|cs[rc]2dense)|cusparse(Create|Destroy)Csr(sv|sm|gemm)2Info|csr(sv|sm|gemm)2Info_t|cusparseCsrmvEx\w*|CUSPARSE_(M[VM]_ALG_DEFAULT|(CSR|COO)M[VM]_ALG\d?|CSR2CSC_ALG2|ALG_MERGE_PATH)'
     - release: '13.0'
       names: 'cudaThread(Synchronize|Exit|[SG]etLimit|[SG]etCacheConfig)|cudaLaunchCooperativeKernelMultiDevice|cudaLaunchParams|cudaSetDoubleFor\w+|CUFFT_(INCOMPLETE_PARAMETER_LIST|PARSE_ERROR|LICENSE_ERROR)|PFN_cu[A-Za-z0-9]+|npp(Get|Set)Stream\w*'
     - names: 'CUDNN_CONVOLUTION_\w+_(PREFER_FASTEST|SPECIFY_WORKSPACE_LIMIT|NO_WORKSPACE)|cudnnGetConvolution\w+Algorithm|cudnnConvolution\w+Preference_t|cudnnSetRNNDescriptor(_v[56])?|CU_TARGET_COMPUTE_[123]\d|dynlink_\w+\.h'
@@ -40,11 +40,11 @@ toolkit-api-removed:
         - '(?:namespace "(?:cub|thrust)[\w:]*" has no member(?: class)? ")(Sum|Max|Min|Equality|(?:Transform|Counting|Constant)InputIterator|DiscardOutputIterator|CTA_SYNC|WARP_\w+|LaneId|WarpId|BFE|Debug|If|FpLimits|identity|unary_function|binary_function|not1|not2|null_type|result_of)"'
         - '\W(unary_function|binary_function|identity|TransformInputIterator|CountingInputIterator)\W{1,3} (?:is not a member of|in namespace) \W{1,3}(?:thrust|cub)'
         - 'function "atomicAdd\(double \*, double\)" has already been defined'
-        - 'CUB requires a definition of CUB_NS_QUALIFIER|Dynamic Parallelism 1 is no longer supported|THRUST_DEVICE_BACKEND is no longer supported'
+        - 'CUB requires a definition of CUB_NS_QUALIFIER|Dynamic Parallelism 1 is no longer supported|(THRUST_DEVICE_BACKEND|__CUDACC_VER__) is no longer supported'
         - 'cudaPointerAttributes\W{1,3} has no member (?:named )?\W{1,3}(memoryType|isManaged)'
         - '(?:too few arguments to function|no matching function for call to) .*\b(cuCtxCreate\w*|cu(?:da)?(?:MemAdvise|MemPrefetchAsync|Graph(?:GetEdges|AddNode|AddDependencies|NodeGetDepend\w+)|Stream(?:GetCaptureInfo|UpdateCaptureDependencies)))'
         - '(?:no suitable constructor exists to convert|could not convert|cannot convert|no viable conversion) .*\bint\b.*cudaMemLocation|cannot convert .*CUctxCreateParams|is incompatible with parameter of type "(const )?(CUctxCreateParams|cudaGraphEdgeData)'
-        - '(?:cannot find -l|CUDA_)(cublas_device|nppi|nppicom)(?:_LIBRARY|\b)|\W(math_functions\.hpp|thrust/system/cuda/experimental/pinned_allocator\.h)\W{1,3}No such file'
+        - '(?:cannot find -l|CUDA_)(cublas_device|nppi|nppicom)(?:_LIBRARY|\b)|\W(math_functions\.hpp|thrust/system/cuda/experimental/pinned_allocator\.h|cub/iterator/\w+_iterator\.cuh)\W{1,3}No such file'
     - fix: "This toolkit's Thrust has removed '{1}', or no longer includes its header by the way. Include that header, or use the form in cuda::std."
       match: 'namespace "thrust[\w:]*" has no member(?: class)? "(\w+)"|\W(\w+)\W{1,3} is not a member of \W{1,3}thrust\W'
 

@@ -1,7 +1,8 @@
 # What holds for every rule. docs/causes.md describes the format of the rule files beside this one.
 
 # The order in which the rule files are tried on one line.
-files: [compiler.yml, driver.yml, device.yml, targets.yml, toolkit.yml, api.yml, libraries.yml, run.yml, vague.yml]
+files: [compiler.yml, driver.yml, device.yml, targets.yml, toolkit.yml, api.yml, libraries.yml, run.yml, vague.yml,
+        topics.yml]
 
 # How nvcc, GCC, Clang and MSVC say that they do not know a name. A rule's `names` are tried on it.
 missing_name:
@@ -18,6 +19,7 @@ status_name: '^cudaError|^CUDA_ERROR_|_STATUS_|^CUFFT_'
 error_code:
   - '\b(?:CUDA[-\s_]?(?:runtime |driver |API |RT |call |kernel )*(?:error|failure|err|exception)(?:_t)?|CU ?result)(?: code| number| status)?[\s:=#(\[''"]{1,4}(\d{1,3})(?:$|[^\w.]|\.$|\.\s)'
   - '\b(?-i:cuda[A-Z]\w+|cu[A-Z][a-z]+\w*)(?:\(.*\))?\W{0,2} (?:returned|failed with|failed|err):?(?: error)?(?: code| status)?[\s:=#(]{1,3}(\d{1,3})(?:$|[^\w.]|\.$|\.\s)'
+  - '\bCUDA \w+ failed with error(?: code)?[\s:=]{1,3}(\d{1,3})(?:$|[^\w.])'
   - '\bCUDA error\b.*\((2[0-2]\d|7[012]\d|80\d)\)'
   - '\[(\d{1,3})\] Call to cu\w+ results'
   - '(?:\bCUDA\b|\bGPU\b|(?-i:\bcuda[A-Z]|\bcu[A-Z])).*\b(?:error(?: code)?|err|code)[\s:=(]{1,3}(209|21[48]|22[0-6]|7[012]\d|80\d)(?:$|[^\w.]|\.$|\.\s)'

@@ -6,7 +6,7 @@ compiler-crashed:
     - fix: 'The compiler was killed or ran out of memory, as happens when many run at once. Build with fewer jobs (-j, MAX_JOBS, CMAKE_BUILD_PARALLEL_LEVEL) or for fewer targets, or give the machine more memory.'
       match:
         - '\W%compiler_part%\W{1,3} died due to signal 9\b|Killed signal terminated program|internal compiler error: Killed'
-        - '\bKilled\s+.*\b(cicc|ptxas|cudafe\+\+|nvcc)\b|unable to execute command: Killed|\.cu\.o\] (Killed|Error 137)|^FAILED: \[code=137\] \S+\.o\b'
+        - '\bKilled\s+.*\b(cicc|ptxas|cudafe\+\+|nvcc)\b|unable to execute command: Killed|\.cu\.o\] (Killed|Error 137)|^FAILED: \[code=137\] \S+\.o\b|^Killed CMake Error at \S+_generated_'
         - '(ptxas|nvlink|nvcc).*(Memory allocation failure|heap memory may be exhausted)|catastrophic error: out of memory'
         - 'cc1(plus)?: out of memory|virtual memory exhausted|LLVM ERROR: out of memory|compiler is out of heap space|(NVRTC|NVVM)_ERROR_OUT_OF_MEMORY'
     - fix:

@@ -70,9 +70,6 @@ gpu-error:
 killed:
   match: 'died due to signal 9|Killed|signal 9\b|(Error |code=)137\b|out of (heap |dynamic )?(memory|space)|memory exhausted|Memory allocation failure|bad_alloc'
 
-# An exception follows, unless the log was cut off.
-traceback:
-  match: 'Traceback \(most recent call last\)'
 # Python quotes the source on the next line.
 frame:
   match: '^\s*File "[^"]*", line \d+'

@@ -68,7 +68,7 @@ toolkit-not-found:
         - 'No CMAKE_CUDA_COMPILER could be found|CMAKE_CUDA_COMPILER-NOTFOUND|compiler set in environment variable CUDACXX|Couldn.t find CUDA library root'
         - 'Specify CUDA_TOOLKIT_ROOT_DIR|CUDA_TOOLKIT_ROOT_DIR not found|Could NOT find CUDA\w* \(missing:.*(NVCC_EXECUTABLE|ROOT_DIR|BIN_DIR)'
         - '\bnvcc(\.exe)?\W{0,2}(: ((command )?not found|No such file|cannot execute)| is not recognized| %not_found%)|(command not found|not found): nvcc'
-        - 'No such file or directory: \W{1,2}[^\s]*\b(nvcc|ptxas)\W|Command \Wnvcc\W not found|nvcc\S* is not a full path'
+        - 'No such file or directory: \W{1,2}[^\s]*\b(nvcc|ptxas)\W|nvcc\W failed: No such file|Command \Wnvcc\W not found|nvcc\S* is not a full path'
         - '%not_find% (the |an? |any |valid |working |local |installed )*\W?(nvcc|ptxas|%toolkit% (installation|install|path|root|home|directory)|CUDA[-\s_]?(toolkit|compiler|SDK)\b)'
         - '\b(CUDA[-\s_]?(toolkit|compiler|SDK|installation)|nvcc (binary|compiler|executable)|CUDA (\w+ )?(path|directory|folder)) %not_found%|\bnvcc (is )?not (in|on) (your |the )?\$?path|\bCUDA %not_found%(\s*$|[.,!]| on)|CUDA path could not be detected'
         - '\b(CUDA_(HOME|PATH|ROOT|TOOLKIT_PATH)|CUDAHOME)\W?( environment variable| env\w*)? (is not (set|defined)|not (set|defined|found)|does not exist|must be set|is None)'

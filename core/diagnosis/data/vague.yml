@@ -1,5 +1,5 @@
 # Programs word their own checks in endless ways. These rules look only for a subject and what is said of it, so they
-# are tried last, and only on the error that ended the run. They take the fixes that their causes have in the other files.
+# are tried late, and only on the error that ended the run. They take the fixes that their causes have in the other files.
 
 gpu-not-used:
   rules:
@@ -80,7 +80,7 @@ no-device:
         - '\b(CUDA|GPU|NVIDIA)%near%\bno (\w+ )?(devices?|GPUs?)( \(%near%\))?( (is|are|was|were))? (found|available|detected|discovered|present|visible)|nvidia-container-cli: device error|could not load NVML library|\b0 (detected|available|visible) (device|GPU)'
         - '\b(no|zero|%not_find%( any| an?)?) %gpu%(\s*$|[.,!])|\b(GPUs?|(CUDA|GPU) devices?) %not_found%|\b(CUDA|GPU) (is )?(not |un)availab'
         - '(check failed|assert)%near%((cuda_?)?(devices?|gpus?)_?(count)?(\(\))? (>|!=) 0|cuda\.is_available)|not able to use (the )?GPU|runtime name: nvidia'
-        - '\b(requires?|needs?) (an? |at least one )%gpu%(\s*$|[.,!]| to\b)|\bGPU (id|index|\d+) %near%(does not exist|out of range|is invalid)'
+        - '\b(requires?|needs?) (an? |at least one )%gpu%(\s*$|[.,!]| to\b| \()|\bGPU (id|index|\d+) %near%(does not exist|out of range|is invalid)'
 
 library-mismatch:
   rules:
@@ -108,6 +108,7 @@ toolkit-too-old:
       names: 'cuda(DevAttr|FuncAttribute|HostRegister|Limit|MemAdvise|EventRecord|EventWait|LaunchAttribute)[A-Z]\w+|CU_(DEVICE|POINTER|FUNC)_ATTRIBUTE_\w+|CU_MEM_\w+|CUBLASLT_\w+|CUDA_[RC]_\d+\w+|CUSPARSE_\w+_ALG\w*|make_\w+_iterator|__cvta_\w+|__\w*half\w*_as_\w+|__\w+_as_half|cublas\w+Ex'
       match:
         - 'nvcc fatal\s*: Unknown option \W+(std|expt-\w+|default-stream|Wno-deprecated-gpu-targets)|namespace "(cuda|cooperative_groups)[\w:]*" has no member'
+        - 'too many arguments to function \W{1,3}cudnnStatus_t'
         - '\b%toolkit%\b%near%\b%version%%or_newer%|\b(upgrade|update) (your |the |to )?%toolkit%\b'
       unless: 'driver|capability'
     - rank: vague
@@ -128,6 +129,7 @@ host-compiler-unsupported:
         - "The toolkit cannot parse the host's C or C++ headers, which are probably too new for it. Use a newer toolkit, or an older g++ and glibc through NVCC_CCBIN."
       match:
         - '(intrin|arm_\w+)\.h\(\d+\): error|compiler%near%\b(not supported|unsupported|not compatible|incompatible)%near%\b(CUDA|nvcc)\b'
+        - '/include/c\+\+/6[\d.]*/tuple:\d+:\d+: error'
         - '/include/([\w-]+-linux-gnu/)?bits/\w+\.h\(\d+\): error'
         - '(/include/c\+\+/|/lib/gcc/|/lib/clang/|[/\\]MSVC[/\\]).*\(\d+\): error: (expected an? |identifier "_|type name is not allowed|attribute|invalid combination|too (few|many) arguments for)'
 

@@ -1,5 +1,13 @@
 # Parts of patterns. %NAME% stands for one in the files beside this one, and in the words above it.
 
+# Subjects and what is said of them, as words of their own: no part of a path, a file's name or an identifier.
+card: '(?:^|[\s(\[''"`])(?:CUDA|GPUs?|NVIDIA)(?:$|[\s,:;!)\]''"`]|\.$|\.\s)'
+library_word: '(?:^|[\s(\[''"`])(?:lib)?(?:%library_name%|cudart|TensorRT|NPP|cuML|cuDF|NVML)(?:$|[\s,:;!)\]''"`]|\.$|\.\s)'
+absent: '(?:%not_found%|%not_find%|\bmissing\b|\babsent\b|does(?: not|n.t) exist|\bnot present)'
+too_old: '(?:too (?:old|low)|out(?:dated| of date)|older than|(?:lower|less) than (?:the )?(?:required|minimum)|\b(?:upgrade|update) (?:your|the|to)\b|\bat least \d|minimum (?:\w+ )?version)'
+unable: '(?:(?:could|can)(?: ?not|n.t)|can.t|unable to|fail(?:ed|s|ure)? to|error (?:while|during|in|on))'
+not: '(?:\b(?:no|not|never)\b|n.t\b)'
+code_or_path: '\.(?:c|cu|cpp|cc|cxx|h|hpp|cuh)(?::\d+:\d+|\(\d+\)) ?: |satisfies the requirement|No module named|^\s*(?:g?make|ninja)\W'
 # A file of one of CUDA's libraries, on Linux or Windows.
 library_file: 'lib%library%(?:[\w.+-]*\w)?|%library%[\w-]*\.(?:dll|lib|so(?:\.\d+)*)\b'
 library: 'cu(?:da(?:rt|devrt)?|blas(?:Lt)?|dnn|fftw?|rand|solver(?:Mg)?|sparse(?:Lt)?|pti|tensor(?:net)?|statevec|densitymat|file|dss|libos|quantum)|nv(?:rtc|JitLink|jpeg|shmem|ToolsExt|vm|infer|onnxparser|cuvid|cuda|idia-ml|idia-ptxjitcompiler|ml|fatbin|comp)|nccl|npp[a-z]*'
