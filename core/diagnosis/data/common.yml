@@ -17,7 +17,7 @@ status_name: '^cudaError|^CUDA_ERROR_|_STATUS_|^CUFFT_'
 # The number of an error of the runtime or the driver, for a rule's `codes`. Small numbers mean many things, so they
 # count only right beside the word CUDA.
 error_code:
-  - '\b(?:CUDA[-\s_]?(?:runtime |driver |API |RT |call |kernel )*(?:error|failure|err|exception)(?:_t)?|CU ?result)(?: code| number| status)?[\s:=#(\[''"]{1,4}(\d{1,3})(?:$|[^\w.]|\.$|\.\s)'
+  - '\b(?:CUDA[-\s_]?(?:runtime |driver |API |RT |call |kernel )*(?:error|failure|err|exception)(?:_t)?|CU ?result)(?: code| number| status)?[\s:=#!(\[''"]{1,4}(\d{1,3})(?:$|[^\w.]|\.$|\.\s)'
   - '\b(?-i:cuda[A-Z]\w+|cu[A-Z][a-z]+\w*)(?:\(.*\))?\W{0,2} (?:returned|failed with|failed|err):?(?: error)?(?: code| status)?[\s:=#(]{1,3}(\d{1,3})(?:$|[^\w.]|\.$|\.\s)'
   - '\bCUDA \w+ failed with error(?: code)?[\s:=]{1,3}(\d{1,3})(?:$|[^\w.])'
   - '\bCUDA error\b.*\((2[0-2]\d|7[012]\d|80\d)\)'

@@ -7,7 +7,7 @@ wrong-toolkit:
         - "PyTorch builds extensions only with its own major version of CUDA, and the nvcc that it found is {1}. Point CUDA_HOME and PATH at a toolkit of the version in torch.version.cuda, or install a PyTorch that was built for {1}."
         - "PyTorch builds extensions only with its own version of CUDA. Point CUDA_HOME and PATH at a toolkit of the version in torch.version.cuda, or install a PyTorch that was built for your toolkit."
       match:
-        - 'detected CUDA version \(([\d.]+)\) mismatches the version'
+        - 'detected CUDA version \((?:([\d.]+)|%s)\) mismatches the version'
         - 'version of Cuda that does not match the version used to compile|Installed CUDA version ([\d.]+) does not match the version'
     - match:
         - 'CUDA compiler and CUDA toolkit headers are incompatible|Found two conflicting CUDA (versions|installs)'
@@ -63,6 +63,8 @@ toolkit-not-found:
       match: 'Error launching CUDA compiler: (32512|127)'
     - fix: 'XLA does not find the toolkit''s ptxas. Install the nvcc package that suits the framework, or set XLA_FLAGS=--xla_gpu_cuda_data_dir to the folder of a toolkit.'
       match: 'Couldn.t (invoke|get|find a suitable version of) (ptxas|nvlink)|Failed to launch ptxas|No PTX compilation provider is available'
+    - rank: root
+      match: 'clang\S*: error: cannot find CUDA installation'
     - gives_way_to: [toolkit-too-old, host-compiler-unsupported]
       match:
         - 'No CMAKE_CUDA_COMPILER could be found|CMAKE_CUDA_COMPILER-NOTFOUND|compiler set in environment variable CUDACXX|Couldn.t find CUDA library root'

@@ -95,7 +95,7 @@ library-missing:
     - rank: vague
       match:
         - '\b(%library_file%|%library_name%)\b%near%\b(%not_found%|missing|is required|required by|not available|could not be loaded)'
-        - '\bCUDA (was|could|can)(n.t| ?not) (able to )?be loaded|(not|unable to|failed to) (dynamically )?load CUDA(\s*$|\W\W)'
+        - '\bCUDA (was|could|can)(n.?t| ?not) (able to )?be loaded|(not|unable to|failed to) (dynamically )?load CUDA(\s*$|\W\W)'
         - '(%not_find%|missing|not provide|(unable to|failed to|could not|cannot) (load|open))\b%near%\b(%library_file%|%library_name%)\b'
         - '(%not_find%|missing|(unable to|failed to|could not|cannot) load) %near%\bCUDA (runtime |shared |dynamic )?(librar|header)'
         - 'lib(torch|c10)_cuda\.so%near%(cannot open|does not exist)|CUDA Setup failed despite|cudaGetErrorString symbol not found|Failed to create CUDAE|Require (cuDNN) \d'
