@@ -27,7 +27,7 @@ std::string digits_of(std::string text) {
 bool spells_maker(const std::string& number, const InspectedBinary& binary) {
   const auto parts = split(number, "._-");
   const auto digits = parts[0] + (parts.size() > 1 ? parts[1] : "");
-  return std::ranges::any_of(split(join(binary.toolkits, " "), " "), [&](const std::string& maker) {
+  return std::ranges::any_of(possible_makers(binary), [&](const std::string& maker) {
     return digits == major_of(maker) || digits == digits_of(maker);
   });
 }
@@ -49,6 +49,12 @@ PathPattern pattern_of(const InspectedBinary& binary) {
 }
 
 }  // namespace
+
+Strings possible_makers(const InspectedBinary& binary) {
+  auto words = split(join(binary.toolkits, " "), " ");
+  std::erase(words, "or");
+  return words;
+}
 
 std::vector<Alternatives> find_alternatives(const std::vector<Inspection>& inspections) {
   std::map<std::string, std::map<std::string, std::size_t>> by_pattern;

@@ -18,4 +18,7 @@ using Alternatives = std::vector<Alternative>;
 /// of the toolkit that made them.
 std::vector<Alternatives> find_alternatives(const std::vector<Inspection>& inspections);
 
+/// Each release that `toolkits` names, also within an entry such as "12.8 or 12.9".
+Strings possible_makers(const InspectedBinary& binary);
+
 }  // namespace archgrid

@@ -145,7 +145,7 @@ std::set<std::size_t> for_other_toolkits(const std::vector<Inspection>& inspecti
   const auto is_own = [&](std::size_t index) {
     const auto& binary = inspections[index].binary;
     return binary.path.find(".whl:") != std::string::npos &&
-           contains(split(join(binary.toolkits, " "), " "), major_minor(request.toolkit));
+           contains(possible_makers(binary), major_minor(request.toolkit));
   };
   const auto is_all_own = [&](const Alternative& alternative) { return std::ranges::all_of(alternative, is_own); };
   std::set<std::size_t> others;

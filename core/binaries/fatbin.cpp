@@ -50,8 +50,7 @@ Module read_module(const Fatbin& fatbin, Depth depth) {
     note_toolkit(module, cubin);
   }
   // The PTX beside Tile IR is empty if all the kernels are tile kernels.
-  if (fatbin.unknown_kind || std::ranges::count(module.images, Image::Kind::tile, &Image::kind) > 0)
-    module.is_empty = false;
+  if (fatbin.unknown_kind || module.has_tile_ir()) module.is_empty = false;
   return module;
 }
 

@@ -20,8 +20,7 @@ void describe_modules(const std::vector<const Module*>& modules, InspectedBinary
   }
   for (const auto& entry : targets) inspected.targets.push_back(entry.second);
   inspected.uniform = !modules.empty() && std::ranges::all_of(modules, [&](const Module* module) {
-    if (!module->unknown_entry.empty() || std::ranges::count(module->images, Image::Kind::tile, &Image::kind) > 0)
-      return false;
+    if (!module->unknown_entry.empty() || module->has_tile_ir()) return false;
     return std::ranges::all_of(inspected.targets, [&](const std::string& target) {
       return std::ranges::count(module->images, target, &Image::name) > 0;
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -52,6 +53,8 @@ struct Module {
   bool names_toolkit = false;  // `toolkits` is a cubin's own word, and not inferred from the version of its PTX
   bool is_sample = false;      // it was decompressed to speak for other modules, whose toolkit may yet differ
   std::string unknown_entry;   // what it has that archgrid does not read, such as "entries of kind 0x200"
+
+  bool has_tile_ir() const { return std::ranges::count(images, Image::Kind::tile, &Image::kind) > 0; }
 
   /// Empty if it has no PTX.
   std::string ptx_version() const {

@@ -32,7 +32,7 @@ void worsen(ModuleLoading& loading, LoadVerdict verdict) { loading.verdict = std
 
 std::optional<Note> note_of_unread_code(const Module& module) {
   if (!module.unknown_entry.empty()) return Note{NoteKind::unknown_entry, module.unknown_entry};
-  if (std::ranges::count(module.images, Image::Kind::tile, &Image::kind) > 0) return Note{NoteKind::tile_ir};
+  if (module.has_tile_ir()) return Note{NoteKind::tile_ir};
   return std::nullopt;
 }
 
