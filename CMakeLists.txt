@@ -11,9 +11,11 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
+include(cmake/libc_module.cmake)
 
+add_subdirectory(compile_hook)
 add_subdirectory(witness)
-archgrid_embed(archgrid_embedded LIBRARY archgrid_witness
+archgrid_embed(archgrid_embedded LIBRARIES archgrid_compile_hook archgrid_witness
   FOLDERS kernels matrices web core/cuda/data core/diagnosis/data agent/inventory/data agent/steps/data
     agent/toolkits/data server/store/migrations)
 

@@ -81,7 +81,7 @@ void Agent::report_inventory(const Inventory& inventory, const std::stop_token& 
 }
 
 /// Also keeps the server's picture of the host true. Returns soon after `change`.
-std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token& change,
+std::optional<Assignment> Agent::claim(Workload& workload, Turns& turns, const std::stop_token& change,
                                        const std::stop_token& drain) {
   // An error should be known before its cell can come back.
   spool_.await_deliveries(std::chrono::seconds(5), drain);
@@ -91,13 +91,14 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
   const Milliseconds patience =
       std::min<Milliseconds>(std::chrono::seconds(is_unwell ? 5 : 20), settings_.cards.canary_interval);
   const auto limit = launcher_->traits().cell_limit;
-  const auto busy = limit ? std::vector<Arch>() : workload.busy_capabilities(inventory);
-  if (!busy || (limit && workload.size() >= *limit)) {
+  const auto cell_count = workload.size();
+  const auto opening = limit ? Opening() : turns.opening(inventory, settings_.cells_ahead);
+  if (!opening || (limit && cell_count >= *limit)) {
     sleep_for(patience, change);
     return std::nullopt;
   }
   api_.stop_on(change);
-  const Claim claim{protocol_version, settings_.name, agent_id_, claim_id_, Phase::build, *busy, spool_.cell_ids()};
+  const Claim claim{protocol_version, settings_.name, agent_id_, claim_id_, Phase::build, opening->busy_capabilities, spool_.cell_ids(), opening->builds_ahead};
   const auto answer = api_.post(formatted("claims?wait_ms={}", patience.count()), encode(claim));
   if (answer.empty()) return std::nullopt;
   auto assignment = decode<Assignment>(answer);
@@ -109,22 +110,23 @@ std::optional<Assignment> Agent::claim(Workload& workload, const std::stop_token
 void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
   const auto* local_run = std::get_if<LocalRun>(&mode_);
   JobContext context{settings_, *launcher_, local_run != nullptr ? *local_run : LocalRun(), drain};
-  Workload workload;
-  const std::stop_callback on_drain(drain, [&] { workload.wake(); });
+  Turns turns;
+  Workload workload(turns);
+  const std::stop_callback on_drain(drain, [&] { turns.wake(); });
   const auto start = [&](const std::shared_ptr<SpoolEntry>& entry) {
     workload.start(gpu_of(entry->assignment().job),
-                   [&, entry](const std::stop_token& own_stop, const Workload::OnCards& on_cards) {
-                     do_job(context, *entry, on_cards, LinkedStop{own_stop, stop}.token());
+                   [&, entry](const std::stop_token& own_stop, Turns::Seat& seat) {
+                     do_job(context, *entry, seat, LinkedStop{own_stop, stop}.token());
                    });
   };
   for (const auto& entry : spool_.unfinished()) start(entry);
-  for (auto change = workload.next_change(); !drain.stop_requested(); change = workload.next_change()) {
+  for (auto change = turns.next_change(); !drain.stop_requested(); change = turns.next_change()) {
     try {
-      const auto assignment = claim(workload, change, drain);
+      const auto assignment = claim(workload, turns, change, drain);
       if (!assignment) continue;
       start(spool_.add(*assignment));
       if (!launcher_->traits().cell_limit)
-        sleep_for(std::chrono::seconds(20), change);  // nothing else starts while it builds
+        sleep_for(std::chrono::seconds(20), change);  // nothing else starts until its source is read
     } catch (const ApiRefusal& refusal) {
       if (refusal.status() != conflict) throw;
       registered_.reset();
@@ -135,7 +137,7 @@ void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
       if (!drain.stop_requested()) throw;
     }
   }
-  for (auto change = workload.next_change(); !workload.is_empty(); change = workload.next_change())
+  for (auto change = turns.next_change(); !workload.is_empty(); change = turns.next_change())
     sleep_for(std::chrono::hours(1), change);
   if (!spool_.await_deliveries(std::chrono::minutes(1), stop) && !spool_.await_deliveries(std::chrono::seconds(3), {}))
     log_warning("some results have not reached the server; they are kept, and will be sent at the next start");

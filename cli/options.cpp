@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "agent/cards/lending.hpp"
+#include "agent/jobs/cell_company.hpp"
 #include "agent/carry/own_names.hpp"
 #include "agent/inventory/host_environment.hpp"
 #include "cli/github/job.hpp"
@@ -74,6 +75,15 @@ class FolderApi {
   const Caller caller_ = Caller::with_every_right(user_name() + " on the server's machine");
   Context context_;
 };
+
+int cells_ahead_of(const std::string& text) {
+  constexpr int most = 64;
+  if (text == "auto") return usual_cells_ahead(usable_cores(), host_memory_bytes());
+  const auto count = parse_integer(text);
+  if (!count || *count < 0 || *count > most)
+    throw InputError(formatted("--build-ahead {}: give 'auto', or a number from 0 to {}", shortened(text, 40), most));
+  return static_cast<int>(*count);
+}
 
 }  // namespace
 
@@ -185,6 +195,7 @@ void HostOptions::add_to(const CommandLine& command) {
   command.flag("--share-cards", share_cards, "Run tests on a card that other programs are using, rather than wait");
   command.option("--card-wait", card_wait, "How long tests wait for a card that others are using, before 'error'");
   command.option("--cores", cores, "How many cores to use; by default all");
+  command.option("--build-ahead", build_ahead, "How many isolated cells may be built before their tests can start");
   command.option("--disk", disk, "The most disk to use, such as 50G; 0 for no limit");
   command.flag("--isolation", isolation, "Run steps in a bubblewrap sandbox");
   command.option("--network", network, "Which isolated steps reach the network: on, off, or only trusted code's");
@@ -229,6 +240,7 @@ AgentSettings HostOptions::agent_settings() const {
   }
   lend_only_cards(cards);
   lend_only_cores(cores);
+  settings.cells_ahead = cells_ahead_of(build_ahead);
   return settings;
 }
 

@@ -71,6 +71,7 @@ struct HostOptions {
   bool share_cards = false;
   std::string card_wait = "3h";
   std::int64_t cores = 0;
+  std::string build_ahead = "auto";
   std::string disk;
   bool isolation = false;
   std::string network = "trusted";

@@ -1506,6 +1506,7 @@ components:
         phase: {$ref: "#/components/schemas/Phase"}
         busy_capabilities: {type: array, items: {type: string}}
         held_cells: {type: array, items: {type: integer}}
+        builds_ahead: {type: string, enum: [never, for-busy-cards, always]}
     Heartbeat:
       type: object
       properties:
@@ -1529,6 +1530,7 @@ components:
         makes_artifact: {type: boolean}
         ref: {type: string}
         earlier_commits: {type: array, items: {type: string}}
+        is_retry: {type: boolean, description: "An earlier try has ended in `error`"}
         commit_query:
           type: [object, "null"]
           description: Asks for the history of tip, without that of the known commits.

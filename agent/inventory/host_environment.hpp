@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,11 @@ using Paths = std::vector<fs::path>;
 
 /// Empty if the variable is not set.
 std::string environment_value(const char* name);
+
+/// Those that this process may run on.
+int usable_cores();
+
+std::int64_t host_memory_bytes();
 
 /// Those of PATH. Relative ones are left out: they would run whatever the current folder holds.
 Paths path_folders();

@@ -3,7 +3,6 @@
 #include "agent/base/refused_work.hpp"
 #include "agent/jobs/phase_recorder.hpp"
 #include "agent/jobs/workspace.hpp"
-#include "agent/phases/build_phase.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 
@@ -16,19 +15,10 @@ struct JobParts {
   SpoolEntry& entry;
   Workspace& workspace;
   PhaseRecorder& phases;
-  const Workload::OnCards& on_cards;
 };
 
 void require_carried(const PreparedCell& cell) {
   if (!cell.planned.demand.is_carried) throw RefusedWork("the matrix file does not let this cell's build be carried");
-}
-
-/// The agent's next cell may build while this one is on its cards.
-AttemptResult test_cell(const JobParts& parts, const OutputSink& log, BuiltOn built_on) {
-  const auto& cell = parts.workspace.cell();
-  const auto& gpus = cell.planned.demand.gpus;
-  if (!gpus.is_none() && !may_test_outside_folder(parts.context.settings, cell)) parts.on_cards(gpus.count);
-  return parts.workspace.test(log, built_on);
 }
 
 void work_on(const WholeJob& /*job*/, const JobParts& parts) {
@@ -40,7 +30,7 @@ void work_on(const WholeJob& /*job*/, const JobParts& parts) {
   });
   parts.phases.record(Phase::test, [&](const OutputSink& log) {
     if (!workspace.resume()) throw std::runtime_error("the cell's build is gone");
-    return test_cell(parts, log, stays ? BuiltOn::this_machine : BuiltOn::another_machine);
+    return workspace.test(log, stays ? BuiltOn::this_machine : BuiltOn::another_machine);
   });
 }
 
@@ -61,7 +51,7 @@ void work_on(const TestJob& job, const JobParts& parts) {
       require_carried(workspace.cell());
       if (auto loss = workspace.receive(job)) return *loss;
     }
-    return test_cell(parts, log, BuiltOn::another_machine);
+    return workspace.test(log, BuiltOn::another_machine);
   });
 }
 
@@ -81,13 +71,13 @@ void work_on(const PackJob& /*job*/, const JobParts& parts) {
 
 }  // namespace
 
-void do_job(JobContext& context, SpoolEntry& entry, const Workload::OnCards& on_cards, const std::stop_token& stop) {
+void do_job(JobContext& context, SpoolEntry& entry, Turns::Seat& seat, const std::stop_token& stop) {
   const auto& assignment = entry.assignment();
   log_info(formatted("cell {} of run {}: {}", assignment.cell_id, assignment.run_id, describe(assignment.values)));
   try {
-    Workspace workspace(context, entry, stop);
+    Workspace workspace(context, entry, seat, stop);
     PhaseRecorder phases(context.settings, entry, workspace, stop);
-    std::visit([&](const auto& job) { work_on(job, {context, entry, workspace, phases, on_cards}); }, assignment.job);
+    std::visit([&](const auto& job) { work_on(job, {context, entry, workspace, phases}); }, assignment.job);
   } catch (const std::exception& error) {
     // Its lease will lapse, and the server will try it again.
     log_warning(formatted("cell {} is not reported: {}", assignment.cell_id, error.what()));

@@ -46,7 +46,9 @@ class ShellWork {
 
     JobContext context{settings_, launcher_, job_.local_run, stop_};
     SpoolEntry entry(settings_.data, assignment_on(gpu));
-    Workspace workspace(context, entry, stop_);
+    Turns turns;
+    Turns::Seat seat(turns, gpu);
+    Workspace workspace(context, entry, seat, stop_);
     if (!demand_.image.empty()) note("getting the image " + demand_.image);
     workspace.prepare_to_build(FolderKey::project);
     if (job_.local_run.kept_folders != nullptr) note("kept: " + workspace.cell().folders.work.string());

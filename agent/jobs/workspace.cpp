@@ -2,6 +2,7 @@
 
 #include "agent/base/refused_work.hpp"
 #include "agent/carry/arrival.hpp"
+#include "agent/jobs/cell_habits.hpp"
 #include "agent/jobs/tool_choice.hpp"
 #include "agent/source/fresh_source.hpp"
 #include "agent/source/mirror.hpp"
@@ -10,9 +11,18 @@
 #include "core/carry/archive.hpp"
 
 namespace archgrid {
+namespace {
 
-Workspace::Workspace(JobContext& context, SpoolEntry& entry, const std::stop_token& agent_stop)
-    : context_(context), entry_(entry), agent_stop_(agent_stop) {}
+std::int64_t trim_cache(const fs::path& folder, std::int64_t limit_bytes) {
+  if (!is_present(folder)) return 0;
+  const auto lock = lock_cache(folder);
+  return trim_folders(folder, limit_bytes);
+}
+
+}  // namespace
+
+Workspace::Workspace(JobContext& context, SpoolEntry& entry, Turns::Seat& seat, const std::stop_token& agent_stop)
+    : context_(context), entry_(entry), seat_(seat), agent_stop_(agent_stop) {}
 
 bool Workspace::resume() {
   if (folder_) return true;
@@ -33,6 +43,9 @@ void Workspace::prepare_to_build(FolderKey key) {
                             : std::make_unique<WorkFolder>(settings_.work_root, name);
   fetch();
   auto& cell = state_.cell;
+  const auto projects_path = folder_->path().parent_path() / name;
+  if (key == FolderKey::project && kept == nullptr && folder_->path() != projects_path && can_see_other_path(settings_, cell))
+    cell.folders.alias = projects_path;
   cell.tools = tools_to_build(cell.planned.demand, assignment_, context_.launcher.take_inventory(), settings_.name);
   pull_image({});
 }
@@ -67,7 +80,11 @@ std::optional<AttemptResult> Workspace::receive(const TestJob& job) {
 }
 
 AttemptResult Workspace::build(const OutputSink& log, Destination destination, const fs::path& artifact_file) {
-  auto result = launch(log, BuildOrder{destination, artifact_file, open_cache()});
+  const auto cache = open_cache();
+  const auto habits = habits_of(settings_, assignment_, state_.cell, cache);
+  await_turn(Phase::build, habits);
+  const bool shares_cores = habits.company == Company::builds_ahead;
+  auto result = launch(log, BuildOrder{destination, artifact_file, cache, shares_cores, seat_.is_ahead()});
   if (result.attempt.outcome.state == CellState::built) {
     state_.record = std::move(result.record);
     save_checkpoint();
@@ -81,6 +98,7 @@ AttemptResult Workspace::test(const OutputSink& log, BuiltOn built_on) {
   const auto& cell = state_.cell;
   if (const auto cache = cell.planned.demand.is_rehearsed_on(cell.tools.gpu) ? open_cache() : std::nullopt)
     order.jit_cache = cache->objects / "jit";
+  await_turn(Phase::test, habits_of(settings_, assignment_, cell, std::nullopt));
   return launch(log, std::move(order)).attempt;
 }
 
@@ -98,7 +116,7 @@ void Workspace::share_disk() {
   const auto share = settings_.disk_bytes / 4;
   const auto mirror_bytes = trim_folders(mirrors_folder(settings_), share);
   cache_room_ = share - mirror_bytes;
-  const auto cache_bytes = trim_folders(settings_.cache_folder, *cache_room_);
+  const auto cache_bytes = trim_cache(settings_.cache_folder, *cache_room_);
   disk_watch_.emplace(folder_->path(), settings_.disk_bytes - mirror_bytes - cache_bytes, context_.work_bytes,
                       [this] { stop_.request(); });
 }
@@ -138,10 +156,15 @@ std::optional<CacheGrant> Workspace::open_cache() const {
   if (!context_.launcher.traits().has_cache || state_.cell.matrix.recipe.build.empty()) return std::nullopt;
   auto cache = grant_cache(settings_, assignment_, cache_room_);
   if (!cache) return std::nullopt;
-  if (!cache_room_) trim_folders(settings_.cache_folder, cache->limit_bytes);
+  if (!cache_room_) trim_cache(settings_.cache_folder, cache->limit_bytes);
   fs::create_directories(cache->objects);
   fs::last_write_time(cache->objects, fs::file_time_type::clock::now());  // its last use
   return cache;
+}
+
+void Workspace::await_turn(Phase phase, const CellHabits& habits) {
+  if (context_.launcher.traits().cell_limit) return;  // a cluster orders its own work
+  seat_.await_turn(phase, habits, [this](const std::string& waiting) { entry_.set_waiting(waiting); }, stop_.token());
 }
 
 void Workspace::save_checkpoint() const {
@@ -157,7 +180,9 @@ PhaseResult Workspace::launch(const OutputSink& log, std::variant<BuildOrder, Te
                              .drain = context_.drain,
                              .locks = {folder_->lock().number()},
                              .spool_folder = entry_.folder()};
-  return context_.launcher.run({state_.cell, std::move(task)}, channel);
+  auto result = context_.launcher.run({state_.cell, std::move(task)}, channel);
+  has_timed_out_in_crowd_ = result.has_timed_out && seat_.was_crowded();
+  return result;
 }
 
 }  // namespace archgrid

@@ -7,6 +7,7 @@
 #include "agent/folders/work_folder.hpp"
 #include "agent/jobs/checkpoint.hpp"
 #include "agent/jobs/job_context.hpp"
+#include "agent/jobs/turns.hpp"
 #include "agent/phases/phase_order.hpp"
 #include "agent/reuse/cache_grant.hpp"
 #include "agent/spool/spool_entry.hpp"
@@ -19,14 +20,14 @@
 
 namespace archgrid {
 
-/// What a work folder is named after. Objects hold their source's path, so cells share them only if they take turns at
+/// What a work folder is named after. Objects hold their source's path, so cells share them only if they all see
 /// the folder of their project. A build that is tested elsewhere needs a path of its own.
 enum class FolderKey : std::uint8_t { project, cell };
 
 /// One job's work folder, with its source and its share of the disk. Every function throws for a fault of the host.
 class Workspace {
  public:
-  Workspace(JobContext& context, SpoolEntry& entry, const std::stop_token& agent_stop);
+  Workspace(JobContext& context, SpoolEntry& entry, Turns::Seat& seat, const std::stop_token& agent_stop);
 
   /// Whether the cell is prepared. It takes back the folder of an earlier agent that left a checkpoint.
   bool resume();
@@ -37,7 +38,7 @@ class Workspace {
   /// The result that the tests have if the artifact is lost or damaged.
   std::optional<AttemptResult> receive(const TestJob& job);
 
-  /// `artifact_file` is for another host, or a bundle.
+  /// Each waits for its turn among the host's cells. `artifact_file` is for another host, or a bundle.
   AttemptResult build(const OutputSink& log, Destination destination, const fs::path& artifact_file = {});
   AttemptResult test(const OutputSink& log, BuiltOn built_on);
 
@@ -45,6 +46,8 @@ class Workspace {
   const Strings& newer_commits() const { return state_.newer_commits; }
   const std::optional<std::vector<Commit>>& commits() const { return state_.commits; }
   DiskExcess disk_excess() const { return disk_watch_ ? disk_watch_->excess() : DiskExcess::none; }
+  /// Whether the last phase has run out of time while building ahead may have slowed it.
+  bool has_timed_out_in_crowd() const { return has_timed_out_in_crowd_; }
 
  private:
   std::unique_lock<std::mutex> await_mirrors() const;
@@ -52,11 +55,13 @@ class Workspace {
   void fetch();
   void pull_image(const std::string& digest);
   std::optional<CacheGrant> open_cache() const;
+  void await_turn(Phase phase, const CellHabits& habits);
   void save_checkpoint() const;
   PhaseResult launch(const OutputSink& log, std::variant<BuildOrder, TestOrder> task);
 
   JobContext& context_;
   SpoolEntry& entry_;
+  Turns::Seat& seat_;
   const AgentSettings& settings_ = context_.settings;
   const Assignment& assignment_ = entry_.assignment();
   std::stop_token agent_stop_;
@@ -66,6 +71,7 @@ class Workspace {
   std::optional<DiskWatch> disk_watch_;
   std::optional<std::int64_t> cache_room_;  // if the owner limits the disk
   Checkpoint state_;
+  bool has_timed_out_in_crowd_ = false;
 };
 
 }  // namespace archgrid

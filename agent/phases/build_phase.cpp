@@ -55,36 +55,40 @@ void rule_out_refused_compiler(const PhaseSteps& steps, const Outcome& failure) 
         formatted("CUDA {} refuses {}: {}", steps.toolkit()->version, describe(steps.compiler), refusal));
 }
 
-/// Restores the whole build if it can, and else readies the cache of objects.
-std::optional<KeptBuild> use_cache(PhaseSteps& steps, const CacheGrant& cache, BuildInspection& inspection) {
+/// Restores the whole build if it can.
+std::optional<KeptBuild> use_kept_build(PhaseSteps& steps, const CacheGrant& cache, BuildInspection& inspection) {
   auto& runner = steps.runner;
   auto& evidence = steps.record.evidence;
   const auto& matrix = steps.cell.matrix;
-  const auto toolchain = toolchain_of(steps);
   std::optional<KeptBuild> kept;
   if (!may_test_outside_folder(steps.host.settings, steps.cell)) {
-    kept.emplace(cache, Strings{matrix.canonical_text, toolchain, runner.surroundings.digest()}, runner);
+    kept.emplace(cache, Strings{matrix.canonical_text, toolchain_of(steps), runner.surroundings.digest()}, runner);
     evidence.reused_build_at_ms = kept->restore(inspection);
   }
   if (const auto at_ms = evidence.reused_build_at_ms) {
     const auto minutes = (unix_time_ms() - *at_ms) / 60'000;
     runner.note(formatted("reusing the same build of {} min ago; --no-reuse builds anew", minutes));
-  } else if (!runner.surroundings.is_image()) {
-    cache_compiles(cache, toolchain, runner);
   }
   return kept;
 }
 
 /// The failure of the first step that has one.
-std::optional<Outcome> run_build_steps(const PhaseSteps& steps, Readings& readings) {
+std::optional<Outcome> run_build_steps(PhaseSteps& steps, const BuildOrder& order, Readings& readings) {
+  auto runner = steps.runner;
+  if (order.cache && !steps.cell.tools.image)
+    runner = with_object_cache(runner, *order.cache, toolchain_of(steps), order.shares_cores);
+  runner.yields_processor = order.is_ahead;
   for (const auto& step : steps.recipe().build) {
-    RunningStep running(steps.runner, step);
-    if (const auto fault = running.fault(running.run_script()); !fault.empty()) {
+    RunningStep running(runner, step);
+    const auto ending = running.run_script();
+    if (const auto fault = running.fault(ending); !fault.empty()) {
+      steps.has_build_timed_out = ending.kind == ProcessOutcome::Kind::timed_out;
       const auto diagnosis = running.diagnosis();
       return Outcome{CellState::build_failed, fault, diagnosis.cause, diagnosis.fix, diagnosis.excerpt};
     }
     readings.append(running.readings());
   }
+  note_compiles(runner);
   return std::nullopt;
 }
 
@@ -121,10 +125,10 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   runner.facts = facts_of(record.evidence);
 
   BuildInspection inspection(steps.cell.folders.source());
-  const auto kept = order.cache ? use_cache(steps, *order.cache, inspection) : std::nullopt;
+  const auto kept = order.cache ? use_kept_build(steps, *order.cache, inspection) : std::nullopt;
   const bool is_reused = record.evidence.reused_build_at_ms.has_value();
   Readings readings;
-  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps, readings)) {
+  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps, order, readings)) {
     rule_out_refused_compiler(steps, *failure);
     return {*failure};
   }

@@ -40,14 +40,6 @@ std::optional<HostLack> lack_of_tool(const PhaseSteps& steps, const std::string&
   const bool knows_cpp20 = steps.toolkit() != nullptr && compare_versions(steps.toolkit()->version, "12") >= 0;
   if (knows_cpp20 && line.find(R"(requires the language dialect "CUDA20")") != std::string::npos)
     return HostLack{formatted("{} lacks CMake 3.25.2 or newer, for C++20 in CUDA", host), command_for_newer_cmake()};
-  // Kokkos has a launcher of its own, and refuses the one that caches objects.
-  const fs::path launcher = value_of(steps.runner.environment, "CMAKE_CXX_COMPILER_LAUNCHER");
-  if (line.find("Cannot use CMAKE_CXX_COMPILER_LAUNCHER") != std::string::npos &&
-      launcher.parent_path() == steps.runner.scratch) {
-    return HostLack{.reason = "the build refuses archgrid's compiler launcher",
-                    .advice = "Start the build with: unset CMAKE_CXX_COMPILER_LAUNCHER",
-                    .may_retry = false};
-  }
   const auto& target = steps.cell.tools.arch;
   if (target && target->variant != Arch::Variant::plain && trim(line) == "CMAKE_CUDA_ARCHITECTURES:")
     return HostLack{formatted("the CMake of {} is too old to know {}", host, target->name()),

@@ -28,7 +28,7 @@ struct CellTools {
 
 struct CellFolders {
   fs::path work;
-  fs::path alias;  // the path of `work` that the build saw, where that is another
+  fs::path alias;  // the path of `work` that the steps see, where that is another
   fs::path steps;  // where they start
   Paths borrowed_objects;
   fs::path libraries;  // that a bundle has brought
@@ -54,7 +54,9 @@ enum class Destination : std::uint8_t { same_machine, other_node, other_host, bu
 struct BuildOrder {
   Destination destination = Destination::same_machine;
   fs::path artifact_file;           // for another host, or a bundle
-  std::optional<CacheGrant> cache;  // only on the agent's own machine
+  std::optional<CacheGrant> cache;  // only on the agent's own machine, as are the following
+  bool shares_cores = false;  // with the project's other builds
+  bool is_ahead = false;  // of an earlier cell, which has the processor first
 };
 
 enum class BuiltOn : std::uint8_t { this_machine, another_machine };
@@ -77,6 +79,7 @@ struct PhaseOrder {
 struct PhaseResult {
   AttemptResult attempt;
   BuildRecord record;  // of a build
+  bool has_timed_out = false;  // a step or a test; known only on the agent's own machine
 };
 
 ARCHGRID_DECLARE_JSON(PreparedCell);

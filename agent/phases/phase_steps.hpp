@@ -36,6 +36,7 @@ struct PhaseSteps {
   Platform needed_platform;            // by the build that is to be tested
   fs::path jit_cache;                  // of a rehearsal; empty to leave that to the driver
   bool lends_toolkit = true;
+  bool has_build_timed_out = false;
   LinkedStop stop;  // ends the steps
   StepRunner runner;
 

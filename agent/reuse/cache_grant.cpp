@@ -1,9 +1,20 @@
 #include "agent/reuse/cache_grant.hpp"
 
 #include "agent/inventory/host_environment.hpp"
+#include "agent/inventory/host_tools.hpp"
 #include "core/base/digest.hpp"
 
 namespace archgrid {
+namespace {
+
+std::string ccache_for(const StepPolicy& policy) {
+  const auto ccache = find_ccache();
+  // A sandbox shows little else.
+  const bool is_shown = !policy.isolation || ccache.path.starts_with("/usr/") || ccache.path.starts_with("/bin/");
+  return is_shown && is_usable_ccache(ccache) ? ccache.path : "";
+}
+
+}  // namespace
 
 std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assignment& assignment,
                                       std::optional<std::int64_t> room_bytes) {
@@ -16,7 +27,12 @@ std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assig
   const auto limit = std::min(room_bytes.value_or(std::int64_t{10} << 30), static_cast<std::int64_t>(free_bytes / 4));
   const auto project = sha256_hex(project_repository(assignment.source)).substr(0, 32);
   return CacheGrant{folder / "builds", folder / "objects" / project, limit, assignment.source,
-                    assignment.selection.no_reuse};
+                    assignment.selection.no_reuse, limit < 1 << 20 ? "" : ccache_for(settings.steps)};
+}
+
+Descriptor lock_cache(const fs::path& cache_folder) {
+  make_private_folder(cache_folder);
+  return lock_file(cache_folder / "lock");
 }
 
 std::string toolchain_digest(const Toolkit* toolkit, const std::string& host_compiler, const Paths& files) {

@@ -13,6 +13,8 @@ struct ObjectCache {
   std::string toolchain;  // a digest
   std::string work_folder;
   bool only_writes = false;
+  std::int64_t slot_count = 0;  // see take_compile_slot
+  std::int64_t started_at_ms = 0;
 };
 ARCHGRID_DECLARE_JSON(ObjectCache);
 

@@ -8,11 +8,15 @@ namespace archgrid {
 /// The launcher starts it, so a sandbox must show it.
 fs::path own_program();
 
-/// Sends CMake's compiles, and those that the project hands to `ccache`, to compile_through_cache.
-/// Does nothing without ccache 4.7 or newer, and leaves alone a launcher that the environment names.
-void cache_compiles(const CacheGrant& grant, const std::string& toolchain, StepRunner& runner);
+/// The same runner, whose steps send every compile of nvcc, GCC or Clang to compile_through_cache.
+/// With `shares_cores`, they take turns at the cores with the project's other builds.
+StepRunner with_object_cache(StepRunner runner, const CacheGrant& grant, const std::string& toolchain,
+                             bool shares_cores);
 
-/// CMake remembers its launcher, and tests may compile too, on any host. These use no cache.
+/// Tells the log what has become of those compiles.
+void note_compiles(const StepRunner& runner);
+
+/// CMake remembers the launchers that a build of 0.2 had, and the tests of its bundle may compile. These use no cache.
 void write_plain_launchers(const fs::path& work_folder);
 
 }  // namespace archgrid

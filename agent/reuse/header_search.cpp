@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "agent/reuse/build_environment_link.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/mapped_file.hpp"
 
@@ -104,7 +105,7 @@ std::optional<std::string> header_search_digest(const CompileCommand& command, c
   if (files.has_precompiled_header) return std::nullopt;
   Strings lines(dependencies.begin(), dependencies.end());
   lines.insert(lines.end(), files.found.begin(), files.found.end());
-  return sha256_hex(join(lines, "\n"));
+  return sha256_hex(without_build_environment_names(join(lines, "\n")));
 }
 
 }  // namespace archgrid

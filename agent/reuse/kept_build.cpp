@@ -35,15 +35,17 @@ KeptBuild::KeptBuild(const CacheGrant& grant, Strings inputs, const StepRunner& 
   // Builds often ask git for their version.
   if (const auto source = runner.scratch / "source"; fs::exists(source / ".git"))
     inputs.push_back(ask_git(source, {"describe", "--always", "--tags", "--long"}).value_or(""));
-  folder_ = grant.builds / sha256_hex(dump_json(inputs));
+  folder_ = grant.builds / sha256_hex(runner.surroundings.as_seen_inside(dump_json(inputs)));
 }
 
 std::optional<std::int64_t> KeptBuild::restore(BuildInspection& inspection) const {
+  const auto lock = lock_cache(grant_.builds.parent_path());
   if (grant_.only_writes || !fs::exists(folder_ / "record.json") || has_expired(folder_)) return std::nullopt;
   try {
     const auto record = parse_json(read_file(folder_ / "record.json"));
     empty_folder(runner_.scratch);
     copy_content(folder_ / "content", runner_.scratch, runner_.stop);
+    runner_.surroundings.mend_links();
     record.at("source_binaries").get_to(inspection.source_binaries);
     return record.at("built_at_ms").get<std::int64_t>();
   } catch (const std::exception& error) {
@@ -53,6 +55,7 @@ std::optional<std::int64_t> KeptBuild::restore(BuildInspection& inspection) cons
 }
 
 void KeptBuild::keep(const BuildInspection& inspection) const {
+  const auto lock = lock_cache(grant_.builds.parent_path());
   try {
     for (const auto& kept : paths_matching(grant_.builds, "*")) {
       if (kept == folder_ || has_expired(kept)) remove_folder(kept);

@@ -23,7 +23,7 @@ class BuildInspection {
   /// The compilers that made them.
   const HostCompilers& host_compilers() const { return host_compilers_; }
 
-  /// Those that came with the source, and when each was last written.
+  /// Those that came with the source, by their paths in it, and when each was last written.
   std::map<std::string, std::int64_t> source_binaries;
 
  private:

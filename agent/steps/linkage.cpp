@@ -52,7 +52,8 @@ bool is_redistributable(const std::string& name) {
 Strings cuda_libraries_of(const Linkage& linkage, const Surroundings& surroundings) {
   std::set<std::string> files;
   for (const auto& [name, file] : linkage.libraries) {
-    if (is_redistributable(name)) files.insert(surroundings.is_image() ? file : resolved(file).string());
+    if (!is_redistributable(name)) continue;
+    files.insert(surroundings.is_image() ? file : surroundings.as_seen_inside(resolved(surroundings.on_host(file))));
   }
   return {files.begin(), files.end()};
 }

@@ -1,9 +1,9 @@
 #include "agent/steps/step_environment.hpp"
 
 #include <re2/re2.h>
-#include <sched.h>
 
 #include "agent/inventory/driver_library.hpp"
+#include "agent/inventory/host_environment.hpp"
 #include "agent/inventory/toolkit_layout.hpp"
 #include "agent/steps/tool_environment.hpp"
 #include "core/base/version.hpp"
@@ -20,11 +20,6 @@ void add_values(Environment& environment, const Values& values) {
 void add_target(Environment& environment, Arch target) {
   environment["ARCHGRID_ARCH"] = environment["CUDAARCHS"] = target.bare_name();
   environment["ARCHGRID_GENCODE"] = gencode_flag(target);
-}
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 /// These say where compilers, libraries and proxies are, and how to speak to the user.

@@ -32,6 +32,7 @@ ProcessOutcome RunningStep::run_script(const ScriptTrace* trace, const LineWatch
   Strings argv{"bash", "-e", "-o", "pipefail"};
   std::ranges::copy(trace != nullptr ? trace->arguments(script) : Strings{script}, std::back_inserter(argv));
   const auto outcome = run(argv, watch);
+  runner_.surroundings.mend_links();
   const auto ending = formatted("the step '{}' {}", step_.name, outcome.describe());
   runner_.note(ending);
   // That says nothing about the code.
@@ -45,6 +46,7 @@ Command RunningStep::command(const Strings& argv) const {
   environment["ARCHGRID_MEASUREMENTS"] = measurement_file(runner_);
   auto command = runner_.surroundings.wrap(
       {argv, runner_.directory, environment, step_.timeout.value_or(runner_.timeout) - elapsed()});
+  if (runner_.yields_processor) command.argv.insert(command.argv.begin(), find_program("nice", "/usr/bin:/bin"));
   command.locks = runner_.locks;
   return command;
 }

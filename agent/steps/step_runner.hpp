@@ -24,6 +24,7 @@ struct StepRunner {
   Milliseconds timeout;  // for a step without its own
   std::optional<SanitizerTool> sanitizer;
   bool excuses_tests = false;  // the cell expects some to fail
+  bool yields_processor = false;  // to the host's other cells
   DiagnosisFacts facts;
   MeasureRules measure;
   std::vector<Measurement> build_measurements;  // which the tests' own follow

@@ -14,8 +14,8 @@ void narrow_ctest(const Strings& tests, StepRunner& runner) {
   for (auto& pattern : patterns) RE2::GlobalReplace(&pattern, special, R"(\\\0)");
   const auto folder = runner.scratch / ("narrow-" + random_hex(4));
   write_file(folder / "ctest",
-             formatted("#!/usr/bin/env bash\nown={}\nPATH=${{PATH//\"$own\"/}} exec ctest \"$@\" -R {}\n",
-                       shell_word(folder.string() + ":"), shell_word("^(" + join(patterns, "|") + ")$")));
+             formatted("#!/usr/bin/env bash\nown=${{0%/*}}:\nPATH=${{PATH//\"$own\"/}} exec ctest \"$@\" -R {}\n",
+                       shell_word("^(" + join(patterns, "|") + ")$")));
   fs::permissions(folder / "ctest", fs::perms::owner_all);
   runner.environment["PATH"] = formatted("{}:{}", folder.string(), value_of(runner.environment, "PATH"));
 }

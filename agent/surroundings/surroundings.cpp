@@ -2,6 +2,9 @@
 
 #include <re2/re2.h>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <numeric>
+
 #include "agent/base/host_lack.hpp"
 #include "agent/surroundings/bubblewrap.hpp"
 #include "agent/surroundings/container.hpp"
@@ -128,12 +131,37 @@ Command Surroundings::wrap(const Command& inner) const {
   // A file, as any user of the host can read a command line.
   const auto script = work_folder_ / "enter.sh";
   auto seen = inner;
-  if (!alias_.empty()) seen.directory = alias_ / inner.directory.lexically_relative(work_folder_);
+  seen.directory = as_seen_inside(inner.directory);
+  for (auto& variable : seen.environment) variable.second = as_seen_inside(variable.second);
   write_private_file(script, entry_script(seen));
   Command outer{argv_, work_folder_, environment_, inner.timeout};
   outer.argv.push_back(script);
-  outer.argv.insert(outer.argv.end(), inner.argv.begin(), inner.argv.end());
+  for (const auto& word : inner.argv) outer.argv.push_back(as_seen_inside(word));
   return outer;
+}
+
+std::string Surroundings::as_seen_inside(std::string text) const {
+  if (!alias_.empty()) boost::replace_all(text, work_folder_.string(), alias_.string());
+  return text;
+}
+
+fs::path Surroundings::on_host(const fs::path& seen) const {
+  const auto [end_of_alias, rest] = std::ranges::mismatch(alias_, seen);
+  if (alias_.empty() || end_of_alias != alias_.end()) return seen;
+  return std::accumulate(rest, seen.end(), work_folder_, std::divides());
+}
+
+void Surroundings::mend_links() const {
+  if (alias_.empty()) return;
+  std::map<fs::path, fs::path> targets;
+  for (const auto& entry : fs::recursive_directory_iterator(work_folder_, fs::directory_options::skip_permission_denied)) {
+    const auto target = entry.is_symlink() ? fs::read_symlink(entry) : fs::path();
+    if (on_host(target) != target) targets[entry] = on_host(target).lexically_relative(entry.path().parent_path());
+  }
+  for (const auto& [link, target] : targets) {
+    // One in a folder that the build has made read-only stays, and is not held.
+    if (std::error_code read_only; fs::remove(link, read_only)) fs::create_symlink(target, link);
+  }
 }
 
 bool Surroundings::holds(const fs::path& path) const {

@@ -15,7 +15,7 @@ namespace archgrid {
 struct StepNeeds {
   Trust trust = Trust::fork;
   fs::path work_folder;
-  fs::path alias;  // a further path of the work folder, which only a sandbox can give
+  fs::path alias;  // a further path of the work folder, which only a sandbox or a container can give
   Paths readable;
   fs::path writable;
   const Toolkit* toolkit = nullptr;
@@ -48,6 +48,15 @@ class Surroundings {
 
   /// The command that runs `inner` inside. What stands outside sees none of its environment, which a project chooses.
   Command wrap(const Command& inner) const;
+
+  /// With the work folder's alias in place of its real path.
+  std::string as_seen_inside(std::string text) const;
+
+  /// Where the agent finds what the steps have at this path. On the host, the alias may be another cell's folder.
+  fs::path on_host(const fs::path& seen) const;
+
+  /// Makes the links that name the alias relative, so that they lead to the same files on the host.
+  void mend_links() const;
 
   /// Whether the last command that was wrapped has started. If not, its exit code is that of the surroundings.
   bool has_started() const;

@@ -40,7 +40,7 @@ std::optional<Arch> gpu_of(const Job& job) {
 
 BOOST_DESCRIBE_STRUCT(Assignment, (),
                       (run_id, cell_id, source, trust, matrix_digest, matrix_text, selection, values, lease_ms,
-                       lifted_quarantines, ref, earlier_commits, commit_query, probe))
+                       lifted_quarantines, ref, earlier_commits, commit_query, probe, is_retry))
 
 void to_json(Json& json, const Assignment& value) {
   const auto& job = value.job;

@@ -67,6 +67,7 @@ struct Assignment {
   Strings earlier_commits;  // those whose results on that ref this run would replace
   std::optional<CommitQuery> commit_query;
   std::optional<ProbeOrder> probe;
+  bool is_retry = false;  // an earlier try has ended in `error`
 };
 
 ARCHGRID_DECLARE_JSON(Assignment);

@@ -15,7 +15,7 @@ ARCHGRID_JSON(Provenance, ref, base, pull_request, dirty, trust, bisection_id)
 ARCHGRID_JSON(GithubJob, workflow_run, head_commit, approver, is_routine)
 ARCHGRID_JSON(RunRequest, request_id, source, matrix_text, selection, provenance, supersedes, github)
 ARCHGRID_JSON(Registration, protocol, host, agent_id, release, inventory)
-ARCHGRID_JSON(Claim, protocol, host, agent_id, claim_id, phase, busy_capabilities, held_cells)
+ARCHGRID_JSON(Claim, protocol, host, agent_id, claim_id, phase, busy_capabilities, held_cells, builds_ahead)
 
 RunPurpose purpose_of(const Provenance& provenance) {
   if (provenance.trust == Trust::contributed) return RunPurpose::contributed;

@@ -62,6 +62,10 @@ struct Registration {
   Inventory inventory;
 };
 
+/// Whether a host that is at work would build a cell whose tests cannot start yet. With `always` even a cell for a free
+/// card, or for none, would have to wait.
+ARCHGRID_ENUM(BuildsAhead, never, for_busy_cards, always);
+
 struct Claim {
   int protocol = 0;
   std::string host;
@@ -70,6 +74,7 @@ struct Claim {
   Phase phase = Phase::build;            // `test` takes only carried builds, and `build` any work
   std::vector<Arch> busy_capabilities;   // those of which the host has no card free
   std::vector<std::int64_t> held_cells;  // those that it is working on, or has yet to deliver
+  BuildsAhead builds_ahead = BuildsAhead::never;
 };
 
 ARCHGRID_DECLARE_JSON(Provenance);

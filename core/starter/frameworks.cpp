@@ -17,8 +17,7 @@ BuildArguments kokkos_with_cmake(const CMakeProject& cmake) {
   BuildArguments arguments{.words = {"-DKokkos_ENABLE_CUDA=ON", R"(-DKokkos_ARCH_"$kokkos_arch"=ON)"},
                            .framework = "Kokkos"};
   auto& preparation = arguments.preparation;
-  preparation.commands = {name_kokkos_arch,
-                          "unset CMAKE_CXX_COMPILER_LAUNCHER  # Kokkos refuses one, as it has its own"};
+  preparation.commands = {name_kokkos_arch};
   const bool builds_kokkos =
       text_has(cmake.code, R"((?i)\b(add_subdirectory|FetchContent_Declare|CPMAddPackage|project))"
                            R"(\s*\([^)]*\bkokkos["\s)])");

@@ -9,10 +9,17 @@ namespace {
 class CompileCommandTest : public ::testing::Test {
  protected:
   std::optional<CompileCommand> understand(const std::string& compiler, const std::string& words) const {
-    auto argv = split(words + " -MD -MT a.o -MF a.d -o a.o -c a.cpp", " ");
-    argv.insert(argv.begin(), compiler);
-    return understand_compile(argv, environment, work_folder.path());
+    const auto reading = read(compiler + " " + words + " -MD -MT a.o -MF a.d -o a.o -c a.cpp");
+    const auto* command = std::get_if<CompileCommand>(&reading);
+    return command != nullptr ? std::optional(*command) : std::nullopt;
   }
+
+  std::variant<CompileCommand, CacheObstacle> read(const std::string& line) const {
+    return understand_compile(split(line, " "), environment, work_folder.path(), "spare.d");
+  }
+
+  std::string whole_command(const std::string& line) const { return join(std::get<CompileCommand>(read(line)).argv, " "); }
+  std::string obstacle(const std::string& line) const { return std::get<CacheObstacle>(read(line)).description; }
 
   const std::string nvcc = real_toolkit().nvcc;
   const TemporaryFolder work_folder;
@@ -36,13 +43,36 @@ TEST_F(CompileCommandTest, UnderstandsWhatCmakeWrites) {
 TEST_F(CompileCommandTest, AnyOtherArgumentIsNotCached) {
   for (const auto* words :
        {"@file", "-Wp,@file", "-Wa,--defsym,A=1", "-specs=file", "-fplugin=file", "-fprofile-use", "--coverage",
-        "-gsplit-dwarf", "-MMD", "-Bfolder", "-x assembler-with-cpp", "-DA=.incbin", "b.cpp", "-fnew-flag"}) {
+        "-gsplit-dwarf", "-Bfolder", "-x assembler-with-cpp", "-DA=.incbin", "b.cpp", "-fnew-flag"}) {
     EXPECT_FALSE(understand("g++", words)) << words;
   }
   for (const auto* words :
        {"-Xcompiler=@file", "-Xcompiler -Wall,-specs=file", "-Xptxas=--options-file=file", "-keep", "-dlink"})
     EXPECT_FALSE(understand(nvcc, words)) << words;
-  EXPECT_FALSE(understand_compile({"g++", "-c", "a.cpp", "-o", "a.o"}, environment, work_folder.path()));
+}
+
+TEST_F(CompileCommandTest, GivesACommandTheOutputsThatItLeavesUnsaid) {
+  EXPECT_EQ(whole_command("gcc -c src/a.c"), "gcc -c src/a.c -o a.o -MD -MF spare.d");
+  EXPECT_EQ(whole_command("gcc -MMD -MP -c a.c -o out/a.c.o"), "gcc -MD -MP -c a.c -o out/a.c.o -MF out/a.c.d");
+  EXPECT_EQ(whole_command(nvcc + " --generate-dependencies-with-compile --dependency-output a.o.d -c a.cu -o a.o "
+                                 "--compiler-options '-fPIC'"),
+            nvcc + " -MD -MF a.o.d -c a.cu -o a.o --compiler-options '-fPIC'");
+}
+
+TEST_F(CompileCommandTest, NamesWhatIsInTheWay) {
+  EXPECT_EQ(obstacle("gcc -c a.c -o /dev/null"), "the output /dev/null");
+  EXPECT_EQ(obstacle("gcc -c a.c -o -"), "the output -");
+  EXPECT_EQ(obstacle("gcc -c a.c -MF a.d"), "-MF, -MT or -MP without -MD");
+  EXPECT_EQ(obstacle("gcc --coverage -c a.c"), "the argument --coverage");
+  EXPECT_EQ(obstacle(nvcc + " -Xcompiler -fplugin=x -c a.cu"), "the argument -Xcompiler -fplugin=x");
+}
+
+TEST_F(CompileCommandTest, AFolderForProgramsMayHoldOnlyALinker) {
+  const auto words = "-B " + elsewhere.path().string();
+  write_file(elsewhere.path() / "ld", "");
+  EXPECT_TRUE(understand("g++", words));
+  write_file(elsewhere.path() / "as", "");
+  EXPECT_FALSE(understand("g++", words));
 }
 
 TEST_F(CompileCommandTest, OptionsFilesAndVariablesHoldArgumentsToo) {

@@ -54,7 +54,8 @@ class JobsTest : public ::testing::Test {
 
   void work() {
     JobContext context{settings, launcher, LocalRun{&*snapshot, pack_folder}};
-    do_job(context, *entry, [&](int count) { cards_taken = count; }, agent_stop.get_token());
+    Turns::Seat seat(turns, gpu_of(assignment.job));
+    do_job(context, *entry, seat, agent_stop.get_token());
   }
 
   std::shared_ptr<const AttemptResult> result(Phase phase) const { return entry->await_news(phase, -1, {}).result; }
@@ -74,7 +75,7 @@ class JobsTest : public ::testing::Test {
   Assignment assignment;
   std::shared_ptr<SpoolEntry> entry;
   std::stop_source agent_stop;
-  int cards_taken = 0;
+  Turns turns;
 };
 
 TEST_F(JobsTest, AWholeJobBuildsAndTestsInItsProjectsFolder) {
@@ -87,7 +88,6 @@ TEST_F(JobsTest, AWholeJobBuildsAndTestsInItsProjectsFolder) {
   EXPECT_THAT(test_order().record.programs, ElementsAre("of the build"));
   EXPECT_EQ(folder_name(), work_folder_name_of_project(assignment));
   EXPECT_EQ(result(Phase::test)->outcome.state, CellState::passed);
-  EXPECT_EQ(cards_taken, 1);
   EXPECT_FALSE(fs::exists(launcher.orders.at(0).cell.folders.work));
   EXPECT_FALSE(fs::exists(entry->checkpoint_file()));
 }

@@ -32,11 +32,12 @@ def test_an_old_cmake_is_the_hosts(empty):
     assert cell["state"] == "error" and "CMake 99.1" in cell["reason"] and "--upgrade cmake" in cell["fix"]
 
 
-def test_a_build_that_refuses_the_caches_launcher_is_told_how_to_do_without(empty):
+def test_a_build_that_refuses_compiler_launchers_meets_none(empty):
+    """As Kokkos does."""
     name = "CMAKE_CXX_COMPILER_LAUNCHER"
     refusal = f'if(DEFINED ENV{{{name}}})\nmessage(FATAL_ERROR "Cannot use {name}")\nendif()'
     cell = only_cell(empty, {"build": "cmake -P check.cmake"}, {"check.cmake": refusal})
-    assert cell["state"] == "error" and "unset CMAKE_CXX_COMPILER_LAUNCHER" in cell["fix"]
+    assert cell["state"] == "built"
 
 
 def test_cpp20_in_cuda_is_built_or_else_blamed_on_cmake(empty):
