@@ -98,7 +98,9 @@ std::optional<Assignment> Agent::claim(Workload& workload, Turns& turns, const s
     return std::nullopt;
   }
   api_.stop_on(change);
-  const Claim claim{protocol_version, settings_.name, agent_id_, claim_id_, Phase::build, opening->busy_capabilities, spool_.cell_ids(), opening->builds_ahead};
+  const Claim claim{protocol_version,  settings_.name,       agent_id_,
+                    claim_id_,         Phase::build,         opening->busy_capabilities,
+                    spool_.cell_ids(), opening->builds_ahead};
   const auto answer = api_.post(formatted("claims?wait_ms={}", patience.count()), encode(claim));
   if (answer.empty()) return std::nullopt;
   auto assignment = decode<Assignment>(answer);
@@ -114,10 +116,9 @@ void Agent::work(const std::stop_token& drain, const std::stop_token& stop) {
   Workload workload(turns);
   const std::stop_callback on_drain(drain, [&] { turns.wake(); });
   const auto start = [&](const std::shared_ptr<SpoolEntry>& entry) {
-    workload.start(gpu_of(entry->assignment().job),
-                   [&, entry](const std::stop_token& own_stop, Turns::Seat& seat) {
-                     do_job(context, *entry, seat, LinkedStop{own_stop, stop}.token());
-                   });
+    workload.start(gpu_of(entry->assignment().job), [&, entry](const std::stop_token& own_stop, Turns::Seat& seat) {
+      do_job(context, *entry, seat, LinkedStop{own_stop, stop}.token());
+    });
   };
   for (const auto& entry : spool_.unfinished()) start(entry);
   for (auto change = turns.next_change(); !drain.stop_requested(); change = turns.next_change()) {

@@ -33,7 +33,8 @@ class Agent {
 
  private:
   void report_inventory(const Inventory& inventory, const std::stop_token& stop);
-  std::optional<Assignment> claim(Workload& workload, Turns& turns, const std::stop_token& change, const std::stop_token& drain);
+  std::optional<Assignment> claim(Workload& workload, Turns& turns, const std::stop_token& change,
+                                  const std::stop_token& drain);
 
   const AgentSettings settings_;
   const AgentMode mode_;

@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import shutil
+import uuid
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from toolkits import find_toolkit
 
 AXES = yaml.load((ROOT / "matrices/kernels.yml").read_text(), yaml.BaseLoader)["matrix"]
 BUILD_STEP = yaml.safe_load((ROOT / "matrices/suites/kernels.yml").read_text())["build"]
+CORES = len(os.sched_getaffinity(0))
 GOALS = {"from cold": 0.6, "one .cu file changed": 0.12, "nothing changed": 0.02}
 
 
@@ -30,7 +32,7 @@ def build_in_loop(project: Path, folder: Path, toolkits: dict[str, Any], ccache_
             "LIBRARY_PATH": ":".join(toolkit["library_folders"]),
             "LD_LIBRARY_PATH": ":".join(toolkit["library_folders"]),
             "MATRIX_CUQUANTUM": cuquantum,
-            "ARCHGRID_JOBS": str(len(os.sched_getaffinity(0))),
+            "ARCHGRID_JOBS": str(CORES),
         }
         if ccache_folder:
             environment |= {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache", "CMAKE_CUDA_COMPILER_LAUNCHER": "ccache"}
@@ -40,9 +42,15 @@ def build_in_loop(project: Path, folder: Path, toolkits: dict[str, Any], ccache_
         shutil.rmtree(folder)
 
 
-def build_with_archgrid(bench: Bench, project: Path) -> None:
+def edit_one_file(project: Path) -> None:
+    with (project / "warp/reduction.cu").open("a") as source:
+        source.write(f"int added_{uuid.uuid4().hex}() {{ return 1; }}\n")
+    commit_all(project)
+
+
+def build_with_archgrid(bench: Bench, project: Path, *options: str) -> None:
     places = ("--data", bench.folder / "data", "--work-root", bench.folder / "work")
-    cells = json.loads(output_of(bench.program, "run", "--json", *places, cwd=project))["cells"]
+    cells = json.loads(output_of(bench.program, "run", "--json", *places, *options, cwd=project))["cells"]
     if any(cell["state"] != "built" for cell in cells):
         raise RuntimeError(f"not every cell was built: {cells}")
 
@@ -51,7 +59,7 @@ def measure(bench: Bench, rounds: int = 2) -> list[Row]:
     toolkits = {version: find_toolkit(bench.program, version, "--with", "cuquantum") for version in AXES["toolkit"]}
     plain_rows = {case: Row(f"Kernel matrix, {case}", "plain loop", " s", goal) for case, goal in GOALS.items()}
     ccache_rows = {case: Row(f"Kernel matrix, {case}", "ccache loop", " s") for case in GOALS}
-    ccache_rows["from cold"].most_ratio = 1
+    ccache_rows["from cold"].most_ratio = 0.5 if CORES >= 16 else 0.9
     for _ in range(rounds):
         with new_bench(bench.program) as cold:
             project = shutil.copytree(ROOT / "kernels", cold.folder / "project")
@@ -62,10 +70,8 @@ def measure(bench: Bench, rounds: int = 2) -> list[Row]:
             plain = seconds_of(loop)  # it keeps nothing, so it does the same work in every case
             for case in GOALS:
                 if case == "one .cu file changed":
-                    with (project / "warp/reduction.cu").open("a") as source:
-                        source.write("int added_by_the_benchmark() { return 1; }\n")
-                    commit_all(project)
-                own = seconds_of(partial(build_with_archgrid, cold, project))
+                    edit_one_file(project)
+                own = seconds_of(partial(build_with_archgrid, cold, project, "--isolation"))
                 plain_rows[case].add(own, plain)
                 ccache_rows[case].add(own, seconds_of(partial(loop, cold.folder / "ccache")))
     return [rows[case] for case in GOALS for rows in (plain_rows, ccache_rows)]

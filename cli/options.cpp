@@ -8,9 +8,9 @@
 #include <memory>
 
 #include "agent/cards/lending.hpp"
-#include "agent/jobs/cell_company.hpp"
 #include "agent/carry/own_names.hpp"
 #include "agent/inventory/host_environment.hpp"
+#include "agent/jobs/cell_company.hpp"
 #include "cli/github/job.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"

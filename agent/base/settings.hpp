@@ -54,7 +54,7 @@ struct AgentSettings {
   fs::path work_root = "/var/tmp";  // the same on every host, so that a build's path is too
   fs::path cache_folder;            // for builds and objects that may be used again; empty to keep none
   std::int64_t disk_bytes = 0;      // for the work folder, the mirrors and the cache; zero for no limit
-  int cells_ahead = 0;  // how many may be built before their tests can start
+  int cells_ahead = 0;              // how many may be built before their tests can start
   Strings labels;
   Strings toolkit_paths;
   SourcePolicy sources = SourcePolicy();  // or GCC may destroy it twice: see scripts/lib/tidy_plugin.cpp

@@ -2,8 +2,8 @@
 
 #include <glob.h>
 #include <sched.h>
-#include <unistd.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include "core/base/format.hpp"

@@ -37,7 +37,8 @@ void PhaseRecorder::record(Phase phase, const Work& work) {
   auto result = run_with_log(phase, work);
   if (entry_.ended().stop_requested()) return;
 
-  const HostTrouble trouble{workspace_.disk_excess(), agent_stop_.stop_requested(), has_lacked_space_, workspace_.has_timed_out_in_crowd()};
+  const HostTrouble trouble{workspace_.disk_excess(), agent_stop_.stop_requested(), has_lacked_space_,
+                            workspace_.has_timed_out_in_crowd()};
   if (auto fault = host_fault_behind(result.outcome, trouble, settings_)) {
     fault->outcome.evidence = result.outcome.evidence;
     result = std::move(*fault);

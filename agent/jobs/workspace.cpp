@@ -44,7 +44,8 @@ void Workspace::prepare_to_build(FolderKey key) {
   fetch();
   auto& cell = state_.cell;
   const auto projects_path = folder_->path().parent_path() / name;
-  if (key == FolderKey::project && kept == nullptr && folder_->path() != projects_path && can_see_other_path(settings_, cell))
+  if (key == FolderKey::project && kept == nullptr && folder_->path() != projects_path &&
+      can_see_other_path(settings_, cell))
     cell.folders.alias = projects_path;
   cell.tools = tools_to_build(cell.planned.demand, assignment_, context_.launcher.take_inventory(), settings_.name);
   pull_image({});

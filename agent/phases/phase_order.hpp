@@ -55,8 +55,8 @@ struct BuildOrder {
   Destination destination = Destination::same_machine;
   fs::path artifact_file;           // for another host, or a bundle
   std::optional<CacheGrant> cache;  // only on the agent's own machine, as are the following
-  bool shares_cores = false;  // with the project's other builds
-  bool is_ahead = false;  // of an earlier cell, which has the processor first
+  bool shares_cores = false;        // with the project's other builds
+  bool is_ahead = false;            // of an earlier cell, which has the processor first
 };
 
 enum class BuiltOn : std::uint8_t { this_machine, another_machine };
@@ -78,7 +78,7 @@ struct PhaseOrder {
 
 struct PhaseResult {
   AttemptResult attempt;
-  BuildRecord record;  // of a build
+  BuildRecord record;          // of a build
   bool has_timed_out = false;  // a step or a test; known only on the agent's own machine
 };
 

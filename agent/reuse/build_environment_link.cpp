@@ -20,8 +20,8 @@ bool point_link_at(const fs::path& link, const fs::path& folder) {
 }  // namespace
 
 Strings through_build_environment_link(Strings argv, const fs::path& work_folder) {
-  const RE2 in_folder(formatted(R"((-I|-isystem=?|)({}/tmp/(?:pip-)?build-env-\w+)(/.*))",
-                                RE2::QuoteMeta(work_folder.string())));
+  const RE2 in_folder(
+      formatted(R"((-I|-isystem=?|)({}/tmp/(?:pip-)?build-env-\w+)(/.*))", RE2::QuoteMeta(work_folder.string())));
   const auto link = work_folder / "build-env";
   for (auto& word : argv) {
     std::string flag;

@@ -26,8 +26,9 @@ std::optional<CacheGrant> grant_cache(const AgentSettings& settings, const Assig
   const auto free_bytes = fs::space(folder, unknown).available;
   const auto limit = std::min(room_bytes.value_or(std::int64_t{10} << 30), static_cast<std::int64_t>(free_bytes / 4));
   const auto project = sha256_hex(project_repository(assignment.source)).substr(0, 32);
-  return CacheGrant{folder / "builds", folder / "objects" / project, limit, assignment.source,
-                    assignment.selection.no_reuse, limit < 1 << 20 ? "" : ccache_for(settings.steps)};
+  return CacheGrant{
+      folder / "builds", folder / "objects" / project,  limit,
+      assignment.source, assignment.selection.no_reuse, limit < 1 << 20 ? "" : ccache_for(settings.steps)};
 }
 
 Descriptor lock_cache(const fs::path& cache_folder) {

@@ -33,7 +33,8 @@ std::string text_without_outputs(const CompileCommand& command) {
 /// command has a file with the receipts of its last real compiles.
 class CachedCompile {
  public:
-  CachedCompile(const ObjectCache& cache, const CompileCommand& command, const Environment& environment, const fs::path& scratch)
+  CachedCompile(const ObjectCache& cache, const CompileCommand& command, const Environment& environment,
+                const fs::path& scratch)
       : cache_(cache), command_(command), environment_(environment), statistics_file_(scratch / "statistics") {}
 
   std::optional<std::string> run() {

@@ -22,18 +22,18 @@ fs::path real_program(const fs::path& name, const Environment& environment) {
   return {};
 }
 
-/// In the words that ccache knows. The cache must learn of the system's headers too, and make is none the worse for them.
+/// In the words that ccache knows. The cache must learn of the system's headers too, and make is none the worse for
+/// them.
 Strings in_plain_words(Strings argv) {
-  static const std::map<std::string, std::string> plain_words{
-      {"-MMD", "-MD"},
-      {"--generate-dependencies-with-compile", "-MD"},
-      {"--generate-nonsystem-dependencies-with-compile", "-MD"},
-      {"--dependency-output", "-MF"},
-      {"--dependency-target-name", "-MT"},
-      {"--generate-dependency-targets", "-MP"},
-      {"--compile", "-c"},
-      {"--device-c", "-dc"},
-      {"--output-file", "-o"}};
+  static const std::map<std::string, std::string> plain_words{{"-MMD", "-MD"},
+                                                              {"--generate-dependencies-with-compile", "-MD"},
+                                                              {"--generate-nonsystem-dependencies-with-compile", "-MD"},
+                                                              {"--dependency-output", "-MF"},
+                                                              {"--dependency-target-name", "-MT"},
+                                                              {"--generate-dependency-targets", "-MP"},
+                                                              {"--compile", "-c"},
+                                                              {"--device-c", "-dc"},
+                                                              {"--output-file", "-o"}};
   for (auto& word : argv) {
     if (plain_words.contains(word)) word = plain_words.at(word);
   }
@@ -223,7 +223,8 @@ class CommandReader {
 }  // namespace
 
 std::variant<CompileCommand, CacheObstacle> understand_compile(const Strings& argv, const Environment& environment,
-    const fs::path& work_folder, const fs::path& spare_dependency_file) {
+                                                               const fs::path& work_folder,
+                                                               const fs::path& spare_dependency_file) {
   return CommandReader(in_plain_words(argv), environment, work_folder).read(spare_dependency_file);
 }
 

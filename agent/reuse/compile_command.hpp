@@ -27,6 +27,7 @@ struct CacheObstacle {
 /// compiler is a real nvcc, GCC or Clang outside `work_folder`. Relative paths start from the current folder.
 /// A command that asks for no dependency file gets the spare one.
 std::variant<CompileCommand, CacheObstacle> understand_compile(const Strings& argv, const Environment& environment,
-                                                 const fs::path& work_folder, const fs::path& spare_dependency_file);
+                                                               const fs::path& work_folder,
+                                                               const fs::path& spare_dependency_file);
 
 }  // namespace archgrid

@@ -49,7 +49,8 @@ Outcome judge(const std::vector<Binary>& binaries, const BuildRequest& request, 
 }  // namespace
 
 BuildInspection::BuildInspection(fs::path source_root) : source_root_(std::move(source_root)) {
-  for (const auto& file : find_binary_files(source_root_)) source_binaries[file.lexically_relative(source_root_)] = written_at(file);
+  for (const auto& file : find_binary_files(source_root_))
+    source_binaries[file.lexically_relative(source_root_)] = written_at(file);
 }
 
 bool BuildInspection::came_with_source(const fs::path& file) const {

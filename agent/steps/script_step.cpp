@@ -23,7 +23,8 @@ class ScriptStep {
       return true;
     });
     result_.diagnosis = running_.diagnosis();
-    for (const auto& [folder, names] : ctest_passes_.by_folder) read_ctest_log_in(runner_.surroundings.on_host(folder), names);
+    for (const auto& [folder, names] : ctest_passes_.by_folder)
+      read_ctest_log_in(runner_.surroundings.on_host(folder), names);
     read_result_files();
     files_.should_hold_tests() || !result_.tests.empty() ? judge_result_files() : judge_itself();
     result_.readings.append(running_.readings());

@@ -23,7 +23,7 @@ struct StepRunner {
   Environment environment;
   Milliseconds timeout;  // for a step without its own
   std::optional<SanitizerTool> sanitizer;
-  bool excuses_tests = false;  // the cell expects some to fail
+  bool excuses_tests = false;     // the cell expects some to fail
   bool yields_processor = false;  // to the host's other cells
   DiagnosisFacts facts;
   MeasureRules measure;

@@ -154,7 +154,8 @@ fs::path Surroundings::on_host(const fs::path& seen) const {
 void Surroundings::mend_links() const {
   if (alias_.empty()) return;
   std::map<fs::path, fs::path> targets;
-  for (const auto& entry : fs::recursive_directory_iterator(work_folder_, fs::directory_options::skip_permission_denied)) {
+  for (const auto& entry :
+       fs::recursive_directory_iterator(work_folder_, fs::directory_options::skip_permission_denied)) {
     const auto target = entry.is_symlink() ? fs::read_symlink(entry) : fs::path();
     if (on_host(target) != target) targets[entry] = on_host(target).lexically_relative(entry.path().parent_path());
   }

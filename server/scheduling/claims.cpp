@@ -127,7 +127,8 @@ class Matchmaker {
     const auto& request = group.request;
     const auto& placement = scheduler_.placer.place(request);
     auto offer = offer_of(claimant, request, placement);
-    if (!offer && claim_.builds_ahead != BuildsAhead::never && placement.takers.contains(claimant.id)) offer = Offer{placement.job, placement.takers.at(claimant.id)};
+    if (!offer && claim_.builds_ahead != BuildsAhead::never && placement.takers.contains(claimant.id))
+      offer = Offer{placement.job, placement.takers.at(claimant.id)};
     if (!offer || !is_in_scope(project_repository(request.code.source), caller_.token.value().scope)) return false;
     const bool has_room_for_builds = !scheduler_.artifacts.is_full();
     if (claim_.phase == Phase::test && offer->job != JobKind::test) return false;

@@ -18,7 +18,9 @@ class CompileCommandTest : public ::testing::Test {
     return understand_compile(split(line, " "), environment, work_folder.path(), "spare.d");
   }
 
-  std::string whole_command(const std::string& line) const { return join(std::get<CompileCommand>(read(line)).argv, " "); }
+  std::string whole_command(const std::string& line) const {
+    return join(std::get<CompileCommand>(read(line)).argv, " ");
+  }
   std::string obstacle(const std::string& line) const { return std::get<CacheObstacle>(read(line)).description; }
 
   const std::string nvcc = real_toolkit().nvcc;

@@ -95,8 +95,7 @@ TEST_F(StarterCMakeTest, KokkosGetsTheNameOfEachTarget) {
   EXPECT_THAT(split(capture_process({.argv = {"bash", "-c", script}}).output, "\n"),
               ElementsAre("-DKokkos_ARCH_VOLTA70=ON", "-DKokkos_ARCH_TURING75=ON", "-DKokkos_ARCH_AMPERE86=ON",
                           "-DKokkos_ARCH_ADA89=ON", "-DKokkos_ARCH_HOPPER90=ON", "-DKokkos_ARCH_BLACKWELL120=ON"));
-  EXPECT_THAT(build(), AllOf(HasSubstr("-DKokkos_ENABLE_CUDA=ON"),
-                             Not(HasSubstr("kokkos_source"))));
+  EXPECT_THAT(build(), AllOf(HasSubstr("-DKokkos_ENABLE_CUDA=ON"), Not(HasSubstr("kokkos_source"))));
 }
 
 TEST_F(StarterCMakeTest, AnInstalledKokkosIsBuiltForEachCell) {

@@ -138,16 +138,16 @@ FINDS_CCACHE = "find_program(CACHE ccache)\nset(CMAKE_CUDA_COMPILER_LAUNCHER ${C
 
 
 @pytest.mark.parametrize(
-    ("environment", "cmake", "is_cached"),
+    ("environment", "cmake"),
     [
-        ({"CCACHE_NODEPEND": "1", "CCACHE_NODIRECT": "1"}, "", True),
-        ({"CMAKE_CUDA_COMPILER_LAUNCHER": shutil.which("ccache"), "CCACHE_NODISABLE": "1"}, "", False),
-        ({}, FINDS_CCACHE, True),
-        ({}, f"set(CMAKE_CUDA_COMPILER_LAUNCHER {shutil.which('ccache')})\n", False),
+        ({"CCACHE_NODEPEND": "1", "CCACHE_NODIRECT": "1"}, ""),
+        ({"CMAKE_CUDA_COMPILER_LAUNCHER": shutil.which("ccache"), "CCACHE_NODISABLE": "1"}, ""),
+        ({}, FINDS_CCACHE),
+        ({}, f"set(CMAKE_CUDA_COMPILER_LAUNCHER {shutil.which('ccache')})\n"),
     ],
     ids=["inherited settings", "owner's launcher", "found by the project", "named by the project"],
 )
-def test_nobody_gets_the_mode_of_ccache_that_misses_host_code(empty, environment, cmake, is_cached):
+def test_nobody_gets_the_mode_of_ccache_that_misses_host_code(empty, environment, cmake):
     """With CMake's Makefiles, which give nvcc an options file."""
     empty.environment |= environment | {"CCACHE_DIR": str(empty.folder / "owners-cache")}
     project = "project(x CUDA)\nadd_executable(v v.cu)\ntarget_include_directories(v PRIVATE .)"
@@ -157,5 +157,4 @@ def test_nobody_gets_the_mode_of_ccache_that_misses_host_code(empty, environment
     source = "int main() {\n#ifndef __CUDA_ARCH__\n  return CODE;\n#endif\n}\n"
     verdicts = [empty.run_locally(matrix, files | {"v.cu": source.replace("CODE", code)})["verdict"] for code in "001"]
     assert verdicts == ["passed", "passed", "failed"]
-    counts = empty.folder / "counts"
-    assert (counts.exists() and "direct_cache_hit" in counts.read_text()) == is_cached
+    assert "direct_cache_hit" in (empty.folder / "counts").read_text()
