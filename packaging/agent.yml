@@ -18,6 +18,7 @@ allow-transport: [https]
 # What this machine lends. By default: every card and every core.
 # card: [0]
 # cores: 8
+# build-ahead: 0
 disk: 100G
 
 # Whether tests may run on a card that another program is using. If not, they wait for as long as card-wait.
