@@ -14,7 +14,7 @@ CELLS = 6
 
 def run_cells(bench: Bench, project: Path, cell_count: int, test_seconds: float, *options: str) -> None:
     """Each cell has a flag of its own, so that it shares no object with another."""
-    axes = {"toolkit": ["13"], "arch": ["native"], "groups": ["core"], "variant": list(range(cell_count))}
+    axes = {"toolkit": ["13"], "arch": ["native"], "groups": ["hydro"], "variant": list(range(cell_count))}
     build = f"""export CXXFLAGS=-DVARIANT=$MATRIX_VARIANT CUDAFLAGS=-DVARIANT=$MATRIX_VARIANT
         nvcc $ARCHGRID_GENCODE busy_card.cu -o busy_card
         {BUILD_STEP}"""

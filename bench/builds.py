@@ -17,7 +17,20 @@ from toolkits import find_toolkit
 AXES = yaml.load((ROOT / "matrices/kernels.yml").read_text(), yaml.BaseLoader)["matrix"]
 BUILD_STEP = yaml.safe_load((ROOT / "matrices/suites/kernels.yml").read_text())["build"]
 CORES = len(os.sched_getaffinity(0))
+COLD_GOAL = 0.5 if CORES >= 16 else 0.9
 GOALS = {"from cold": 0.6, "one .cu file changed": 0.12, "nothing changed": 0.02}
+
+
+def find_toolkits(bench: Bench) -> dict[str, Any]:
+    return {version: find_toolkit(bench.program, version, "--with", "cuquantum") for version in AXES["toolkit"]}
+
+
+def make_project(bench: Bench) -> Path:
+    project = Path(shutil.copytree(ROOT / "kernels", bench.folder / "project"))
+    matrix = {"matrix": AXES | {"needs": ["cuquantum"]}, "build": BUILD_STEP}
+    (project / "archgrid.yml").write_text(json.dumps(matrix))
+    commit_all(project)
+    return project
 
 
 def build_in_loop(project: Path, folder: Path, toolkits: dict[str, Any], ccache_folder: Path | None = None) -> None:
@@ -56,16 +69,13 @@ def build_with_archgrid(bench: Bench, project: Path, *options: str) -> None:
 
 
 def measure(bench: Bench, rounds: int = 2) -> list[Row]:
-    toolkits = {version: find_toolkit(bench.program, version, "--with", "cuquantum") for version in AXES["toolkit"]}
+    toolkits = find_toolkits(bench)
     plain_rows = {case: Row(f"Kernel matrix, {case}", "plain loop", " s", goal) for case, goal in GOALS.items()}
     ccache_rows = {case: Row(f"Kernel matrix, {case}", "ccache loop", " s") for case in GOALS}
-    ccache_rows["from cold"].most_ratio = 0.5 if CORES >= 16 else 0.9
+    ccache_rows["from cold"].most_ratio = COLD_GOAL
     for _ in range(rounds):
         with new_bench(bench.program) as cold:
-            project = shutil.copytree(ROOT / "kernels", cold.folder / "project")
-            matrix = {"matrix": AXES | {"needs": ["cuquantum"]}, "build": BUILD_STEP}
-            (project / "archgrid.yml").write_text(json.dumps(matrix))
-            commit_all(project)
+            project = make_project(cold)
             loop = partial(build_in_loop, project, cold.folder / "loop", toolkits)
             plain = seconds_of(loop)  # it keeps nothing, so it does the same work in every case
             for case in GOALS:

@@ -52,7 +52,7 @@ def build_in_loop(bench: Bench, project: Path, step: str) -> None:
 def measure(bench: Bench, rounds: int = 1) -> list[Row]:
     rows = []
     for style, (build_files, step) in STYLES.items():
-        rows.append(Row(f"A {style} project, one .cu file changed", "plain loop", " s", most_ratio=0.15))
+        rows.append(Row(f"One .cu file changed, with {style}", "plain loop", " s", most_ratio=0.15))
         with new_bench(bench.program) as own:
             project = own.folder / "project"
             make_project(project, build_files, step)

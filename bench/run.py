@@ -8,7 +8,7 @@ from pathlib import Path
 from service import ROOT, new_bench
 
 WITHOUT_GPU = ["builds", "other_builds", "dispatch", "inspection", "history", "fleet", "pages", "measurements"]
-NAMES = [*WITHOUT_GPU, "building_ahead", "gpu_time", "witness", "rehearsal"]
+NAMES = [*WITHOUT_GPU, "cold_builds", "building_ahead", "gpu_time", "witness", "rehearsal"]
 
 
 def main() -> None:
