@@ -5,6 +5,7 @@
 #include <future>
 
 #include "agent/reuse/compile_slots.hpp"
+#include "core/base/files.hpp"
 #include "core/base/waiting.hpp"
 #include "tests/support/assertions.hpp"
 
@@ -17,7 +18,9 @@ class CellCompanyTest : public ::testing::Test {
 
   /// Each makes a build of its own, in one project.
   CellHabits& add(CellStage stage, Company company = Company::builds_ahead) {
-    return cells.emplace_back(CellAtWork{Arch{90}, stage, CellHabits{company, 1, "cache", std::to_string(cells.size())}}).habits;
+    return cells
+        .emplace_back(CellAtWork{Arch{90}, stage, CellHabits{company, 1, "cache", std::to_string(cells.size())}})
+        .habits;
   }
 
   std::optional<BuildsAhead> opening(int most_ahead = 1) const {

@@ -73,7 +73,9 @@ def test_builds_side_by_side_compile_each_object_once_and_keep_their_own(rig):
         echo 'const char* file = __FILE__;' > shared.c; echo 'int main() {{ return V; }}' > own.c
         cc -g -c $PWD/shared.c; cc -DV=$MATRIX_SIZE -c own.c; cc own.o shared.o"""
     start_agent(rig, "--build-ahead", "2")
-    cells = rig.start_cells(cells=3, build=build, test="grep -q $PWD a.out; ./a.out && s=0 || s=$?; test $s = $MATRIX_SIZE")
+    cells = rig.start_cells(
+        cells=3, build=build, test="grep -q $PWD a.out; ./a.out && s=0 || s=$?; test $s = $MATRIX_SIZE"
+    )
     wait_for(lambda: all("step: build" in rig.cell(cell)["log"] for cell in cells))
     give_sign(rig, "go")
     ended = [rig.await_end(cell) for cell in cells]
