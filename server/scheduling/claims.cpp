@@ -70,7 +70,6 @@ Assignment assignment_of(const Scheduler& scheduler, Connection& connection,
                         .lease_ms = scheduler.settings.lease.count(),
                         .lifted_quarantines = lifted_quarantines(connection, attempts.front().host),
                         .ref = run.provenance.ref};
-  assignment.is_retry = attempts_of_cell(connection, cell.id).size() > attempts.size();
   if (run.source.kind == SourceKind::commit) add_questions_about_history(connection, run, assignment);
   return assignment;
 }
@@ -126,9 +125,7 @@ class Matchmaker {
   bool lease_cell_of(const RunUnderWay& run, const QueuedGroup& group, const Host& claimant) {
     const auto& request = group.request;
     const auto& placement = scheduler_.placer.place(request);
-    auto offer = offer_of(claimant, request, placement);
-    if (!offer && claim_.builds_ahead != BuildsAhead::never && placement.takers.contains(claimant.id))
-      offer = Offer{placement.job, placement.takers.at(claimant.id)};
+    const auto offer = offer_of(claimant, request, placement);
     if (!offer || !is_in_scope(project_repository(request.code.source), caller_.token.value().scope)) return false;
     const bool has_room_for_builds = !scheduler_.artifacts.is_full();
     if (claim_.phase == Phase::test && offer->job != JobKind::test) return false;
