@@ -9,6 +9,7 @@ from pathlib import Path
 from ratio import Row, seconds_of
 from scripted_agent import ScriptedAgent, matrix_of
 from service import Bench, Client, Server
+from usage import uncached
 
 CELLS, TESTS = 20, 500  # of one run
 
@@ -25,7 +26,7 @@ def fill(server: Server, result_count: int) -> dict[str, str]:
 
 
 def p95_ms(client: Client, path: str) -> float:
-    return 1000 * statistics.quantiles([seconds_of(partial(client.send, path)) for _ in range(100)], n=20)[-1]
+    return 1000 * statistics.quantiles([seconds_of(partial(client.send, uncached(path))) for _ in range(100)], n=20)[-1]
 
 
 def bytes_in(database: sqlite3.Connection) -> int:

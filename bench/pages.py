@@ -5,6 +5,7 @@ from functools import partial
 from ratio import seconds_of, with_spread
 from scripted_agent import ScriptedAgent, matrix_of
 from service import Bench, Server
+from usage import uncached
 
 
 def measure(bench: Bench, rounds: int = 21) -> list[str]:
@@ -26,7 +27,10 @@ def measure(bench: Bench, rounds: int = 21) -> list[str]:
         "Log of 100 MiB, at its first error": f"/attempts/{attempt}",
         "A search through all of that log": f"/attempts/{attempt}?search=diverged",
     }
+
+    def milliseconds_of(path: str) -> list[float]:
+        return [1000 * seconds_of(partial(client.send, uncached(path))) for _ in range(rounds)]
+
     return [
-        f"{title}: {with_spread([1000 * seconds_of(partial(client.send, path)) for _ in range(rounds)], ' ms')}"
-        for title, path in pages.items()
+        f"{title}: {with_spread(milliseconds_of(path), ' ms')}" for title, path in pages.items()
     ]

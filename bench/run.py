@@ -8,6 +8,7 @@ from pathlib import Path
 from service import ROOT, new_bench
 
 WITHOUT_GPU = ["builds", "dispatch", "inspection", "history", "fleet", "pages", "measurements"]
+WITHOUT_GPU += ["viewers", "growth", "memory", "order"]
 NAMES = [*WITHOUT_GPU, "gpu_time", "witness", "rehearsal"]
 
 

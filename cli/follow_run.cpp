@@ -51,6 +51,7 @@ std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run, Lo
   Progress progress([&api](const std::string& path) { return api.get(path); }, detail);
   try {
     for (progress.show(*run); !run->verdict; progress.show(*run)) {
+      run->cells = std::vector<Cell>();  // so that a large run is not held twice
       run = fetch_again(api, *run,
                         formatted("?after_revision={}&wait_ms={}", run->revision, progress.interval().count()));
       if (!run) return std::nullopt;
@@ -75,8 +76,9 @@ Run start_and_follow(const ServerAccess& server, const std::string& path, const 
                            pages.empty() ? "" : formatted(": {}/runs/{}", pages, run.id));
     report_start_to_job(run, pages);
     if (options.no_wait) return run;
-    if (auto ended = follow(server, run, detail)) return std::move(*ended);
-    const auto loss = formatted("the server has lost run {}, as after a restore", run.id);
+    const auto id = run.id;
+    if (auto ended = follow(server, std::move(run), detail)) return std::move(*ended);
+    const auto loss = formatted("the server has lost run {}, as after a restore", id);
     // A rerun names its run by an id, which may now be another's too.
     if (path != "runs" || interruption().stop_requested()) throw std::runtime_error(loss);
     std::cerr << loss << "; starting it again\n";

@@ -12,6 +12,7 @@
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/base/memory.hpp"
 #include "core/base/terminal_text.hpp"
 #include "server/server.hpp"
 #include "server/store/database.hpp"
@@ -119,6 +120,7 @@ void install_missing_toolkits(const Plan& plan, const AgentSettings& settings) {
 
 int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& pack_folder) {
   log_only_warnings();
+  share_freed_memory();
   auto agent_settings = options.agent_settings();
   if (!pack_folder.empty()) agent_settings.name += ", packing";  // or the cards that it has had would be missed
   if (options.install_toolkits) install_missing_toolkits(make_plan(matrix, options.matrix.selection), agent_settings);

@@ -10,6 +10,7 @@
 #include "server/notices/notice_outbox.hpp"
 #include "server/notices/run_review.hpp"
 #include "server/notices/troubles.hpp"
+#include "server/routes/view_cache.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/scheduling/runs.hpp"
 #include "server/store/notices.hpp"
@@ -59,7 +60,8 @@ Server::Server(const ServerSettings& settings)
     : folder_lock_(take_data_folder(settings.data)), context_(std::make_unique<Context>(settings)) {
   // A local run cannot outlive its process.
   for (const auto run_id : context_->database.read(unfinished_local_runs)) cancel_run(context_->scheduler, run_id);
-  transport_ = std::make_unique<Transport>(*context_);
+  views_ = std::make_unique<ViewCache>(*context_);
+  transport_ = std::make_unique<Transport>(*context_, *views_);
   chores_.push_back(repeat("review the queue", std::min<Milliseconds>(settings.lease / 4, std::chrono::seconds(1)),
                            [this](const std::stop_token& /*stop*/) { sweep(context_->scheduler); }));
   if (!settings.github.rules.empty()) {

@@ -12,6 +12,7 @@ namespace archgrid {
 
 struct Context;
 class Transport;
+class ViewCache;
 
 class DataFolderInUse : public InputError {
  public:
@@ -35,6 +36,7 @@ class Server {
 
   Descriptor folder_lock_;
   std::unique_ptr<Context> context_;
+  std::unique_ptr<ViewCache> views_;
   std::unique_ptr<Transport> transport_;
   std::vector<std::jthread> chores_;
 };

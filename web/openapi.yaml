@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >
     An answer has every field of its schema, and later releases may add more. In a request, a missing field takes its
-    default. Times are Unix milliseconds.
+    default. Times are Unix milliseconds. A GET whose answer has an ETag takes it as If-None-Match, and then gives 304
+    while the answer is the same.
 servers:
   - url: .
 security: [{}, {token: []}]

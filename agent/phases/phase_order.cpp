@@ -73,10 +73,9 @@ ARCHGRID_JSON_TEXT(PhaseOrder)
 ARCHGRID_JSON_TEXT(PhaseResult)
 
 PlannedCell own_cell(const Matrix& matrix, const Selection& selection, const Values& values) {
-  const auto plan = make_plan(matrix, selection);
-  const auto cell = std::ranges::find(plan.cells, values, &PlannedCell::values);
-  if (cell == plan.cells.end()) throw RefusedWork("the matrix file has no such cell");
-  return *cell;
+  auto cell = plan_one_cell(matrix, selection, values);
+  if (!cell) throw RefusedWork("the matrix file has no such cell");
+  return std::move(*cell);
 }
 
 }  // namespace archgrid

@@ -11,6 +11,7 @@
 #include "cli/interruption.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/base/memory.hpp"
 
 namespace archgrid {
 namespace {
@@ -37,6 +38,7 @@ void wait_for_join(const fs::path& data, const std::string& token) {
 }
 
 void work(const AgentSettings& settings, const AgentMode& mode) {
+  share_freed_memory();
   Agent agent(settings, mode);
   if (std::holds_alternative<Service>(mode)) prove_surroundings(settings);  // each job proves its own node's
   announce(settings);

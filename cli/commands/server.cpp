@@ -10,6 +10,7 @@
 #include "cli/service_manager.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
+#include "core/base/memory.hpp"
 #include "core/base/quantities.hpp"
 #include "server/routes/router.hpp"
 #include "server/server.hpp"
@@ -104,6 +105,7 @@ ServerSettings settings_of(const ServeOptions& options) {
 
 int serve(const ServeOptions& options) {
   const auto settings = settings_of(options);
+  share_freed_memory();
   interruption();
   const Server server(settings);
   write_private_file(server_url_file(settings.data), settings.outside_url(server.url()));

@@ -94,6 +94,7 @@ const std::vector<Node>& rules_of(const Node& matrix, const char* key, std::size
 }
 
 void apply_excludes(const Node& matrix, Expansion& expansion) {
+  if (matrix.find("exclude") == nullptr) return;
   const auto all_rows = expansion.cells;
   for (const auto& entry : rules_of(matrix, "exclude", all_rows.size())) {
     const auto filter = expansion.keys.read_filter(entry);

@@ -38,7 +38,6 @@ bool matches_any(const std::vector<Values>& filters, const Values& cell) {
 }
 
 std::vector<Values> with_native_replaced(std::vector<Values> cells, const std::string& arch) {
-  if (arch.empty()) return cells;
   const auto target = require_arch(arch).name();
   bool has_native = false;
   for (auto& cell : cells) {
@@ -111,6 +110,42 @@ Demand demand_of(const Matrix& matrix, const Values& cell, const Values& written
   return demand;
 }
 
+/// A matrix's cells, by their places in it, as a selection sees them.
+class SelectedCells {
+ public:
+  SelectedCells(const Matrix& matrix, const Selection& selection) : matrix_(matrix), selection_(selection) {}
+
+  const Values& values(std::size_t index) const { return cells_[index]; }
+
+  bool is_selected(std::size_t index) const {
+    return matches_any(subset_, matrix_.cells[index]) &&
+           std::ranges::all_of(only_, [&](const auto& entry) { return matches_any(entry.second, cells_[index]); });
+  }
+
+  PlannedCell planned(std::size_t index) const {
+    const auto& written = matrix_.cells[index];  // the file's filters speak of the cell as the file has it
+    PlannedCell cell{.values = cells_[index],
+                     .demand = demand_of(matrix_, cells_[index], written),
+                     .sanitizer = matrix_.sanitizer_for(written)};
+    cell.demand.rehearse = rehearse_mode_of(matrix_, cell.values, selection_);
+    cell.unsupported = why_unsupported(cell.demand);
+    cell.required = matches_any(matrix_.require, written);
+    for (const auto& expectation : matrix_.expect) {
+      if (matches(expectation.where, written)) cell.expectations.push_back(expectation);
+    }
+    return cell;
+  }
+
+ private:
+  const Matrix& matrix_;
+  const Selection& selection_;
+  std::vector<Values> replaced_ =
+      selection_.arch.empty() ? std::vector<Values>() : with_native_replaced(matrix_.cells, selection_.arch);
+  const std::vector<Values>& cells_ = selection_.arch.empty() ? matrix_.cells : replaced_;
+  Alternatives only_ = read_only_options(selection_.only, matrix_.keys, cells_);
+  std::vector<Values> subset_ = filters_of_subset(matrix_, selection_.subset);
+};
+
 }  // namespace
 
 std::string PlannedCell::build_key() const {
@@ -130,22 +165,11 @@ std::optional<std::string> why_not_rehearsed(const Demand& demand) {
 }
 
 Plan make_plan(const Matrix& matrix, const Selection& selection) {
-  const auto cells = with_native_replaced(matrix.cells, selection.arch);
-  const auto only = read_only_options(selection.only, matrix.keys, cells);
-  const auto subset = filters_of_subset(matrix, selection.subset);
+  const SelectedCells cells(matrix, selection);
   Plan plan{.name = matrix.name, .keys = matrix.keys.names(), .warnings = matrix.run_warnings};
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const auto& written = matrix.cells[i];  // the file's filters speak of the cell as the file has it
-    PlannedCell cell{
-        .values = cells[i], .demand = demand_of(matrix, cells[i], written), .sanitizer = matrix.sanitizer_for(written)};
-    cell.demand.rehearse = rehearse_mode_of(matrix, cell.values, selection);
-    cell.unsupported = why_unsupported(cell.demand);
-    cell.required = matches_any(matrix.require, written);
-    for (const auto& expectation : matrix.expect) {
-      if (matches(expectation.where, written)) cell.expectations.push_back(expectation);
-    }
-    if (matches_any(subset, written) &&
-        std::ranges::all_of(only, [&](const auto& entry) { return matches_any(entry.second, cell.values); })) {
+  for (std::size_t i = 0; i < matrix.cells.size(); ++i) {
+    auto cell = cells.planned(i);
+    if (cells.is_selected(i)) {
       if (const auto reason = why_not_rehearsed(cell.demand); reason && !contains(plan.warnings, *reason))
         plan.warnings.push_back(*reason);
       plan.cells.push_back(std::move(cell));
@@ -160,8 +184,16 @@ Plan make_plan(const Matrix& matrix, const Selection& selection) {
                                join(selection.only, " ")));
   }
   plan.measure = checking_rules(matrix.measure, selection);
-  plan.is_whole = plan.cells.size() == cells.size();
+  plan.is_whole = plan.cells.size() == matrix.cells.size();
   return plan;
+}
+
+std::optional<PlannedCell> plan_one_cell(const Matrix& matrix, const Selection& selection, const Values& values) {
+  const SelectedCells cells(matrix, selection);
+  for (std::size_t i = 0; i < matrix.cells.size(); ++i) {
+    if (cells.values(i) == values && cells.is_selected(i)) return cells.planned(i);
+  }
+  return std::nullopt;
 }
 
 }  // namespace archgrid

@@ -42,4 +42,7 @@ std::optional<std::string> why_not_rehearsed(const Demand& demand);
 /// Throws InputError if the selection names an unknown key or value, or leaves no cell.
 Plan make_plan(const Matrix& matrix, const Selection& selection);
 
+/// That plan's first cell with these values, if it has one, without the work for all the others.
+std::optional<PlannedCell> plan_one_cell(const Matrix& matrix, const Selection& selection, const Values& values);
+
 }  // namespace archgrid

@@ -1,6 +1,6 @@
 #include "core/model/outcome.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/long_json.hpp"
 
 namespace archgrid {
 
@@ -9,8 +9,8 @@ ARCHGRID_JSON(InspectedBinary, path, targets, toolkits, verdict, modules, unifor
 ARCHGRID_JSON(Evidence, arch, toolkit, nvcc, host_compiler, driver, cards, binaries, jit, libraries, artifact,
               reused_build_at_ms, platform, image, was_card_shared)
 ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence, gpu_work, rehearsal)
-ARCHGRID_JSON(AttemptResult, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels, lacks_tools,
-              commits, outputs, measurements)
+ARCHGRID_LONG_JSON(AttemptResult, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels,
+                   lacks_tools, commits, outputs, measurements)
 
 Outcome explained(Outcome outcome) {
   const auto& rehearsal = outcome.rehearsal;

@@ -1,13 +1,13 @@
 #include "core/model/run.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/long_json.hpp"
 
 namespace archgrid {
 
 ARCHGRID_JSON(Project, id, repository, name, is_private, matrix_path)
 ARCHGRID_JSON(GuiltyAxis, phase, conditions, summary)
-ARCHGRID_JSON(Run, id, revision, project, source, provenance, selection, local, keys, verdict, summary, problems,
-              unchecked, warnings, guilty_axes, created_at_ms, finished_at_ms, cells)
+ARCHGRID_LONG_JSON(Run, id, revision, project, source, provenance, selection, local, keys, verdict, summary, problems,
+                   unchecked, warnings, guilty_axes, created_at_ms, finished_at_ms, cells)
 ARCHGRID_JSON(Attempt, id, cell_id, phase, host, outcome, log_bytes, started_at_ms, finished_at_ms)
 
 BOOST_DESCRIBE_STRUCT(Cell, (),

@@ -8,6 +8,7 @@
 #include "core/base/format.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/terminal_text.hpp"
+#include "core/results/junit_batches.hpp"
 #include "core/results/runner_summaries.hpp"
 #include "core/results/xml_encoding.hpp"
 
@@ -97,27 +98,75 @@ TestResult read_case(const pugi::xml_node& test, const FaultFinder& find_fault) 
   return result;
 }
 
-void read_properties(const pugi::xml_node& owner, std::string_view owner_name, Readings& readings) {
+/// Those that are numbers.
+using Properties = std::vector<std::pair<std::string, double>>;
+
+Properties properties_of(const pugi::xml_node& owner) {
+  Properties properties;
   for (const auto& property : owner.child("properties").children("property")) {
     const auto name = attribute(property, "name");
     const auto value = parse_number(property.attribute("value").as_string(property.child_value()));
-    if (value && !name.empty() && name != "cmake_labels")
-      readings.add(owner_name.empty() ? std::string(name) : formatted("{}/{}", owner_name, name), *value);
+    if (value && !name.empty() && name != "cmake_labels") properties.emplace_back(name, *value);
   }
+  return properties;
 }
 
-/// pytest-rerunfailures leaves a case that looks like a pass for each failed try. It is left out of the suite's total.
-bool may_hold_failed_tries(const pugi::xml_node& suite) {
-  const auto cases = suite.children("testcase");
-  return attribute(suite, "name") == "pytest" ||
-         std::distance(cases.begin(), cases.end()) > suite.attribute("tests").as_llong(INT64_MAX);
+void add_properties(const Properties& properties, std::string_view owner_name, Readings& readings) {
+  for (const auto& [name, value] : properties)
+    readings.add(owner_name.empty() ? name : formatted("{}/{}", owner_name, name), value);
 }
 
-class CaseCollector : public pugi::xml_tree_walker {
+[[noreturn]] void refuse_as_not_xml(const pugi::xml_parse_result& parsed, std::size_t offset) {
+  throw InputError(formatted("it is cut short, or is not XML: {} at byte {}", lowercase(parsed.description()), offset));
+}
+
+class CaseCollector {
  public:
-  bool for_each(pugi::xml_node& node) override {
-    if (depth() > max_junit_depth)
-      throw InputError(formatted("elements nest deeper than the limit of {}", max_junit_depth));
+  CaseCollector(const JunitBatches& batches, pugi::xml_encoding encoding, const FaultFinder& find_fault)
+      : batches_(batches), encoding_(encoding), find_fault_(find_fault) {
+    tests.reserve(std::min(batches.case_count(), max_tests_per_cell) + 16);
+  }
+
+  /// `depth` is that of the children.
+  void read_children(const pugi::xml_node& parent, int depth) {  // NOLINT(misc-no-recursion): the depth is limited
+    for (const auto& node : parent.children()) {
+      if (depth > max_junit_depth)
+        throw InputError(formatted("elements nest deeper than the limit of {}", max_junit_depth));
+      if (const auto* batch = batch_of(node)) {
+        pugi::xml_document document;
+        read_children(parse_batch(*batch, parent, document), depth);
+      } else {
+        read_node(node);
+        read_children(node, depth + 1);
+      }
+    }
+  }
+
+  void add_properties_to(Readings& readings) const {
+    for (const auto& [name, properties] : suites_) add_properties(properties, name, readings);
+    for (const auto& [place, properties] : properties_of_cases_)
+      add_properties(properties, tests[place].name, readings);
+  }
+
+  std::vector<TestResult> tests;
+
+ private:
+  const JunitBatches::Batch* batch_of(const pugi::xml_node& node) const {
+    if (node.type() != pugi::node_element || node.name() != batches_.stand_in_name()) return nullptr;
+    return &batches_.at(node.attribute("index").as_ullong());
+  }
+
+  /// Returns the cases' parent, which has the name of their real one.
+  pugi::xml_node parse_batch(const JunitBatches::Batch& batch, const pugi::xml_node& real_parent,
+                             pugi::xml_document& document) const {
+    auto parent = document.append_child("cases");
+    parent.append_attribute("name") = real_parent.attribute("name").value();
+    const auto parsed = parent.append_buffer(batch.xml.data(), batch.xml.size(), pugi::parse_default, encoding_);
+    if (!parsed) refuse_as_not_xml(parsed, batches_.offset_in_file(batch) + parsed.offset);
+    return parent;
+  }
+
+  void read_node(const pugi::xml_node& node) {
     const std::string_view kind = node.name();
     const bool is_fault_of_suite =
         (kind == "error" || kind == "failure") && std::string_view(node.parent().name()).starts_with("testsuite");
@@ -129,62 +178,67 @@ class CaseCollector : public pugi::xml_tree_walker {
     }
     if (tests.size() > max_tests_per_cell)
       throw InputError(formatted("it has more than the limit of {} tests", max_tests_per_cell));
-    return true;
   }
 
-  FaultFinder find_fault;
-  std::vector<TestResult> tests;
-  std::vector<pugi::xml_node> suites;
-  std::map<std::size_t, pugi::xml_node> cases_with_properties;  // by their places in `tests`
+  /// pytest-rerunfailures leaves a case that looks like a pass for each failed try. It is left out of the suite's
+  /// total.
+  bool may_hold_failed_tries(const pugi::xml_node& suite) const {
+    std::int64_t case_count = 0;
+    for (const auto& child : suite.children()) {
+      if (const auto* batch = batch_of(child)) case_count += static_cast<std::int64_t>(batch->case_count);
+      if (std::string_view(child.name()) == "testcase") ++case_count;
+    }
+    return attribute(suite, "name") == "pytest" || case_count > suite.attribute("tests").as_llong(INT64_MAX);
+  }
 
- private:
   void start_suite(const pugi::xml_node& suite) {
     has_failed_tries_ = may_hold_failed_tries(suite);
     passes_.clear();
-    suites.push_back(suite);
+    suites_.emplace_back(attribute(suite, "name"), properties_of(suite));
   }
 
   void add_case(const pugi::xml_node& node) {
-    auto test = read_case(node, find_fault);
+    auto test = read_case(node, find_fault_);
     // pytest leaves one without a name for the test in which it was ended.
     if (test.status == TestStatus::passed && !node.attribute("name") && !node.attribute("classname")) return;
     const auto earlier_try = passes_.extract(test.name);
     const auto place = earlier_try ? earlier_try.mapped() : tests.size();
     if (has_failed_tries_ && test.status == TestStatus::passed) passes_[test.name] = place;
     if (earlier_try && test.status == TestStatus::passed) test.status = TestStatus::flaky;
-    if (!node.child("properties").empty()) cases_with_properties[place] = node;
+    if (!node.child("properties").empty()) properties_of_cases_.erase(place);
+    if (auto properties = properties_of(node); !properties.empty()) properties_of_cases_[place] = std::move(properties);
     (earlier_try ? tests[place] : tests.emplace_back()) = std::move(test);
   }
 
+  const JunitBatches& batches_;
+  pugi::xml_encoding encoding_;
+  const FaultFinder& find_fault_;
+  std::vector<std::pair<std::string, Properties>> suites_;
+  std::map<std::size_t, Properties> properties_of_cases_;  // by their places in `tests`
   bool has_failed_tries_ = false;
   std::unordered_map<std::string, std::size_t> passes_;  // in such a suite, by name: their places in `tests`
 };
 
 }  // namespace
 
-std::vector<TestResult> read_junit(std::string_view xml, const FaultFinder& find_fault, Readings* properties) {
+std::vector<TestResult> read_junit(std::string_view xml, const FaultFinder& find_fault, Readings* properties,
+                                   std::size_t batch_bytes) {
   if (xml.size() > max_junit_bytes)
     throw InputError(formatted("it is larger than the limit of {} MiB", max_junit_bytes >> 20));
   if (trim(xml).empty()) throw InputError("it is empty");
   const auto recoded = recoded_as_utf8(xml);
   if (recoded) xml = *recoded;
+  const JunitBatches batches(xml, batch_bytes);
   pugi::xml_document document;
-  if (const auto parsed = document.load_buffer(xml.data(), xml.size()); !parsed) {
-    throw InputError(
-        formatted("it is cut short, or is not XML: {} at byte {}", lowercase(parsed.description()), parsed.offset));
-  }
+  const auto parsed = document.load_buffer(batches.outline().data(), batches.outline().size());
+  if (!parsed) refuse_as_not_xml(parsed, batches.offset_in_file(parsed.offset));
   const std::string_view root = document.document_element().name();
   if (root != "testsuites" && root != "testsuite") {
     throw InputError(formatted("it is not JUnit XML: its root is <{}>", shortened(root, 80)));
   }
-  CaseCollector collector;
-  collector.find_fault = find_fault;
-  document.traverse(collector);
-  if (properties != nullptr) {
-    for (const auto& suite : collector.suites) read_properties(suite, attribute(suite, "name"), *properties);
-    for (const auto& [place, test] : collector.cases_with_properties)
-      read_properties(test, collector.tests[place].name, *properties);
-  }
+  CaseCollector collector(batches, parsed.encoding, find_fault);
+  collector.read_children(document, 0);
+  if (properties != nullptr) collector.add_properties_to(*properties);
   return std::move(collector.tests);
 }
 

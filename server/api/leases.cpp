@@ -7,7 +7,8 @@
 namespace archgrid {
 
 Response post_claim(Context& context, const Request& request) {
-  const auto assignment = claim_next_cell(context.scheduler, request.caller, decode<Claim>(request.body));
+  const auto assignment = claim_next_cell(context.scheduler, request.caller, decode<Claim>(request.body),
+                                          request.patience(context.settings));
   return assignment ? json_response(encode(*assignment)) : Response{.status = 204, .is_provisional = true};
 }
 

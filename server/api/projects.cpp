@@ -17,11 +17,11 @@ Response get_projects(Context& context, const Request& request) {
 }
 
 Response get_project_matrix(Context& context, const Request& request) {
-  return view_response(context, [&](Connection& connection) {
-    auto view = matrix_view(connection, require_project(connection, request.id()), request.text("ref"));
-    view.next_offset = request.page(10'000, 10'000).cut(view.board.cells);
-    return view;
+  auto view = context.database.read([&](Connection& connection) {
+    return matrix_view(connection, require_project(connection, request.id()), request.text("ref"));
   });
+  view.next_offset = request.page(10'000, 10'000).cut(view.board.cells);
+  return json_response(encode(view));
 }
 
 Response get_test_grid(Context& context, const Request& request) {

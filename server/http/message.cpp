@@ -21,6 +21,11 @@ std::int64_t Request::number(const std::string& name, std::int64_t fallback, std
   return value;
 }
 
+Milliseconds Request::patience(const ServerSettings& settings) const {
+  // An agent is heard only at the start of a poll, so polls are much shorter than a lease.
+  return std::min({Milliseconds(number("wait_ms")), settings.lease / 3, Milliseconds(30'000)});
+}
+
 Page Request::page(std::int64_t default_limit, std::int64_t max_limit) const {
   if (number("limit", 1) == 0) throw InputError("limit: a page holds at least one item");
   return {number("offset", 0, 10'000'000), number("limit", default_limit, max_limit)};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -31,6 +32,7 @@ struct Request {
   bool is_from_other_site = false;  // by the browser's own word
   bool is_in_process = false;       // it brings its caller, rather than a token
   std::optional<Subject> subject;   // what the path's {id} names
+  std::int64_t project_id = 0;      // of the subject
   Caller caller;
 
   std::string header(const std::string& name) const { return headers.contains(name) ? headers.at(name) : ""; }
@@ -41,6 +43,9 @@ struct Request {
 
   /// Throws InputError unless it is absent, or a whole number from 0 to `maximum`.
   std::int64_t number(const std::string& name, std::int64_t fallback = 0, std::int64_t maximum = INT64_MAX / 2) const;
+
+  /// How long it may wait as a long poll, from `wait_ms`.
+  Milliseconds patience(const ServerSettings& settings) const;
 
   /// From `offset` and `limit`.
   Page page(std::int64_t default_limit, std::int64_t max_limit) const;
@@ -61,6 +66,9 @@ struct Response {
   std::string cookie;             // the value of Set-Cookie
   std::optional<FileSlice> file;  // in place of `body`: a project's own bytes, which are sent piece by piece
   std::string download_name;
+  std::shared_ptr<const std::string> shared_body;  // in place of `body`: one that many clients get
+  std::string etag;
+  bool is_gzipped = false;
 };
 
 /// Splits "/path?name=value".

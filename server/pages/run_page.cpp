@@ -1,3 +1,5 @@
+#include <span>
+
 #include "core/base/json.hpp"
 #include "core/display/cell_look.hpp"
 #include "core/verdict/verdict.hpp"
@@ -10,6 +12,9 @@
 namespace archgrid {
 namespace {
 
+/// For each reason. The grid has them all.
+constexpr std::size_t listed_waiting_cells = 100;
+
 Json waits_part(const Run& run) {
   std::map<std::string, std::vector<const Cell*>> by_reason;
   for (const auto& cell : run.cells) {
@@ -18,7 +23,8 @@ Json waits_part(const Run& run) {
   auto waits = Json::array();
   for (const auto& [reason, cells] : by_reason) {
     auto& wait = waits.emplace_back(Json{{"reason", reason}, {"count", counted(std::ssize(cells), "cell")}});
-    for (const Cell* cell : cells)
+    if (cells.size() > listed_waiting_cells) wait["more"] = cells.size() - listed_waiting_cells;
+    for (const Cell* cell : std::span(cells).first(std::min(cells.size(), listed_waiting_cells)))
       wait["cells"].push_back({{"id", cell->id}, {"label", describe(combination_of(cell->values), run.keys)}});
   }
   return waits;

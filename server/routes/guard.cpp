@@ -60,6 +60,7 @@ void check_subject(Context& context, Subject subject, Access access, Request& re
   const auto repository = found(project, name_of(subject), request.id()).repository;
   if (access != Access::anyone) caller.require_scope(repository);
   request.subject = subject;
+  request.project_id = project.value().id;
 }
 
 }  // namespace

@@ -14,27 +14,35 @@ namespace {
 
 using Parameters = std::map<std::string, std::string>;
 
-std::optional<Parameters> match_path(std::string_view pattern, const Strings& segments) {
-  const auto parts = split(pattern, "/");
-  if (parts.size() != segments.size()) return std::nullopt;
+std::optional<Parameters> match_path(const Route& route, const Strings& segments) {
+  static const auto patterns = [] {
+    std::vector<Strings> all;
+    for (const auto& each : routes()) all.push_back(split(each.path, "/"));
+    return all;
+  }();
+  const auto& parts = patterns.at(&route - routes().data());
+  const auto fits = [](const std::string& part, const std::string& segment) {
+    return part.starts_with('{') || part == segment;
+  };
+  if (!std::ranges::equal(parts, segments, fits)) return std::nullopt;
   Parameters parameters;
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].starts_with('{')) {
-      parameters[parts[i].substr(1, parts[i].size() - 2)] = percent_decode(segments[i]);
-    } else if (parts[i] != segments[i]) {
-      return std::nullopt;
-    }
+    if (parts[i].starts_with('{')) parameters[parts[i].substr(1, parts[i].size() - 2)] = percent_decode(segments[i]);
   }
   return parameters;
+}
+
+bool takes_method(const Route& route, const Request& request) {
+  return route.method == (request.method == "HEAD" ? "GET" : request.method);
 }
 
 const Route& find_route(Request& request) {
   const auto segments = split(request.path, "/");
   Strings other_methods;
   for (const auto& route : routes()) {
-    const auto parameters = match_path(route.path, segments);
+    const auto parameters = match_path(route, segments);
     if (!parameters) continue;
-    if (route.method == (request.method == "HEAD" ? "GET" : request.method)) {
+    if (takes_method(route, request)) {
       for (const auto& [name, value] : *parameters) request.parameters[name] = value;
       return route;
     }
@@ -59,6 +67,17 @@ Response response_to_exception(const Request& request) {
 }
 
 }  // namespace
+
+Traffic traffic_of(const Request& request) {
+  const auto segments = split(request.path, "/");
+  const auto route = std::ranges::find_if(
+      routes(), [&](const Route& each) { return takes_method(each, request) && match_path(each, segments); });
+  if (route == routes().end()) return Traffic::others;
+  // A heartbeat with a body tells what its cell waits for, which is a write.
+  if (route->path == "/healthz" || (route->topic == Topic::leases && request.body.empty())) return Traffic::heartbeats;
+  if (route->access == Access::agent) return Traffic::agents;
+  return route->reuse == Reuse::never ? Traffic::others : Traffic::views;
+}
 
 std::variant<const Route*, Response> admit(Context& context, Request& request) {
   try {

@@ -11,7 +11,7 @@ namespace archgrid {
 void CellUpdates::write(Scheduler& scheduler, const std::function<void(Connection&, CellUpdates&)>& work) {
   std::set<Topic> topics;
   scheduler.database.write([&](Connection& connection) {
-    CellUpdates updates(connection, topics);
+    CellUpdates updates(connection, scheduler.queue_log, topics);
     work(connection, updates);
     for (const auto run_id : updates.changed_runs_) {
       if (!touch_run(connection, run_id)) continue;
@@ -34,6 +34,7 @@ Cell CellUpdates::apply(Cell cell, const CellEvent& event) {
   if (step->starts_tests) start_reserved_tests(connection_, id);
   update_cell(connection_, step->cell);
   changed_runs_.insert(step->cell.run_id);
+  if (step->cell.state() == CellState::queued) queue_log_.add(step->cell.run_id);
   if (step->cell.state() == CellState::queued || may_keep_siblings_waiting) topics_.insert(Topic::work);
   return std::move(step->cell);
 }
@@ -50,6 +51,7 @@ void CellUpdates::tell_wait(const QueuedGroup& group, const std::string& reason)
 
 void CellUpdates::note_new_run(std::int64_t run_id) {
   changed_runs_.insert(run_id);
+  queue_log_.add(run_id);
   topics_.insert(Topic::work);
 }
 

@@ -22,10 +22,15 @@ class CellUpdates {
 
   void note_new_run(std::int64_t run_id);
 
+  /// Makes the waiting claims look again.
+  void offer_work() { topics_.insert(Topic::work); }
+
  private:
-  explicit CellUpdates(Connection& connection, std::set<Topic>& topics) : connection_(connection), topics_(topics) {}
+  CellUpdates(Connection& connection, QueueLog& queue_log, std::set<Topic>& topics)
+      : connection_(connection), queue_log_(queue_log), topics_(topics) {}
 
   Connection& connection_;
+  QueueLog& queue_log_;
   std::set<Topic>& topics_;
   std::set<std::int64_t> changed_runs_;
 };

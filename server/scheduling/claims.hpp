@@ -9,7 +9,8 @@
 
 namespace archgrid {
 
-/// Empty when nothing fits this host. Two agents never get one cell.
-std::optional<Assignment> claim_next_cell(Scheduler& scheduler, const Caller& caller, const Claim& claim);
+/// Empty when nothing fits this host. Two agents never get one cell. `patience` is how long the claim will wait.
+std::optional<Assignment> claim_next_cell(Scheduler& scheduler, const Caller& caller, const Claim& claim,
+                                          Milliseconds patience);
 
 }  // namespace archgrid

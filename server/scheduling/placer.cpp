@@ -9,13 +9,18 @@ namespace archgrid {
 void Placer::refresh(Connection& connection, const Presence& presence, const std::string& local_host) {
   if (const auto revision = hosts_revision(connection); revision != revision_) {
     hosts_ = load_hosts(connection, local_host);
-    placements_.clear();
+    forget_placements();
     revision_ = revision;
   }
   for (auto& host : hosts_) {
     const bool is_online = presence.is_alive(host.name);
-    if (std::exchange(host.online, is_online) != is_online) placements_.clear();
+    if (std::exchange(host.online, is_online) != is_online) forget_placements();
   }
+}
+
+void Placer::forget_placements() {
+  placements_.clear();
+  ++epoch_;
 }
 
 const Placement& Placer::place(const PlacementRequest& request) {

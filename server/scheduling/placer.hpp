@@ -15,10 +15,16 @@ class Placer {
 
   const std::vector<Host>& hosts() const { return hosts_; }
 
+  /// Grows whenever a placement may have changed.
+  std::int64_t epoch() const { return epoch_; }
+
   /// Valid until the next call.
   const Placement& place(const PlacementRequest& request);
 
  private:
+  void forget_placements();
+
+  std::int64_t epoch_ = 0;
   std::optional<std::int64_t> revision_;
   std::vector<Host> hosts_;
   std::map<PlacementRequest, Placement> placements_;

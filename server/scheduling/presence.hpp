@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
@@ -18,6 +20,7 @@ class Presence {
     const auto now = SteadyClock::now();
     auto& contact = contacts_.try_emplace(name, Contact{now, now}).first->second;
     if (now - contact.last > lease_) contact.first = now;
+    if (contact.first == now) ++arrivals_;
     contact.last = now;
     if (now - last_swept_ < lease_) return;
     std::erase_if(contacts_, [&](const auto& entry) { return now - entry.second.last > lease_; });
@@ -38,6 +41,15 @@ class Presence {
   bool is_alive(const std::string& name) const {
     const std::lock_guard lock(mutex_);
     return is_in_grace() || current_contact(name) != nullptr;
+  }
+
+  /// Changes whenever `is_alive` does, for any name.
+  std::string fingerprint() const {
+    const std::lock_guard lock(mutex_);
+    if (is_in_grace()) return "all";
+    const auto now = SteadyClock::now();
+    const auto is_current = [&](const auto& entry) { return now - entry.second.last <= lease_; };
+    return std::to_string(arrivals_) + "/" + std::to_string(std::ranges::count_if(contacts_, is_current));
   }
 
   /// Whether it has been in touch for a whole lease, in which the others could have called in too.
@@ -64,6 +76,7 @@ class Presence {
   Milliseconds lease_;
   SteadyClock::time_point grace_start_ = SteadyClock::now();
   SteadyClock::time_point last_swept_ = grace_start_;
+  std::int64_t arrivals_ = 0;
   mutable std::mutex mutex_;
   std::map<std::string, Contact> contacts_;
 };

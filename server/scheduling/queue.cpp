@@ -21,23 +21,11 @@ void forgive_own_stall(Scheduler& scheduler) {
   scheduler.claims.renew_grace();
 }
 
-}  // namespace
-
-std::vector<Host> known_hosts(const Scheduler& scheduler, Connection& connection) {
-  auto hosts = load_hosts(connection, scheduler.settings.local_host);
-  for (auto& host : hosts) host.online = scheduler.hosts.is_alive(host.name);
-  return hosts;
-}
-
-void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& updates) {
+void review_groups(Scheduler& scheduler, Connection& connection, CellUpdates& updates, std::int64_t run_id) {
   const auto now = SteadyClock::now();
-  const auto blocked_before = std::exchange(scheduler.blocked_since, {});
-  const auto groups = queued_groups(connection, scheduler.settings.is_local());
-  scheduler.fair_share.update(runs_under_way(connection, scheduler.settings.is_local()), now);
-  if (groups.empty()) return;
-
-  scheduler.placer.refresh(connection, scheduler.hosts, scheduler.settings.local_host);
-  for (const auto& group : groups) {
+  const auto blocked_before = std::exchange(scheduler.blocked_since[run_id], {});
+  scheduler.blocked_since.erase(run_id);
+  for (const auto& group : queued_groups_of_run(connection, run_id)) {
     const auto& placement = scheduler.placer.place(group.request);
     const auto reason = describe(placement);
     const auto end_group = [&](const CellEvent& event) {
@@ -47,7 +35,8 @@ void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& upd
       end_group(Unservable{reason});
     } else if (placement.kind == Placement::Kind::blocked) {
       const auto key = group.first_cell_id;
-      const auto since = scheduler.blocked_since[key] = blocked_before.contains(key) ? blocked_before.at(key) : now;
+      const auto since = blocked_before.contains(key) ? blocked_before.at(key) : now;
+      scheduler.blocked_since[run_id][key] = since;
       if (now - since >= scheduler.settings.card_wait) {
         end_group(WaitedTooLong{reason});
       } else {
@@ -59,6 +48,46 @@ void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& upd
   }
 }
 
+/// A run needs another look if cells were queued in it, if it is blocked, or if the hosts have changed.
+void review_changes(Scheduler& scheduler, Connection& connection, CellUpdates& updates) {
+  const auto epoch = refresh_placer(scheduler, connection);
+  auto& bookmark = scheduler.swept_up_to;
+  auto run_ids = bookmark ? scheduler.queue_log.catch_up(*bookmark, epoch) : std::nullopt;
+  const auto runs = runs_under_way(connection, scheduler.settings.is_local());
+  scheduler.fair_share.update(runs, SteadyClock::now());
+  if (!run_ids) {
+    bookmark = scheduler.queue_log.bookmark(epoch);
+    run_ids.emplace();
+    for (const auto& run : runs) run_ids->insert(run.id);
+  }
+  for (const auto& entry : scheduler.blocked_since) run_ids->insert(entry.first);
+  for (const auto run_id : *run_ids) review_groups(scheduler, connection, updates, run_id);
+}
+
+}  // namespace
+
+std::vector<Host> known_hosts(const Scheduler& scheduler, Connection& connection) {
+  auto hosts = load_hosts(connection, scheduler.settings.local_host);
+  for (auto& host : hosts) host.online = scheduler.hosts.is_alive(host.name);
+  return hosts;
+}
+
+QueueLog::Epoch refresh_placer(Scheduler& scheduler, Connection& connection) {
+  scheduler.placer.refresh(connection, scheduler.hosts, scheduler.settings.local_host);
+  return {scheduler.placer.epoch(), version_of_others(connection)};
+}
+
+void review_queued_run(Scheduler& scheduler, Connection& connection, CellUpdates& updates, std::int64_t run_id) {
+  refresh_placer(scheduler, connection);
+  review_groups(scheduler, connection, updates, run_id);
+}
+
+void review_queue(Scheduler& scheduler, Connection& connection, CellUpdates& updates) {
+  const auto runs = runs_under_way(connection, scheduler.settings.is_local());
+  if (!runs.empty()) refresh_placer(scheduler, connection);
+  for (const auto& run : runs) review_groups(scheduler, connection, updates, run.id);
+}
+
 void sweep(Scheduler& scheduler) {
   CellUpdates::write(scheduler, [&](Connection& connection, CellUpdates& updates) {
     forgive_own_stall(scheduler);
@@ -67,7 +96,8 @@ void sweep(Scheduler& scheduler) {
       log_warning(formatted("cell {}: {}", attempt.cell_id, silence_of(attempt.host).reason));
       updates.apply(attempt.cell_id, Lapsed{count_errors(connection, attempt.cell_id)});
     }
-    review_queue(scheduler, connection, updates);
+    if (scheduler.reservations.expire()) updates.offer_work();
+    review_changes(scheduler, connection, updates);
   });
 }
 

@@ -15,6 +15,7 @@
 #include "server/store/carried_builds.hpp"
 #include "server/store/commits.hpp"
 #include "server/store/kernel_uses.hpp"
+#include "server/store/last_results.hpp"
 #include "server/store/run_places.hpp"
 #include "server/store/runs.hpp"
 #include "server/store/test_results.hpp"
@@ -29,6 +30,8 @@ CellEvent end_of_attempt(Connection& connection, const LeasedAttempt& attempt, c
   const bool has_test_lease = attempts_of_claim(connection, attempt.claim_id).size() > 1;
   return BuildEnded{result, attempt.job, has_test_lease, earlier_errors};
 }
+
+bool has_left_objects(const Outcome& build) { return build.state == CellState::built || is_failure(build.state); }
 
 void share_build(Connection& connection, CellUpdates& updates, const LeasedAttempt& attempt,
                  const AttemptResult& result) {
@@ -73,6 +76,8 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
     const auto event = end_of_attempt(connection, attempt, result);
     close_attempt(connection, attempt.id, result.outcome);
     cell = updates.apply(std::move(cell), event);
+    if (attempt.phase == Phase::build && has_left_objects(result.outcome))
+      note_last_builder(connection, cell.id, attempt.host);
     if (!result.outcome.rehearsal) insert_test_results(connection, attempt.id, result.tests);
     insert_kernel_uses(connection, attempt.id, result.kernels);
     if (!is_under_way(cell.state())) scheduler.measuring.end_cell(connection, cell, result.measurements);
@@ -82,7 +87,7 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
     if (is_shared_with_siblings(result, attempt.job)) share_build(connection, updates, attempt, result);
     if (attempt.job == JobKind::test && result.needs_new_build)
       scheduler.artifacts.remove(find_artifact(connection, cell.id).value().archive.sha256);
-    if (cell.state() == CellState::queued) review_queue(scheduler, connection, updates);
+    if (cell.state() == CellState::queued) review_queued_run(scheduler, connection, updates, cell.run_id);
     const auto news = result.artifact ? CellState::built : cell.state();
     log_info(formatted("cell {} of run {}: {}", cell.id, cell.run_id, name_of(news)));
   });

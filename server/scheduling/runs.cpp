@@ -83,7 +83,7 @@ std::int64_t queue_run(Scheduler& scheduler, const Caller& caller, RunRequest re
     for (const auto older : superseded_runs(connection, run_id))
       cancel_cells(connection, updates, older, formatted("run {} superseded it", run_id));
     queue_commit_status(scheduler.settings.github, connection, run_id, request.github);
-    review_queue(scheduler, connection, updates);
+    review_queued_run(scheduler, connection, updates, run_id);
   });
   log_info(formatted("run {}: {} of {}", run_id, counted(std::ssize(plan.cells), "cell"), origin.repository));
   return run_id;

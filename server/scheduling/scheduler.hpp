@@ -5,6 +5,8 @@
 #include "server/scheduling/fair_share.hpp"
 #include "server/scheduling/measuring.hpp"
 #include "server/scheduling/placer.hpp"
+#include "server/scheduling/queue_log.hpp"
+#include "server/scheduling/reservations.hpp"
 #include "server/store/artifact_files.hpp"
 #include "server/store/database.hpp"
 #include "server/store/output_files.hpp"
@@ -22,7 +24,12 @@ struct Scheduler {
   Changes changes;
 
   // Used only within a write.
-  std::map<std::int64_t, SteadyClock::time_point> blocked_since;  // by a queued group's first cell
+  using TimesByCell = std::map<std::int64_t, SteadyClock::time_point>;
+  std::map<std::int64_t, TimesByCell> blocked_since;  // by run, and by a queued group's first cell
+  QueueLog queue_log;
+  std::optional<QueueLog::Bookmark> swept_up_to;
+  std::map<std::string, QueueLog::Bookmark> nothing_fits_up_to;  // by host
+  Reservations reservations;
   FairShare fair_share;
   Placer placer;
   Measuring measuring;

@@ -2,6 +2,7 @@
 
 #include "server/store/connection.hpp"
 #include "server/store/grids.hpp"
+#include "server/store/last_results.hpp"
 
 namespace archgrid {
 
@@ -17,26 +18,59 @@ std::optional<CarriedBuild> read_carried_build(const Rows& row) {
   return text.empty() ? std::nullopt : std::optional(decode<CarriedBuild>(text));
 }
 
-Cell read_cell(const Rows& row) {
+/// Decodes a column's text only where it differs from the row before. A run's cells have much in common.
+template <typename Value>
+class RepeatedColumn {
+ public:
+  explicit RepeatedColumn(const char* name) : name_(name) {}
+
+  const Value& read(const Rows& row) {
+    if (auto text = row.text(name_); text != text_) {
+      value_ = decode<Value>(text);
+      text_ = std::move(text);
+    }
+    return value_;
+  }
+
+ private:
+  const char* name_;
+  std::optional<std::string> text_;
+  Value value_;
+};
+
+struct CellColumns {
+  RepeatedColumn<Demand> demand{"demand"};
+  RepeatedColumn<std::vector<Expectation>> expectations{"expectations"};
+  RepeatedColumn<Outcome> outcome{"outcome"};
+  RepeatedColumn<TestCounts> tests{"tests"};
+  RepeatedColumn<Strings> failed_tests{"failed_tests"};
+};
+
+Cell read_cell_with(CellColumns& columns, const Rows& row) {
   Cell cell;
   cell.id = row.integer("id");
   cell.run_id = row.integer("run_id");
   decode_into(row.text("values"), cell.values);
-  cell.demand = decode<Demand>(row.text("demand"));
+  cell.demand = columns.demand.read(row);
   cell.required = row.flag("required");
-  decode_into(row.text("expectations"), cell.expectations);
-  decode_into(row.text("outcome"), cell.outcome);
+  cell.expectations = columns.expectations.read(row);
+  cell.outcome = columns.outcome.read(row);
   cell.outcome.state = from_name<CellState>(row.text("state"));
   cell.outcome.reason = row.text("reason");
   cell.carried_build = read_carried_build(row);
   cell.expected = row.flag("expected");
   cell.broken_expectation = row.text("broken_expectation");
-  cell.tests = decode<TestCounts>(row.text("tests"));
-  decode_into(row.text("failed_tests"), cell.failed_tests);
+  cell.tests = columns.tests.read(row);
+  cell.failed_tests = columns.failed_tests.read(row);
   if (const auto checks = row.text("measure"); checks != "{}") decode_into(checks, cell.measure);
   cell.host = row.text("host");
   cell.finished_at_ms = row.optional_integer("finished_at_ms");
   return cell;
+}
+
+Cell read_cell(const Rows& row) {
+  CellColumns columns;
+  return read_cell_with(columns, row);
 }
 
 }  // namespace
@@ -67,7 +101,12 @@ std::optional<Cell> find_cell(Connection& connection, std::int64_t id) {
 }
 
 std::vector<Cell> cells_of_run(Connection& connection, std::int64_t run_id) {
-  return connection.all(read_cell, "SELECT * FROM cells WHERE run_id = ? ORDER BY id", run_id);
+  std::vector<Cell> cells;
+  cells.reserve(connection.integer("SELECT count(*) FROM cells WHERE run_id = ?", run_id).value());
+  CellColumns columns;
+  for (auto rows = connection.query("SELECT * FROM cells WHERE run_id = ? ORDER BY id", run_id); rows.next();)
+    cells.push_back(read_cell_with(columns, rows));
+  return cells;
 }
 
 void update_cell(Connection& connection, const Cell& cell) {
@@ -78,11 +117,14 @@ void update_cell(Connection& connection, const Cell& cell) {
       cell.state(), cell.outcome.reason, cell.host, encode(cell.outcome), cell.expected, cell.broken_expectation,
       encode(cell.tests), encode(cell.failed_tests), cell.carried_build ? encode(*cell.carried_build) : "",
       name_of(cell.outcome.evidence.cpu()), has_ended ? std::optional(unix_time_ms()) : std::nullopt, cell.id);
-  if (has_ended) enter_in_grid(connection, cell);
+  if (!has_ended) return;
+  enter_in_grid(connection, cell);
+  note_last_result(connection, cell);
 }
 
 void save_measure_checks(Connection& connection, std::int64_t cell_id, const MeasureChecks& checks) {
   connection.execute("UPDATE cells SET measure = ? WHERE id = ?", encode(checks), cell_id);
+  if (checks.failure() != nullptr) note_last_failure(connection, cell_id);
 }
 
 std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
@@ -103,18 +145,32 @@ std::vector<RunUnderWay> runs_under_way(Connection& connection, bool local) {
 }
 
 std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id) {
+  // It steps through the index from one group to the next, as GROUP BY would read every cell.
+  const auto first_where = [](const std::string& condition) {
+    return R"(SELECT cells.id AS id, demand_number, carried_build, demand, source, trust
+              FROM cells INDEXED BY cells_queued CROSS JOIN runs ON runs.id = ?1
+              WHERE state = 'queued' AND run_id = ?1 AND )" +
+           condition + " ORDER BY demand_number, carried_build, cells.id LIMIT 1";
+  };
+  static const auto of_next_demand = first_where("demand_number > ?2");
+  static const auto of_next_build = first_where("demand_number = ?2 AND carried_build > ?3");
+
+  std::int64_t demand_number = -1;
+  std::string carried_build;
   const auto read_group = [&](const Rows& row) {
+    demand_number = row.integer("demand_number");
+    carried_build = row.text("carried_build");
     const Code code{decode<Source>(row.text("source")), from_name<Trust>(row.text("trust"))};
     const PlacementRequest request{decode<Demand>(row.text("demand")), code, read_carried_build(row)};
-    return QueuedGroup{run_id, row.integer("first_cell_id"), request, row.integer("cell_count")};
+    return QueuedGroup{run_id, row.integer("id"), request};
   };
-  return connection.all(read_group, R"(
-      SELECT first_cell_id, source, trust, demand, carried_build, cell_count
-      FROM (SELECT min(id) AS first_cell_id, count(*) AS cell_count FROM cells INDEXED BY cells_queued
-            WHERE state = 'queued' AND run_id = ?1 GROUP BY demand_number, carried_build)
-      JOIN cells ON cells.id = first_cell_id, runs
-      WHERE runs.id = ?1 ORDER BY first_cell_id)",
-                        run_id);
+  std::vector<QueuedGroup> groups;
+  while (auto group = connection.first(read_group, of_next_demand, run_id, demand_number)) {
+    for (; group; group = connection.first(read_group, of_next_build, run_id, demand_number, carried_build))
+      groups.push_back(std::move(*group));
+  }
+  std::ranges::sort(groups, {}, &QueuedGroup::first_cell_id);
+  return groups;
 }
 
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local) {
@@ -128,8 +184,21 @@ std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& grou
   return connection.all(read_cell, "SELECT * FROM cells WHERE " + in_group, group.first_cell_id);
 }
 
-std::optional<std::int64_t> next_cell_of_group(Connection& connection, std::int64_t cell_id) {
-  return connection.integer("SELECT min(id) FROM cells WHERE id > ?1 AND " + in_group, cell_id);
+std::int64_t count_cells_of_group(Connection& connection, const QueuedGroup& group) {
+  return connection.integer("SELECT count(*) FROM cells WHERE " + in_group, group.first_cell_id).value();
+}
+
+std::optional<std::int64_t> next_cell_of_group(Connection& connection, const QueuedGroup& group, Turn turn,
+                                               const std::string& host, std::int64_t after_id) {
+  const auto next_in = [](const std::string& index, const std::string& condition) {
+    return "SELECT id FROM cells INDEXED BY " + index + " WHERE id > ?2 AND " + condition + in_group +
+           " ORDER BY id LIMIT 1";
+  };
+  static const auto failed = next_in("cells_that_failed_before", "failed_before AND");
+  static const auto warm = next_in("cells_with_warm_hosts", "warm_host != '' AND warm_host = ?3 AND");
+  static const auto any = next_in("cells_queued", "");
+  if (turn == Turn::warm) return connection.integer(warm, group.first_cell_id, after_id, host);
+  return connection.integer(turn == Turn::failed_before ? failed : any, group.first_cell_id, after_id);
 }
 
 bool set_waiting_reason(Connection& connection, const QueuedGroup& group, const std::string& reason) {

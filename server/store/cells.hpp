@@ -48,16 +48,20 @@ struct QueuedGroup {
   std::int64_t run_id = 0;
   std::int64_t first_cell_id = 0;
   PlacementRequest request;
-  std::int64_t cell_count = 0;
 };
 
 /// Oldest first.
 std::vector<QueuedGroup> queued_groups(Connection& connection, bool local);
 std::vector<QueuedGroup> queued_groups_of_run(Connection& connection, std::int64_t run_id);
 std::vector<Cell> cells_of_group(Connection& connection, const QueuedGroup& group);
+std::int64_t count_cells_of_group(Connection& connection, const QueuedGroup& group);
 
-/// The id of the group's cell that follows `cell_id`, which is one of them.
-std::optional<std::int64_t> next_cell_of_group(Connection& connection, std::int64_t cell_id);
+/// The order in which a host looks at a run's cells: those that failed last time, those that it built last, and all.
+enum class Turn : std::uint8_t { failed_before, warm, any };
+
+/// The lowest id above `after_id`, among the group's cells of that turn.
+std::optional<std::int64_t> next_cell_of_group(Connection& connection, const QueuedGroup& group, Turn turn,
+                                               const std::string& host, std::int64_t after_id);
 
 /// For CellUpdates. Whether any cell said something else before.
 bool set_waiting_reason(Connection& connection, const QueuedGroup& group, const std::string& reason);

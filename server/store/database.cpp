@@ -81,6 +81,8 @@ void require_database(const fs::path& data_folder) {
                          : formatted("{} holds no archgrid database", data_folder.string()));
 }
 
+std::int64_t version_of_others(Connection& connection) { return connection.integer("PRAGMA data_version").value(); }
+
 Database::Database(const fs::path& data_folder) : file_(database_file(data_folder)) {
   make_private_folder(data_folder);
   try {
@@ -96,7 +98,16 @@ Database::Database(const fs::path& data_folder) : file_(database_file(data_folde
   }
 }
 
-Database::~Database() { idle_readers_.clear(); }
+Database::~Database() {
+  watcher_.reset();
+  idle_readers_.clear();
+}
+
+std::int64_t Database::version() {
+  const std::lock_guard lock(watcher_mutex_);
+  if (!watcher_) watcher_ = std::make_unique<Connection>(file_, SQLite::OPEN_READONLY);
+  return version_of_others(*watcher_);
+}
 
 void Database::run_read(const Work& work) {
   std::unique_ptr<Connection> reader;

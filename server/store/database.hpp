@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -23,6 +24,9 @@ void require_database(const fs::path& data_folder);
 /// Reads all of the folder's database, if it has one. Throws InputError if that is damaged.
 void check_database(const fs::path& data_folder);
 
+/// Changes when another connection has changed the database. For the writer, that is another process.
+std::int64_t version_of_others(Connection& connection);
+
 /// The data folder's SQLite file, created and migrated on opening. Safe for many threads, and beside other processes.
 class Database {
  public:
@@ -40,6 +44,9 @@ class Database {
   auto write(Job job) {
     return call(&Database::run_write, job);
   }
+
+  /// Changes with each write that changes something, whichever process makes it.
+  std::int64_t version();
 
  private:
   using Work = std::function<void(Connection&)>;
@@ -72,6 +79,8 @@ class Database {
   std::vector<PendingWrite*> pending_;
   bool is_committing_ = false;
   std::vector<std::unique_ptr<Connection>> idle_readers_;
+  std::mutex watcher_mutex_;
+  std::unique_ptr<Connection> watcher_;  // SQLite's versions compare only within one connection
 };
 
 }  // namespace archgrid

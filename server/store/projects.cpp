@@ -41,6 +41,10 @@ std::optional<Project> find_project_of(Connection& connection, Subject subject, 
   return connection.first(read_project, formatted("SELECT * FROM projects WHERE id = ({})", project_id), id);
 }
 
+std::int64_t project_revision(Connection& connection, std::int64_t id) {
+  return connection.integer("SELECT revision FROM projects WHERE id = ?", id).value();
+}
+
 bool has_private_project(Connection& connection) {
   return connection.integer("SELECT 1 FROM projects WHERE is_private").has_value();
 }

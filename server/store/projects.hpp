@@ -24,6 +24,9 @@ ARCHGRID_ENUM(Subject, project, run, cell, attempt);
 /// The project that something belongs to.
 std::optional<Project> find_project_of(Connection& connection, Subject subject, std::int64_t id);
 
+/// Grows with each change of the project's runs, of any trouble, and of any project's privacy.
+std::int64_t project_revision(Connection& connection, std::int64_t id);
+
 bool has_private_project(Connection& connection);
 void set_project_privacy(Connection& connection, std::int64_t id, bool is_private);
 

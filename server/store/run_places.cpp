@@ -12,8 +12,8 @@ void place_new_run(Connection& connection, std::int64_t run_id, std::optional<st
       UPDATE runs AS own SET place = coalesce(
         (SELECT place FROM runs WHERE id = ?2),
         iif(workflow_run > 0, (
-          SELECT min(place) - 1 FROM runs
-          WHERE project_id = own.project_id AND ref = own.ref AND workflow_run > own.workflow_run
+          SELECT min(place) - 1 FROM runs INDEXED BY runs_by_workflow_run
+          WHERE project_id = own.project_id AND ref = own.ref AND workflow_run > own.workflow_run AND workflow_run > 0
             AND source ->> 'digest' != own.source ->> 'digest'), NULL),
         id)
       WHERE id = ?1)",
@@ -21,10 +21,19 @@ void place_new_run(Connection& connection, std::int64_t run_id, std::optional<st
 }
 
 Strings commits_that_run_replaces(Connection& connection, std::int64_t run_id) {
+  // A run's cells have consecutive ids, so `in_grid` steps from one run to the next without reading every cell.
   return connection.all([](const Rows& row) { return row.text("digest"); }, R"(
-      WITH own AS (SELECT * FROM runs WHERE id = ? AND purpose = 'branch' AND NOT local),
+      WITH RECURSIVE own AS (SELECT * FROM runs WHERE id = ? AND purpose = 'branch' AND NOT local),
+      in_grid (run_id) AS (
+        SELECT 0
+        UNION ALL
+        SELECT (SELECT run_id FROM cells WHERE id = (
+          SELECT min(cell_id) FROM latest_cells INDEXED BY latest_cells_by_grid
+          WHERE project_id = own.project_id AND local = 0 AND ref = own.ref
+            AND cell_id > ifnull((SELECT max(id) FROM cells WHERE run_id = in_grid.run_id), 0)))
+        FROM in_grid, own WHERE in_grid.run_id IS NOT NULL),
       shown AS (
-        SELECT DISTINCT run_id FROM own CROSS JOIN latest_cells USING (project_id, local, ref) CROSS JOIN cells ON cells.id = cell_id
+        SELECT run_id FROM in_grid
         UNION SELECT runs.id FROM own CROSS JOIN runs INDEXED BY runs_under_way USING (project_id, local, ref, purpose)
         WHERE runs.verdict IS NULL)
       SELECT runs.source ->> 'digest' AS digest FROM own, shown CROSS JOIN runs ON runs.id = run_id

@@ -4,6 +4,7 @@
 #include "core/verdict/verdict.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/connection.hpp"
+#include "server/store/last_results.hpp"
 #include "server/store/projects.hpp"
 #include "server/store/run_places.hpp"
 
@@ -54,14 +55,17 @@ NewRun insert_run(Connection& connection, const RunRequest& request, const Plan&
       !origin.local && purpose_of(provenance) == RunPurpose::branch, encode(plan.measure), plan.is_whole,
       encode(plan.warnings));
   place_new_run(connection, run_id, origin.rerun_of);
-  return {run_id, insert_cells(connection, project_id, run_id, plan.cells)};
+  NewRun run{run_id, insert_cells(connection, project_id, run_id, plan.cells)};
+  mark_cells_by_last_results(connection, run_id);
+  return run;
 }
 
 std::vector<std::int64_t> superseded_runs(Connection& connection, std::int64_t run_id) {
   return connection.all([](const Rows& row) { return row.integer("id"); }, R"(
-      SELECT runs.id AS id FROM runs AS own JOIN runs USING (project_id, ref, trust, selection, supersedes)
-      WHERE own.id = ? AND supersedes AND runs.verdict IS NULL AND runs.pull_request IS own.pull_request
-        AND runs.place < own.place
+      SELECT runs.id AS id FROM runs AS own
+      CROSS JOIN runs INDEXED BY runs_that_supersede USING (project_id, ref, trust, selection)
+      WHERE own.id = ? AND own.supersedes AND runs.supersedes AND runs.verdict IS NULL
+        AND runs.pull_request IS own.pull_request AND runs.place < own.place
         AND (own.source ->> 'kind' != 'bundled' OR runs.started_by = own.started_by)
         AND runs.source ->> 'digest' != own.source ->> 'digest')",
                         run_id);

@@ -11,7 +11,9 @@ std::vector<UnreviewedRun> unreviewed_runs(Connection& connection) {
                          row.integer("created_at_ms")};
   };
   return connection.all(read_unreviewed,
-                        "SELECT * FROM runs WHERE awaits_review AND (verdict IS NOT NULL OR is_routine) ORDER BY id");
+                        R"(
+      SELECT * FROM runs INDEXED BY runs_due_for_review
+      WHERE awaits_review AND (verdict IS NOT NULL OR is_routine) ORDER BY id)");
 }
 
 void note_reviewed(Connection& connection, std::int64_t run_id) {

@@ -46,6 +46,9 @@ Request request_of(const std::string& method, const std::string& target, Request
 std::vector<std::pair<std::string, std::string>> headers_of(const Response& response) {
   std::vector<std::pair<std::string, std::string>> headers{
       {"Content-Type", response.content_type},
+      {"Content-Encoding", response.is_gzipped ? "gzip" : ""},
+      {"ETag", response.etag},
+      {"Vary", response.etag.empty() ? "" : "Accept-Encoding"},
       {"Location", response.location},
       {"Set-Cookie", response.cookie},
       {"WWW-Authenticate", response.status == 401 ? "Bearer" : ""},

@@ -56,6 +56,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Socket socket;
   std::optional<Tls> tls;
   bool has_timed_out = false;
+  std::shared_ptr<const void> viewer_seat;  // counts it among the viewers' connections
 
  private:
   boost::asio::steady_timer timer_{socket.get_executor()};

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/redirect_error.hpp>
@@ -16,6 +17,7 @@
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
 #include "server/routes/router.hpp"
+#include "server/routes/view_cache.hpp"
 #include "server/transport/certificate.hpp"
 #include "server/transport/headers.hpp"
 #include "server/transport/stream.hpp"
@@ -96,19 +98,34 @@ awaitable<bool> send_file(Stream& stream, FileSlice file) {
   co_return !error;
 }
 
+/// Asio sends it in small pieces, so that the other connections have their turns in between.
+awaitable<bool> send_shared(Stream& stream, std::shared_ptr<const std::string> body) {
+  const auto buffer = asio::buffer(*body);
+  error_code error;
+  co_await asio::async_write(stream, buffer, into(error));
+  co_return !error;
+}
+
+std::size_t body_bytes(const Response& response) {
+  if (response.file) return response.file->bytes;
+  return response.shared_body ? response.shared_body->size() : response.body.size();
+}
+
 awaitable<bool> send(Stream& stream, Response response, bool keep_alive, bool is_head) {
   http::response<http::string_body> message;
   message.result(response.status);
   message.keep_alive(keep_alive);
   for (const auto& [name, value] : headers_of(response)) message.set(name, value);
-  if (response.status >= 200 && response.status != 204)
-    message.content_length(response.file ? response.file->bytes : response.body.size());
+  if (response.status >= 200 && response.status != 204 && response.status != 304)
+    message.content_length(body_bytes(response));
   if (!is_head) message.body() = std::move(response.body);
   error_code error;
   stream.limit_time(transfer_limit, tcp::socket::shutdown_both);
   co_await http::async_write(stream, message, into(error));
-  if (error || is_head || !response.file) co_return !error;
-  const bool is_sent = co_await send_file(stream, *response.file);
+  bool is_sent = !error;
+  if (error || is_head) co_return is_sent;
+  if (response.file) is_sent = co_await send_file(stream, *response.file);
+  if (response.shared_body) is_sent = co_await send_shared(stream, response.shared_body);
   co_return is_sent;
 }
 
@@ -145,8 +162,8 @@ awaitable<bool> start_tls(Stream& stream, Certificate& certificate) {
 
 class Transport::Engine {
  public:
-  explicit Engine(Context& context)
-      : context_(context), max_connections_(connections_that_fit(context.settings.max_connections)) {
+  Engine(Context& context, ViewCache& views)
+      : context_(context), views_(views), max_connections_(connections_that_fit(context.settings.max_connections)) {
     const auto& settings = context.settings;
     if (!settings.tls_certificate.empty() || !settings.tls_key.empty())
       certificate_.emplace(settings.tls_certificate, settings.tls_key);
@@ -168,13 +185,19 @@ class Transport::Engine {
   ~Engine() {
     io_.stop();
     thread_.join();
-    handlers_.join();
+    for (auto& pool : pools_) pool.join();
+    views_.stop();
     context_.scheduler.changes.listener = nullptr;
   }
 
   std::string url;
 
  private:
+  using Done = std::function<void()>;
+
+  /// It must not throw. It sees to it that `Done` is called, on any thread, and uses nothing of the request afterwards.
+  using Work = std::function<void(const Done&)>;
+
   awaitable<void> accept_connections() {
     asio::steady_timer pause(io_);
     while (true) {
@@ -213,8 +236,17 @@ class Transport::Engine {
 
   Response finished(Response response) {
     ++context_.responses.at(response.status / 100);
-    add_path_prefix(response, context_.settings.path_prefix());
+    if (!response.shared_body) add_path_prefix(response, context_.settings.path_prefix());
     return response;
+  }
+
+  /// A quarter of the connections is kept from those who only read.
+  bool has_seat(Stream& stream, const Request& request, Traffic traffic) {
+    const bool is_viewer = request.method != "POST" && (traffic == Traffic::views || traffic == Traffic::others);
+    if (!is_viewer || stream.viewer_seat) return true;
+    if (viewer_seats_.use_count() > max_connections_ - max_connections_ / 4) return false;
+    stream.viewer_seat = viewer_seats_;
+    return true;
   }
 
   /// Whether the connection stays open.
@@ -239,8 +271,16 @@ class Transport::Engine {
       request = request_of(std::string(parser.get().method_string()), std::string(parser.get().target()),
                            headers_of(parser), peer_of(stream.socket), settings);
       stream.limit_time(transfer_limit, tcp::socket::shutdown_receive);
-      const std::function<void()> decide = [&] { admission = admit(context_, request); };
-      co_await on_handler_thread(decide);
+      const auto traffic = traffic_of(request);
+      const Work decide = [&](const Done& done) {
+        admission = admit(context_, request);
+        done();
+      };
+      if (has_seat(stream, request, traffic)) {
+        co_await on_handler_thread(traffic, decide);
+      } else {
+        admission = early_refusal(503, "the server has too many viewers; the other connections are kept for agents");
+      }
     }
     if (const auto* route = std::get_if<const Route*>(&admission)) {
       auto refusal = co_await read_body(stream, buffer, parser, request, (*route)->body_limit);
@@ -284,23 +324,33 @@ class Transport::Engine {
   }
 
   awaitable<Response> answer(Stream& stream, const Route& route, Request& request) {
-    // An agent is heard only at the start of a poll, so polls are much shorter than a lease.
-    const auto patience =
-        std::min({Milliseconds(request.number("wait_ms")), context_.settings.lease / 3, Milliseconds(30'000)});
-    const auto deadline = SteadyClock::now() + patience;
+    const auto deadline = SteadyClock::now() + request.patience(context_.settings);
+    const auto traffic = traffic_of(request);
     Response response;
-    const std::function<void()> handle = [&] {
-      // The caller may have lost its rights while it waited.
-      response = response.is_provisional ? admit_and_dispatch(context_, request) : dispatch(context_, route, request);
+    const Work handle = [&](const Done& done) {
+      respond(route, request, response.is_provisional, [&response, done](Response answer) {
+        response = std::move(answer);
+        done();
+      });
     };
     while (true) {
       const auto seen = route.topic ? context_.scheduler.changes.count(*route.topic) : 0;
-      co_await on_handler_thread(handle);
+      co_await on_handler_thread(traffic, handle);
       if (!response.is_provisional || !route.topic || SteadyClock::now() >= deadline) break;
       if (context_.scheduler.changes.count(*route.topic) == seen) co_await wait_for_change(*route.topic, deadline);
       if (stream.has_hung_up()) break;  // or a cell would be leased to an agent that has left
     }
     co_return response;
+  }
+
+  /// A caller that has waited may have lost its rights.
+  void respond(const Route& route, Request& request, bool has_waited, ViewCache::Delivery deliver) {
+    if (has_waited) {
+      auto admission = admit(context_, request);
+      if (auto* refusal = std::get_if<Response>(&admission)) return deliver(std::move(*refusal));
+    }
+    if (route.reuse == Reuse::never) return deliver(dispatch(context_, route, request));
+    views_.answer(route, request, std::move(deliver));
   }
 
   awaitable<void> wait_for_change(Topic topic, SteadyClock::time_point deadline) {
@@ -315,28 +365,28 @@ class Transport::Engine {
     for (auto [entry, end] = waiters_.equal_range(topic); entry != end; ++entry) entry->second->cancel();
   }
 
-  /// `work` must not throw.
-  awaitable<void> on_handler_thread(const std::function<void()>& work) {
+  awaitable<void> on_handler_thread(Traffic traffic, const Work& work) {
     asio::steady_timer done(io_, SteadyClock::time_point::max());
-    asio::post(handlers_, [this, &work, &done] {
-      work();
-      asio::post(io_, [&done] { done.cancel(); });
-    });
+    asio::post(pools_.at(static_cast<std::size_t>(traffic)),
+               [this, work, &done] { work([this, &done] { asio::post(io_, [&done] { done.cancel(); }); }); });
     error_code ignored;
     co_await done.async_wait(into(ignored));
   }
 
   Context& context_;
+  ViewCache& views_;
   std::int64_t max_connections_;
+  std::shared_ptr<const void> viewer_seats_ = std::make_shared<char>();  // each viewer's connection has a copy
   std::optional<Certificate> certificate_;
   asio::io_context io_;
-  asio::thread_pool handlers_{8};
+  std::array<asio::thread_pool, 4> pools_{asio::thread_pool(3), asio::thread_pool(8), asio::thread_pool(2),
+                                          asio::thread_pool(4)};  // by Traffic
   tcp::acceptor acceptor_{io_};
   std::multimap<Topic, asio::steady_timer*> waiters_;
   std::thread thread_;
 };
 
-Transport::Transport(Context& context) : engine_(std::make_unique<Engine>(context)) {}
+Transport::Transport(Context& context, ViewCache& views) : engine_(std::make_unique<Engine>(context, views)) {}
 Transport::~Transport() = default;
 std::string Transport::url() const { return engine_->url; }
 

@@ -7,12 +7,15 @@
 
 namespace archgrid {
 
-/// Serves the routes over HTTP until it is destroyed. One thread does all socket work, and a pool runs handlers.
-/// A waiting long poll holds no thread.
+class ViewCache;
+
+/// Serves the routes over HTTP until it is destroyed. One thread does all socket work, and each kind of traffic has
+/// a pool for its handlers. Neither a long poll nor a request for a view holds a thread while it waits.
 class Transport {
  public:
   /// Listens at once. Throws InputError if the address is bad or taken.
-  explicit Transport(Context& context);
+  /// It stops `views` when it ends.
+  Transport(Context& context, ViewCache& views);
   ~Transport();
 
   /// With the real port, also where port 0 was asked for.

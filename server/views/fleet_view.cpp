@@ -66,8 +66,8 @@ FleetView fleet_view(Connection& connection, const Caller& caller, const std::ve
   }
   for (const auto& group : groups) {
     const auto first = find_cell(connection, group.first_cell_id).value();
-    view.queue.push_back(
-        {group.run_id, first.id, combination_of(first.values), group.cell_count, first.outcome.reason});
+    view.queue.push_back({group.run_id, first.id, combination_of(first.values), count_cells_of_group(connection, group),
+                          first.outcome.reason});
   }
   return view;
 }

@@ -1,6 +1,6 @@
 #include "server/views/matrix_view.hpp"
 
-#include "core/base/json.hpp"
+#include "core/base/long_json.hpp"
 #include "core/display/cell_look.hpp"
 #include "core/verdict/verdict.hpp"
 #include "server/store/cells.hpp"
@@ -11,16 +11,16 @@ namespace archgrid {
 BOOST_DESCRIBE_STRUCT(Board, (), (project, ref, refs, local, keys, guilty_axes, contributed))
 BOOST_DESCRIBE_STRUCT(MatrixView, (), (summary, sentence, next_offset))
 
-void to_json(Json& json, const MatrixView& value) {
-  const auto& board = value.board;
-  write_fields(json, board);
-  write_fields(json, value);
-  auto& entries = json["entries"] = Json::array();
-  for (const auto& cell : board.cells) {
-    auto& entry = entries.emplace_back();
-    entry["cell"] = cell;
-    entry["newer"] = board.newer.contains(cell.id) ? Json(board.newer.at(cell.id)) : Json();
-  }
+std::string encode(const MatrixView& view) {
+  const auto& board = view.board;
+  Json object;
+  write_fields(object, board);
+  write_fields(object, view);
+  const auto entry = [&](std::size_t index) {
+    const auto& cell = board.cells[index];
+    return Json{{"cell", cell}, {"newer", board.newer.contains(cell.id) ? Json(board.newer.at(cell.id)) : Json()}};
+  };
+  return dump_json_by_item(std::move(object), {{"entries", LongList{board.cells.size(), entry}}});
 }
 
 MatrixView matrix_view(Connection& connection, const Project& project, const std::string& ref) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/json_fwd.hpp"
+#include <string>
+
 #include "server/views/board.hpp"
 #include "server/views/paging.hpp"
 
@@ -14,7 +15,7 @@ struct MatrixView {
   NextOffset next_offset;
 };
 
-ARCHGRID_DECLARE_OUTPUT_JSON(MatrixView);
+std::string encode(const MatrixView& view);
 
 /// With all its cells, and the contributed ones: the default grid gets those of every ref.
 MatrixView matrix_view(Connection& connection, const Project& project, const std::string& ref);

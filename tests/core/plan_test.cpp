@@ -27,6 +27,18 @@ Strings labels_of(const Plan& plan) {
   return labels;
 }
 
+TEST(Plan, OneCellIsPlannedAsItIsAmongAllAndOnlyIfItIsSelected) {
+  const auto matrix =
+      parse_matrix("matrix: {arch: [native, 89], n: [a, b]}\ntest: make\nrequire: [{arch: native}]\n", "m.yml");
+  const Selection selection{.only = Strings{"n=b"}, .arch = "sm_90"};
+  const auto plan = make_plan(matrix, selection);
+  ASSERT_EQ(plan.cells.size(), 2);
+  for (const auto& cell : plan.cells)
+    EXPECT_EQ(encode(plan_one_cell(matrix, selection, cell.values).value()), encode(cell));
+  EXPECT_FALSE(plan_one_cell(matrix, selection, {{"arch", "sm_90"}, {"n", "a"}}));
+  EXPECT_FALSE(plan_one_cell(matrix, selection, {{"arch", "native"}, {"n", "b"}}));
+}
+
 TEST(Plan, OnlyTakesAnyValueOfAKeyAndAllKeys) {
   EXPECT_THAT(labels_of(plan_of(four_cells, {{"toolkit=13"}})),
               ElementsAre("toolkit=13 arch=sm_89", "toolkit=13 arch=sm_90"));

@@ -39,12 +39,21 @@ function replace(old, part) {
   if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
 }
 
-/** @returns {Promise<HTMLElement | null>} null if the server does not answer with the page */
-async function fetchMain() {
+/**
+ * The browser asks with the ETag that it has, so an unchanged page is not sent again.
+ * @param {string | null} shownTag
+ * @returns {Promise<{main: HTMLElement | null, tag: string | null} | null>} null if the server does not answer with
+ *   the page, and no main if the page is the one shown
+ */
+async function fetchPage(shownTag) {
   try {
     const response = await fetch(location.href);
     if (!response.ok) return null;
-    return new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+    const tag = response.headers.get("ETag");
+    const text = await response.text();
+    if (tag && tag === shownTag) return { main: null, tag };
+    const main = new DOMParser().parseFromString(text, "text/html").querySelector("main");
+    return main && { main, tag };
   } catch {
     return null;
   }
@@ -59,14 +68,17 @@ async function follow(shown, status) {
   const root = document.documentElement;
   const isLog = shown.querySelector(".log") !== null;
   if (isLog && !location.search) scrollTo(0, root.scrollHeight);
+  /** @type {string | null} */
+  let shownTag = null;
   while (shown.hasAttribute("data-live")) {
     await new Promise((resolve) => setTimeout(resolve, intervalMs));
     if (document.hidden) continue;
-    const fresh = await fetchMain();
+    const fresh = await fetchPage(shownTag);
     status.textContent = fresh ? "" : "The server does not answer, so this page may be out of date.";
-    if (!fresh) continue;
+    if (!fresh || !fresh.main) continue;
+    shownTag = fresh.tag;
     const wasAtEnd = scrollY + innerHeight >= root.scrollHeight - 40;
-    update(shown, fresh, served);
+    update(shown, fresh.main, served);
     // A log that has ended in a failure comes back at its first error.
     const firstError = shown.querySelector(".log .failed");
     if (firstError) firstError.scrollIntoView();
