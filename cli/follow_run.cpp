@@ -64,7 +64,8 @@ std::optional<Run> follow(const ServerAccess& server, std::optional<Run> run, Lo
   }
   if (run->verdict) return run;  // only its last log was cut short
   ApiClient last_try(server, patience_when_interrupted);
-  return fetch_again(last_try, *run) ? std::optional(cancel(server, *run)) : std::nullopt;
+  if (!fetch_again(last_try, *run)) return std::nullopt;
+  return cancel(server, *run);
 }
 
 Run start_and_follow(const ServerAccess& server, const std::string& path, const std::string& body,
