@@ -31,6 +31,4 @@ def measure(bench: Bench, rounds: int = 21) -> list[str]:
     def milliseconds_of(path: str) -> list[float]:
         return [1000 * seconds_of(partial(client.send, uncached(path))) for _ in range(rounds)]
 
-    return [
-        f"{title}: {with_spread(milliseconds_of(path), ' ms')}" for title, path in pages.items()
-    ]
+    return [f"{title}: {with_spread(milliseconds_of(path), ' ms')}" for title, path in pages.items()]

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <kainjow/mustache.hpp>
+#include <ranges>
 
 #include "core/base/embedded.hpp"
 #include "core/base/files.hpp"
@@ -53,8 +54,8 @@ class JsonContext : public mustache::basic_context<std::string> {
 
   const mustache::data* get(const std::string& name) const override {
     if (name == ".") return hand_out(*sections_.back().json);
-    for (auto section = sections_.rbegin(); section != sections_.rend(); ++section) {
-      if (const Json* found = find_path(*section->json, name)) return hand_out(*found);
+    for (const auto& section : std::views::reverse(sections_)) {
+      if (const Json* found = find_path(*section.json, name)) return hand_out(*found);
     }
     return nullptr;
   }

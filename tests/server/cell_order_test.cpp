@@ -150,6 +150,21 @@ TEST_F(CellOrderTest, AHostForWhichNothingFittedSeesWhatIsQueuedOrChangesLater) 
   EXPECT_EQ(next_of("small"), "a");
 }
 
+TEST_F(CellOrderTest, AnAssignmentNamesEachCommitThatTheGridStillShows) {
+  const auto push_commit = [&](char digit, const std::string& names) {
+    auto request = request_for(formatted("{{arch: [sm_90], n: [{}]}}", names));
+    request.source.digest = std::string(40, digit);
+    trigger(request);
+  };
+  for (const auto& [digit, names] : {std::pair{'1', "a, b, c"}, {'2', "b"}, {'3', "b, d"}, {'4', "a"}}) {
+    push_commit(digit, names);
+    work();
+  }
+  push_commit('5', "a");
+  EXPECT_THAT(claim("box").value().earlier_commits,
+              ElementsAre(std::string(40, '4'), std::string(40, '3'), std::string(40, '1')));
+}
+
 TEST(Reservations, OneThatHasExpiredIsNotMadeAgainThoughItsHostStaysIdle) {
   Reservations reservations;
   EXPECT_FALSE(reservations.reserve(1, "box"));

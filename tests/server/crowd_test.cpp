@@ -42,7 +42,7 @@ class CrowdTest : public ServerFixture {
     transport.emplace(*context, *views);
   }
 
-  ~CrowdTest() override { view.gate.release(1000); }
+  void TearDown() override { view.gate.release(1000); }
 
   std::future<std::string> ask(const Request& request = {.path = "/gated"}) {
     static const Route route{"GET", "/gated", Access::anyone, Exposes::no_project, render_gated_view, Reuse::by_server};
@@ -134,6 +134,7 @@ TEST_F(CrowdTest, HeartbeatsAndPagesAreAnsweredWhileEveryWriteWaits) {
   expect_heartbeats_to_be_answered();
   EXPECT_EQ(start(request_of("GET", "/runs/1")).get(), 200);
   view.gate.release();
+  long_write.wait();
   for (auto& write : writes) EXPECT_LT(write.get(), 300);
 }
 

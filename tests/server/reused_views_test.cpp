@@ -23,7 +23,7 @@ class ReusedViewTest : public ServerFixture {
 
   /// As a command does that has the data folder.
   void write_from_elsewhere(const std::function<void(Connection&)>& change) const {
-    Database(settings.data).write(change);
+    Database(settings.data).write(std::cref(change));
   }
 
   std::int64_t add_token(const Token& token, const std::string& secret) const {

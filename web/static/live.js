@@ -39,11 +39,12 @@ function replace(old, part) {
   if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
 }
 
+/** @typedef {{main: HTMLElement | null, tag: string | null}} Page without its main if it is the one shown */
+
 /**
  * The browser asks with the ETag that it has, so an unchanged page is not sent again.
  * @param {string | null} shownTag
- * @returns {Promise<{main: HTMLElement | null, tag: string | null} | null>} null if the server does not answer with
- *   the page, and no main if the page is the one shown
+ * @returns {Promise<Page | null>} null if the server does not answer with the page
  */
 async function fetchPage(shownTag) {
   try {
@@ -73,6 +74,7 @@ async function follow(shown, status) {
   while (shown.hasAttribute("data-live")) {
     await new Promise((resolve) => setTimeout(resolve, intervalMs));
     if (document.hidden) continue;
+    /** @type {Page | null} */
     const fresh = await fetchPage(shownTag);
     status.textContent = fresh ? "" : "The server does not answer, so this page may be out of date.";
     if (!fresh || !fresh.main) continue;
