@@ -103,7 +103,7 @@ std::size_t JunitBatches::case_count() const {
 std::size_t JunitBatches::offset_in_file(std::size_t offset_in_outline) const {
   auto offset = offset_in_outline;
   for (const auto& batch : batches_) {
-    if (batch.stand_in_end > offset_in_outline) break;
+    if (batch.stand_in_end > offset_in_outline + 1) break;  // a stand-in ends on the last byte of its batch
     offset = offset_in_file(batch) + batch.xml.size() + offset_in_outline - batch.stand_in_end;
   }
   return offset;
