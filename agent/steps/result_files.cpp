@@ -37,7 +37,9 @@ std::vector<TestResult> ResultFiles::read_new(const FaultFinder& find_fault, Str
           continue;
         }
         last_written_.push_back(fs::last_write_time(file));
-        std::ranges::move(read_junit(content.bytes(), find_fault, &readings), std::back_inserter(tests));
+        auto read = read_junit(content.bytes(), find_fault, &readings);
+        if (tests.empty()) tests.swap(read);  // so that many tests are not held twice
+        std::ranges::move(read, std::back_inserter(tests));
       } catch (const InputError& error) {
         faults.push_back(formatted("cannot use the results in {}: {}",
                                    file.lexically_relative(runner_.directory).string(), error.what()));

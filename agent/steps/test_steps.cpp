@@ -78,6 +78,7 @@ class TestSteps {
     const auto diagnosis = explain_failures(step.tests, step.diagnosis, runner_.facts);
     if (!has_failed_step_) diagnosis_ = diagnosis;
     has_failed_step_ = has_failed_step_ || step.has_failed();
+    if (result_.tests.empty()) result_.tests.swap(step.tests);  // so that many tests are not held twice
     std::ranges::move(step.tests, std::back_inserter(result_.tests));
     std::ranges::move(step.faults, std::back_inserter(faults_));
   }
