@@ -37,35 +37,43 @@ Node read_diagnosis_data(const std::string& file) {
   return parse_document(embedded_files().at("core/diagnosis/data/" + file));
 }
 
-Pattern::Pattern(const Node* node, Case letter_case) {
+Pattern::Pattern(const Node* node, Case letter_case) : case_(letter_case) {
   if (node == nullptr) return;
   Strings patterns;
   for (const Node& item : node->one_or_many()) patterns.push_back(as_regex(item));
-  auto options = pattern_options();
-  options.set_case_sensitive(letter_case == Case::kept);
-  regex_ = std::make_unique<RE2>(join(patterns, "|"), options);
-  if (!regex_->ok()) node->fail(regex_->error());
+  regex_ = join(patterns, "|");
+}
+
+const RE2& Pattern::compiled() const {
+  auto& regex = compiled_->regex;
+  std::call_once(compiled_->once, [&] {
+    auto options = pattern_options();
+    options.set_case_sensitive(case_ == Case::kept);
+    regex = std::make_unique<RE2>(regex_, options);
+  });
+  if (!regex->ok()) throw std::logic_error("a pattern for diagnosis is wrong: " + regex->error());
+  return *regex;
 }
 
 bool Pattern::is_in(std::string_view text) const {
-  return regex_ && RE2::PartialMatch({text.data(), text.size()}, *regex_);
+  return !regex_.empty() && RE2::PartialMatch({text.data(), text.size()}, compiled());
 }
 
 bool Pattern::is_all_of(std::string_view text) const {
-  return regex_ && RE2::FullMatch({text.data(), text.size()}, *regex_);
+  return !regex_.empty() && RE2::FullMatch({text.data(), text.size()}, compiled());
 }
 
 std::size_t Pattern::length_at_start_of(std::string_view text) const {
   re2::StringPiece rest(text.data(), text.size());
-  while (RE2::Consume(&rest, *regex_)) {
+  while (RE2::Consume(&rest, compiled())) {
   }
   return text.size() - rest.size();
 }
 
 Pattern::Place Pattern::place_in(std::string_view text) const {
-  std::vector<re2::StringPiece> groups(regex_->NumberOfCapturingGroups() + 1);
-  regex_->Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, groups.data(),
-                static_cast<int>(groups.size()));
+  std::vector<re2::StringPiece> groups(compiled().NumberOfCapturingGroups() + 1);
+  compiled().Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, groups.data(),
+                   static_cast<int>(groups.size()));
   const auto last = std::find_if(groups.rbegin(), groups.rend() - 1, [](const auto& group) { return !group.empty(); });
   return {static_cast<std::size_t>(groups[0].data() - text.data()),
           last == groups.rend() - 1 ? "" : std::string(*last)};

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,8 @@ namespace archgrid {
 /// A file of core/diagnosis/data.
 Node read_diagnosis_data(const std::string& file);
 
-/// One of the data's patterns, or any of a list of them. docs/causes.md has their syntax.
+/// One of the data's patterns, or any of a list of them. docs/causes.md has their syntax. It is compiled at its first
+/// use, as most are needed only for a failure. Safe for many threads.
 class Pattern {
  public:
   enum class Case : std::uint8_t { ignored, kept };
@@ -38,10 +40,20 @@ class Pattern {
   Place place_in(std::string_view text) const;
 
   /// Empty if it is found nowhere.
-  std::string regex() const { return regex_ ? regex_->pattern() : ""; }
+  const std::string& regex() const { return regex_; }
+
+  /// Throws std::logic_error if it is not a valid one.
+  const RE2& compiled() const;
 
  private:
-  std::unique_ptr<RE2> regex_;
+  struct Compiled {
+    std::once_flag once;
+    std::unique_ptr<RE2> regex;
+  };
+
+  std::string regex_;
+  Case case_;
+  std::unique_ptr<Compiled> compiled_ = std::make_unique<Compiled>();
 };
 
 /// Tries many patterns in one pass over a line.

@@ -141,6 +141,12 @@ const Rule* rule_for_topic_of(std::string_view line) {
   return nullptr;
 }
 
+void check_all_rules() {
+  for (const auto& rule : rule_book().rules) {
+    for (const auto* pattern : {&rule.match, &rule.with, &rule.unless, &rule.names}) pattern->compiled();
+  }
+}
+
 bool are_all_vague(const std::vector<RuleMatch>& matches) {
   return std::ranges::all_of(matches, [](const RuleMatch& match) { return match.rule->rank == Rank::vague; });
 }

@@ -54,6 +54,9 @@ std::vector<RuleMatch> match_rules(std::string_view text);
 /// The first rule of rank `topic` that fits, or null. `match_rules` leaves these out.
 const Rule* rule_for_topic_of(std::string_view line);
 
+/// Throws for a wrong pattern in the data, which would otherwise show only when a log needs it.
+void check_all_rules();
+
 /// Also true of none.
 bool are_all_vague(const std::vector<RuleMatch>& matches);
 

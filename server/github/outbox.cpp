@@ -65,11 +65,11 @@ void send_commit_status(const GithubLink& link, const CommitStatus& status, cons
       if (const auto& url = link.settings.public_url; !url.empty())
         body["target_url"] = formatted("{}/runs/{}", url, run.id);
       github.write("POST", "statuses/" + status.head_commit, body);
-      database.write([&](Connection& connection) { note_status_sent(connection, run.id, stage); });
+      database.write([&](Connection& connection) { note_status_sent(connection, status, stage); });
     }
   }
   if (const auto number = run.provenance.pull_request) update_comment(link, github, status.repository, *number);
-  database.write([&](Connection& connection) { note_all_sent(connection, run.id, stage); });
+  database.write([&](Connection& connection) { note_all_sent(connection, status, stage); });
 }
 
 }  // namespace

@@ -16,8 +16,9 @@ const std::string from_same_status = R"(
     WHERE own.run_id = ?1 )";
 
 CommitStatus read_commit_status(const Rows& row) {
-  return {row.integer("run_id"),   row.text("repository"),  row.text("head_commit"), row.text("context"),
-          row.text("status_sent"), row.integer("failures"), row.flag("is_routine")};
+  return {row.integer("run_id"),  row.text("repository"),  row.text("head_commit"),
+          row.text("context"),    row.text("status_sent"), row.integer("failures"),
+          row.flag("is_routine"), row.integer("renewals"), row.integer("status_renewals")};
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ void insert_commit_status(Connection& connection, const CommitStatus& status) {
       status.run_id, status.repository, status.head_commit, status.context, status.is_routine);
   // Those that have just lost the plain name are sent again, under their own.
   connection.execute(
-      "UPDATE commit_statuses SET status_sent = '', all_sent = '' WHERE run_id IN (SELECT max(other.run_id)" +
+      "UPDATE commit_statuses SET status_sent = '', all_sent = '', renewals = renewals + 1, "
+      "status_renewals = status_renewals + 1 WHERE run_id IN (SELECT max(other.run_id)" +
           from_same_status + R"(AND own_run.pull_request > coalesce(other_run.pull_request, 0)
                          GROUP BY other_run.pull_request))",
       status.run_id);
@@ -82,18 +84,20 @@ std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, co
 
 void renew_comments(Connection& connection, std::int64_t run_id, const std::string& commit) {
   connection.execute(R"(
-      UPDATE commit_statuses SET all_sent = '' WHERE run_id IN (
+      UPDATE commit_statuses SET all_sent = '', renewals = renewals + 1 WHERE run_id IN (
         SELECT max(run_id) FROM commit_statuses JOIN runs ON runs.id = run_id
         WHERE (run_id = ? OR head_commit = ?) AND pull_request IS NOT NULL GROUP BY repository, pull_request))",
                      run_id, commit);
 }
 
-void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
-  connection.execute("UPDATE commit_statuses SET status_sent = ? WHERE run_id = ?", stage, run_id);
+void note_status_sent(Connection& connection, const CommitStatus& status, const std::string& stage) {
+  connection.execute("UPDATE commit_statuses SET status_sent = ? WHERE run_id = ? AND status_renewals = ?", stage,
+                     status.run_id, status.status_renewals);
 }
 
-void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage) {
-  connection.execute("UPDATE commit_statuses SET all_sent = ?, failures = 0 WHERE run_id = ?", stage, run_id);
+void note_all_sent(Connection& connection, const CommitStatus& status, const std::string& stage) {
+  connection.execute("UPDATE commit_statuses SET all_sent = ?, failures = 0 WHERE run_id = ? AND renewals = ?", stage,
+                     status.run_id, status.renewals);
 }
 
 void postpone_commit_status(Connection& connection, std::int64_t run_id, std::int64_t until_ms) {

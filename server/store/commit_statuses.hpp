@@ -17,6 +17,8 @@ struct CommitStatus {
   std::string status_sent;  // a verdict, or "pending"
   std::int64_t failures = 0;
   bool is_routine = false;
+  std::int64_t renewals = 0;         // of anything that GitHub is to hear
+  std::int64_t status_renewals = 0;  // of the status itself
 };
 
 void insert_commit_status(Connection& connection, const CommitStatus& status);
@@ -42,8 +44,10 @@ std::vector<std::int64_t> latest_runs_of_pull_request(Connection& connection, co
 /// Has the comment written again, of the run's pull request and of those whose head was this commit.
 void renew_comments(Connection& connection, std::int64_t run_id, const std::string& commit);
 
-void note_status_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
-void note_all_sent(Connection& connection, std::int64_t run_id, const std::string& stage);
+/// These do nothing if what was sent has been renewed since `status` was read.
+void note_status_sent(Connection& connection, const CommitStatus& status, const std::string& stage);
+void note_all_sent(Connection& connection, const CommitStatus& status, const std::string& stage);
+
 void postpone_commit_status(Connection& connection, std::int64_t run_id, std::int64_t until_ms);
 void delete_commit_status(Connection& connection, std::int64_t run_id);
 

@@ -1,5 +1,6 @@
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/base/format.hpp"
+#include "core/diagnosis/rules.hpp"
 #include "tests/support/assertions.hpp"
 
 namespace archgrid::test {
@@ -12,6 +13,8 @@ std::string cause_of(const std::string& log, const DiagnosisFacts& facts = {}) {
   EXPECT_EQ(diagnosis.fix.empty(), !diagnosis.cause) << log;
   return diagnosis.cause ? name_of(*diagnosis.cause) : "none";
 }
+
+TEST(DiagnosisRules, EveryPatternIsValid) { EXPECT_NO_THROW(check_all_rules()); }
 
 std::string fix_of(const std::string& log, const DiagnosisFacts& facts = {}) { return diagnose_text(log, facts).fix; }
 std::string excerpt_of(const std::string& log) { return join(diagnose_text(log, {}).excerpt, "\n"); }

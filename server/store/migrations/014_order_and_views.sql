@@ -59,3 +59,7 @@ CREATE TRIGGER trouble_changed AFTER UPDATE ON notices WHEN coalesce(old.trouble
 BEGIN UPDATE projects SET revision = revision + 1; END;
 CREATE TRIGGER trouble_removed AFTER DELETE ON notices WHEN old.trouble IS NOT NULL
 BEGIN UPDATE projects SET revision = revision + 1; END;
+
+-- How often a run's comment, and its status, have become due again. What is being sent at that moment does not count.
+ALTER TABLE commit_statuses ADD COLUMN renewals INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE commit_statuses ADD COLUMN status_renewals INTEGER NOT NULL DEFAULT 0;
