@@ -1620,6 +1620,7 @@ components:
         artifact: {oneOf: [{$ref: "#/components/schemas/Artifact"}, {type: "null"}]}
         needs_new_build: {type: boolean}
         lacks_tools: {type: boolean}
+        lasting_warning: {type: string, description: "With `error`: the cell keeps this warning after a later try at its tests."}
         newer_commits: {type: array, items: {type: string}}
         commits: {type: [array, "null"], items: {$ref: "#/components/schemas/Commit"}, description: Parents first.}
         outputs: {$ref: "#/components/schemas/Outputs"}

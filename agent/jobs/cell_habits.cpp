@@ -28,10 +28,9 @@ bool can_see_other_path(const AgentSettings& settings, const PreparedCell& cell)
 CellHabits habits_of(const AgentSettings& settings, const Assignment& assignment, const PreparedCell& cell,
                      const std::optional<CacheGrant>& cache) {
   const auto& gpus = cell.planned.demand.gpus;
-  const bool caches_objects = cache && !cache->ccache.empty() && !cell.tools.image;
   return {.company = company_of(settings, assignment, cell),
           .cards = gpus.is_none() || !cell.tools.gpu ? 0 : gpus.count,
-          .object_cache = caches_objects ? cache->objects.string() : "",
+          .object_cache = cache && cache->caches_objects() ? cache->objects.string() : "",
           .build_name = work_folder_name(assignment)};
 }
 

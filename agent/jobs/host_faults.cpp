@@ -20,11 +20,6 @@ std::optional<AttemptResult> host_fault_behind(const Outcome& ending, const Host
   if (is_good) return std::nullopt;
   if (trouble.was_stopped)
     return AttemptResult{Outcome{CellState::error, formatted("the agent on {} was stopped", settings.name)}};
-  if (trouble.has_timed_out_in_crowd) {
-    return AttemptResult{Outcome{.state = CellState::error,
-                                 .reason = formatted("time ran out while {} was building ahead", settings.name),
-                                 .fix = "Upgrade the server, or give that host '--build-ahead 0'."}};
-  }
 
   // A compiler that finds the disk full removes what it had written.
   const auto problem =

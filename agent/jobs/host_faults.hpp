@@ -11,7 +11,6 @@ struct HostTrouble {
   DiskExcess disk_excess = DiskExcess::none;
   bool was_stopped = false;       // the agent
   bool has_lacked_space = false;  // by a step's own word
-  bool has_timed_out_in_crowd = false;
 };
 
 /// What to tell the server in place of a phase's own ending, if the host may have caused that.

@@ -19,7 +19,7 @@ void mask_rehearsal(const SecretMasker& masker, Rehearsal& rehearsal) {
 
 void mask_result(const SecretMasker& masker, AttemptResult& result) {
   auto& outcome = result.outcome;
-  for (auto* text : {&outcome.reason, &outcome.fix}) *text = masker.mask(*text);
+  for (auto* text : {&outcome.reason, &outcome.fix, &result.lasting_warning}) *text = masker.mask(*text);
   for (auto* lines : {&outcome.excerpt, &outcome.warnings, &outcome.gpu_work.first_tests_without_kernel}) {
     for (auto& line : *lines) line = masker.mask(line);
   }
@@ -37,8 +37,7 @@ void PhaseRecorder::record(Phase phase, const Work& work) {
   auto result = run_with_log(phase, work);
   if (entry_.ended().stop_requested()) return;
 
-  const HostTrouble trouble{workspace_.disk_excess(), agent_stop_.stop_requested(), has_lacked_space_,
-                            workspace_.has_timed_out_in_crowd()};
+  const HostTrouble trouble{workspace_.disk_excess(), agent_stop_.stop_requested(), has_lacked_space_};
   if (auto fault = host_fault_behind(result.outcome, trouble, settings_)) {
     fault->outcome.evidence = result.outcome.evidence;
     result = std::move(*fault);

@@ -3,6 +3,7 @@
 #include "agent/base/refused_work.hpp"
 #include "agent/carry/arrival.hpp"
 #include "agent/jobs/cell_habits.hpp"
+#include "agent/jobs/crowded_timeouts.hpp"
 #include "agent/jobs/tool_choice.hpp"
 #include "agent/source/fresh_source.hpp"
 #include "agent/source/mirror.hpp"
@@ -86,6 +87,7 @@ AttemptResult Workspace::build(const OutputSink& log, Destination destination, c
   await_turn(Phase::build, habits);
   const bool shares_cores = habits.company == Company::builds_ahead;
   auto result = launch(log, BuildOrder{destination, artifact_file, cache, shares_cores, seat_.is_ahead()});
+  if (result.has_build_timed_out && seat_.was_crowded()) return build_timed_out_in_crowd(settings_.name);
   if (result.attempt.outcome.state == CellState::built) {
     state_.record = std::move(result.record);
     save_checkpoint();
@@ -100,7 +102,9 @@ AttemptResult Workspace::test(const OutputSink& log, BuiltOn built_on) {
   if (const auto cache = cell.planned.demand.is_rehearsed_on(cell.tools.gpu) ? open_cache() : std::nullopt)
     order.jit_cache = cache->objects / "jit";
   await_turn(Phase::test, habits_of(settings_, assignment_, cell, std::nullopt));
-  return launch(log, std::move(order)).attempt;
+  auto result = launch(log, std::move(order)).attempt;
+  if (seat_.was_crowded()) return tests_in_crowd(std::move(result), settings_.name);
+  return result;
 }
 
 std::unique_lock<std::mutex> Workspace::await_mirrors() const {
@@ -157,6 +161,7 @@ std::optional<CacheGrant> Workspace::open_cache() const {
   if (!context_.launcher.traits().has_cache || state_.cell.matrix.recipe.build.empty()) return std::nullopt;
   auto cache = grant_cache(settings_, assignment_, cache_room_);
   if (!cache) return std::nullopt;
+  if (state_.cell.tools.image) cache->ccache.clear();  // its compilers cannot reach the host's
   if (!cache_room_) trim_cache(settings_.cache_folder, cache->limit_bytes);
   fs::create_directories(cache->objects);
   fs::last_write_time(cache->objects, fs::file_time_type::clock::now());  // its last use
@@ -181,9 +186,7 @@ PhaseResult Workspace::launch(const OutputSink& log, std::variant<BuildOrder, Te
                              .drain = context_.drain,
                              .locks = {folder_->lock().number()},
                              .spool_folder = entry_.folder()};
-  auto result = context_.launcher.run({state_.cell, std::move(task)}, channel);
-  has_timed_out_in_crowd_ = result.has_timed_out && seat_.was_crowded();
-  return result;
+  return context_.launcher.run({state_.cell, std::move(task)}, channel);
 }
 
 }  // namespace archgrid

@@ -46,8 +46,6 @@ class Workspace {
   const Strings& newer_commits() const { return state_.newer_commits; }
   const std::optional<std::vector<Commit>>& commits() const { return state_.commits; }
   DiskExcess disk_excess() const { return disk_watch_ ? disk_watch_->excess() : DiskExcess::none; }
-  /// Whether the last phase has run out of time while building ahead may have slowed it.
-  bool has_timed_out_in_crowd() const { return has_timed_out_in_crowd_; }
 
  private:
   std::unique_lock<std::mutex> await_mirrors() const;
@@ -71,7 +69,6 @@ class Workspace {
   std::optional<DiskWatch> disk_watch_;
   std::optional<std::int64_t> cache_room_;  // if the owner limits the disk
   Checkpoint state_;
-  bool has_timed_out_in_crowd_ = false;
 };
 
 }  // namespace archgrid

@@ -56,13 +56,14 @@ void rule_out_refused_compiler(const PhaseSteps& steps, const Outcome& failure) 
 }
 
 /// Restores the whole build if it can.
-std::optional<KeptBuild> use_kept_build(PhaseSteps& steps, const CacheGrant& cache, BuildInspection& inspection) {
+std::optional<KeptBuild> use_kept_build(PhaseSteps& steps, const CacheGrant& cache, const std::string& toolchain,
+                                        BuildInspection& inspection) {
   auto& runner = steps.runner;
   auto& evidence = steps.record.evidence;
   const auto& matrix = steps.cell.matrix;
   std::optional<KeptBuild> kept;
   if (!may_test_outside_folder(steps.host.settings, steps.cell)) {
-    kept.emplace(cache, Strings{matrix.canonical_text, toolchain_of(steps), runner.surroundings.digest()}, runner);
+    kept.emplace(cache, Strings{matrix.canonical_text, toolchain, runner.surroundings.digest()}, runner);
     evidence.reused_build_at_ms = kept->restore(inspection);
   }
   if (const auto at_ms = evidence.reused_build_at_ms) {
@@ -73,10 +74,10 @@ std::optional<KeptBuild> use_kept_build(PhaseSteps& steps, const CacheGrant& cac
 }
 
 /// The failure of the first step that has one.
-std::optional<Outcome> run_build_steps(PhaseSteps& steps, const BuildOrder& order, Readings& readings) {
+std::optional<Outcome> run_build_steps(PhaseSteps& steps, const BuildOrder& order, const std::string& toolchain,
+                                       Readings& readings) {
   auto runner = steps.runner;
-  if (order.cache && !steps.cell.tools.image)
-    runner = with_object_cache(runner, *order.cache, toolchain_of(steps), order.shares_cores);
+  if (order.cache) runner = with_object_cache(runner, *order.cache, toolchain, order.shares_cores);
   runner.yields_processor = order.is_ahead;
   for (const auto& step : steps.recipe().build) {
     RunningStep running(runner, step);
@@ -117,7 +118,7 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   auto& runner = steps.runner;
   auto& record = steps.record;
   record.evidence.arch = steps.cell.tools.arch;
-  const bool caches_objects = order.cache && !steps.cell.tools.image;
+  const bool caches_objects = order.cache && order.cache->caches_objects();
   set_up_tools(steps, Phase::build,
                caches_objects ? StepNeeds{.readable = {own_program()}, .writable = order.cache->objects} : StepNeeds());
   record_toolkit(steps);
@@ -125,10 +126,11 @@ AttemptResult run_build(PhaseSteps& steps, const BuildOrder& order) {
   runner.facts = facts_of(record.evidence);
 
   BuildInspection inspection(steps.cell.folders.source());
-  const auto kept = order.cache ? use_kept_build(steps, *order.cache, inspection) : std::nullopt;
+  const auto toolchain = order.cache ? toolchain_of(steps) : "";
+  const auto kept = order.cache ? use_kept_build(steps, *order.cache, toolchain, inspection) : std::nullopt;
   const bool is_reused = record.evidence.reused_build_at_ms.has_value();
   Readings readings;
-  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps, order, readings)) {
+  if (auto failure = is_reused ? std::nullopt : run_build_steps(steps, order, toolchain, readings)) {
     rule_out_refused_compiler(steps, *failure);
     return {*failure};
   }

@@ -78,8 +78,8 @@ struct PhaseOrder {
 
 struct PhaseResult {
   AttemptResult attempt;
-  BuildRecord record;          // of a build
-  bool has_timed_out = false;  // a step or a test; known only on the agent's own machine
+  BuildRecord record;                // of a build
+  bool has_build_timed_out = false;  // known only on the agent's own machine
 };
 
 ARCHGRID_DECLARE_JSON(PreparedCell);

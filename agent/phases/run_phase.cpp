@@ -43,9 +43,7 @@ PhaseResult run_phase(const PhaseHost& host, const PhaseOrder& order, const Phas
     outcome.warnings.push_back(lack->reason);
   if (const auto& image = order.cell.tools.image; image && !image->warning.empty())
     outcome.warnings.push_back(image->warning);
-  const bool has_timed_out =
-      steps.has_build_timed_out || std::ranges::count(result.tests, TestStatus::timed_out, &TestResult::status) > 0;
-  return {std::move(result), std::move(steps.record), has_timed_out};
+  return {std::move(result), std::move(steps.record), steps.has_build_timed_out};
 }
 
 AttemptResult result_of_error(const std::exception& error) {

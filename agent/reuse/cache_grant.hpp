@@ -14,6 +14,8 @@ struct CacheGrant {
   Source source;
   bool only_writes = false;
   std::string ccache;  // empty if the steps can reach none that will do
+
+  bool caches_objects() const { return !ccache.empty(); }
 };
 
 /// Nothing for forks, which could poison each other's builds, and under a wrapper, whose tools the agent cannot see.

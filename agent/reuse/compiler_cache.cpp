@@ -39,7 +39,7 @@ StepRunner with_object_cache(StepRunner runner, const CacheGrant& grant, const s
                              bool shares_cores) {
   auto& environment = runner.environment;
   const auto hook = runner.scratch / "compile_hook.so";
-  if (grant.ccache.empty()) return runner;
+  if (!grant.caches_objects()) return runner;
   if (!can_preload(hook, environment)) {
     runner.note("no objects are reused: LD_PRELOAD is set, or the work root's path has a space, ':' or '$'");
     return runner;

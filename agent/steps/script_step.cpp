@@ -91,6 +91,8 @@ class ScriptStep {
     result_.is_own_test = true;
     auto& test = result_.tests.emplace_back(itself(fault));
     const auto counts = runner_counts();
+    const bool has_only_timeouts = counts.failed > 0 && counts.failed == std::ssize(summaries_.timed_out_tests());
+    if (test.status == TestStatus::failed && has_only_timeouts) test.status = TestStatus::timed_out;
     if (test.status != TestStatus::passed || !is_mostly_skipped(counts)) return;
     result_.warnings.push_back(of_step("skipped most of its tests: " + describe(counts)));
     if (counts.passed + counts.failed == 0) test.status = TestStatus::skipped;
@@ -106,6 +108,8 @@ class ScriptStep {
         },
         result_.faults, result_.readings);
     for (auto& test : result_.tests) {
+      if (is_failure(test.status) && summaries_.timed_out_tests().contains(test.name))
+        test.status = TestStatus::timed_out;
       const auto truth = false_passes_.extract(test.name);
       if (!truth || is_failure(test.status)) continue;
       test.status = truth.mapped().status;

@@ -20,7 +20,7 @@ void check_nesting(std::string_view text) {
     } else if (in_string) {
       if (text[i] == '\\') ++i;
     } else if (text[i] == '[' || text[i] == '{') {
-      if (++depth > 64) throw InputError("bad JSON: nested deeper than 64");
+      check_json_depth(++depth);
     } else if (text[i] == ']' || text[i] == '}') {
       --depth;
     }
@@ -28,6 +28,10 @@ void check_nesting(std::string_view text) {
 }
 
 }  // namespace
+
+void check_json_depth(int depth) {
+  if (depth > 64) throw InputError("bad JSON: nested deeper than 64");
+}
 
 Json parse_json(std::string_view text) {
   check_nesting(text);

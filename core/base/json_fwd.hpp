@@ -10,7 +10,10 @@ namespace archgrid {
 
 using Json = nlohmann::json;
 
-/// Throws InputError on bad syntax or nesting deeper than 64.
+/// Throws InputError past the limit of 64.
+void check_json_depth(int depth);
+
+/// Throws InputError on bad syntax or too deep a nesting.
 Json parse_json(std::string_view text);
 
 /// Bytes that are not UTF-8 become U+FFFD.

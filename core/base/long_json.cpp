@@ -49,7 +49,7 @@ class ItemSplitter final : public Json::json_sax_t {
   }
 
   bool open(Json container) {
-    if (open_.size() == 64) throw InputError("bad JSON: nested deeper than 64");
+    check_json_depth(static_cast<int>(open_.size()) + 1);
     open_.push_back(&add(std::move(container)));
     return true;
   }

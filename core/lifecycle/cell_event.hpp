@@ -47,6 +47,7 @@ struct TestsEnded {
   JobKind job = JobKind::whole;
   std::optional<Arch> gpu;  // the capability that they were to use
   int earlier_errors = 0;
+  Strings lasting_warnings;  // of the cell's attempts
 };
 
 /// Another cell's build, which serves this one too, has been made or has failed.

@@ -153,8 +153,11 @@ Transition after_event(Cell cell, const TestsEnded& event) {
     return queued_again(std::move(cell), result.outcome);
   }
   if (event.job == JobKind::test && result.needs_new_build) cell.carried_build.reset();
-  if (cell.demand.is_rehearsed_on(event.gpu)) return after_rehearsal(std::move(cell), result, event.earlier_errors);
-  return retried_or_ended(std::move(cell), result, event.earlier_errors);
+  const auto end_tests = cell.demand.is_rehearsed_on(event.gpu) ? after_rehearsal : retried_or_ended;
+  auto step = end_tests(std::move(cell), result, event.earlier_errors);
+  auto& warnings = step.cell.outcome.warnings;
+  warnings.insert(warnings.end(), event.lasting_warnings.begin(), event.lasting_warnings.end());
+  return step;
 }
 
 Transition after_event(Cell cell, const SiblingBuilt& event) {

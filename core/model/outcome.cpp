@@ -10,7 +10,7 @@ ARCHGRID_JSON(Evidence, arch, toolkit, nvcc, host_compiler, driver, cards, binar
               reused_build_at_ms, platform, image, was_card_shared)
 ARCHGRID_JSON(Outcome, state, reason, cause, fix, excerpt, warnings, evidence, gpu_work, rehearsal)
 ARCHGRID_LONG_JSON(AttemptResult, outcome, tests, may_retry, artifact, needs_new_build, newer_commits, kernels,
-                   lacks_tools, commits, outputs, measurements)
+                   lacks_tools, commits, outputs, measurements, lasting_warning)
 
 Outcome explained(Outcome outcome) {
   const auto& rehearsal = outcome.rehearsal;

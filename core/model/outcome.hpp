@@ -53,6 +53,7 @@ struct AttemptResult {
   std::optional<std::vector<Commit>> commits;  // for the assignment's `commit_query`, parents first
   Outputs outputs;
   std::vector<Measurement> measurements;  // of the tests, after those of their build
+  std::string lasting_warning;            // for `error`: the cell keeps it, however a later try at its tests ends
 };
 
 ARCHGRID_DECLARE_JSON(Outcome);

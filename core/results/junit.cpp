@@ -65,6 +65,8 @@ TestStatus status_of(const pugi::xml_node& test) {
   const bool is_skipped = !test.child("skipped").empty();
   const bool may_fail = attribute(test.child("skipped"), "message").find("!mayfail") != std::string_view::npos;
   if (is_skipped && may_fail) return TestStatus::skipped;  // Catch2 writes a `failure` too
+  if (attribute(test.child("failure"), "message").starts_with("Failed: Timeout "))
+    return TestStatus::timed_out;  // pytest-timeout
   if (!test.child("failure").empty() || !test.child("error").empty() || status.starts_with("fail") ||
       status.starts_with("error") || is_ctest_failure_to_start(test)) {
     return TestStatus::failed;

@@ -31,10 +31,12 @@ void RunnerSummaries::move_to_skipped(std::int64_t passed) {
 bool RunnerSummaries::read_ctest(const std::string& line) {
   static const RE2 result(R"(^[ \d/]*Test +#\d+: .*\.\.\.(?: +|\*\*\*)(Passed|Skipped|Not Run \(Disabled\))?)",
                           RE2::Latin1);
+  static const RE2 timeout(R"(^[ \d/]*Test +#\d+: (.*) \.+\*\*\*Timeout )", RE2::Latin1);
   if (line == "No tests were found!!!" || line == "No test configuration file found!") return found_no_tests_ = true;
   std::string status;
   if (!RE2::PartialMatch(line, result, &status)) return false;
   ++(status.empty() ? counts_.failed : status == "Passed" ? counts_.passed : counts_.skipped);
+  if (std::string name; status.empty() && RE2::PartialMatch(line, timeout, &name)) timed_out_tests_.insert(name);
   return true;
 }
 

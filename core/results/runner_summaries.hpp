@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,9 @@ class RunnerSummaries {
 
   bool has_pytest() const { return has_pytest_; }
 
+  /// The tests that ctest has ended at their time limit. Its JUnit file does not tell them from other failures.
+  const std::set<std::string>& timed_out_tests() const { return timed_out_tests_; }
+
   /// What pytest.exit() was given; the tests after that never ran.
   const std::string& early_exit() const { return early_exit_; }
 
@@ -42,6 +46,7 @@ class RunnerSummaries {
   bool found_no_tests_ = false;
   bool has_pytest_ = false;
   std::string early_exit_;
+  std::set<std::string> timed_out_tests_;
 
   // Of the GoogleTest process that is speaking.
   bool gtest_has_started_test_ = false;

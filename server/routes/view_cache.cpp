@@ -77,12 +77,14 @@ void ViewCache::answer(const Route& route, const Request& request, Delivery deli
     waiter.deliver(kept->response_for(waiter.wishes));
     return;
   }
-  if (!view.is_in_use()) {
-    queue_.push_back(&view);
-    ++queue_changes_;
-    asked_.notify_all();
-  }
+  if (!view.is_in_use()) enqueue(view);
   view.waiters.push_back(std::move(waiter));
+}
+
+void ViewCache::enqueue(View& view) {
+  queue_.push_back(&view);
+  ++queue_changes_;
+  asked_.notify_all();
 }
 
 void ViewCache::work(const std::stop_token& stop) {
@@ -127,11 +129,7 @@ void ViewCache::render(View& view, std::unique_lock<std::mutex>& lock) {
     forget_outdated(view);
   }
   view.is_rendering = false;
-  if (!view.waiters.empty()) {
-    queue_.push_back(&view);
-    ++queue_changes_;
-    asked_.notify_all();
-  }
+  if (!view.waiters.empty()) enqueue(view);
 
   lock.unlock();
   for (const auto& waiter : served) waiter.deliver(finished->response_for(waiter.wishes));

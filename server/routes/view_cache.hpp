@@ -55,6 +55,7 @@ class ViewCache {
   };
 
   Stamp stamp_of(const Route& route, const Request& request) const;
+  void enqueue(View& view);
   void work(const std::stop_token& stop);
   void render(View& view, std::unique_lock<std::mutex>& lock);
   void forget_outdated(const View& fresh);

@@ -26,7 +26,8 @@ namespace {
 /// While the attempt is still open.
 CellEvent end_of_attempt(Connection& connection, const LeasedAttempt& attempt, const AttemptResult& result) {
   const int earlier_errors = result.outcome.state == CellState::error ? count_errors(connection, attempt.cell_id) : 0;
-  if (attempt.phase == Phase::test) return TestsEnded{result, attempt.job, attempt.gpu, earlier_errors};
+  if (attempt.phase == Phase::test)
+    return TestsEnded{result, attempt.job, attempt.gpu, earlier_errors, lasting_warnings(connection, attempt.cell_id)};
   const bool has_test_lease = attempts_of_claim(connection, attempt.claim_id).size() > 1;
   return BuildEnded{result, attempt.job, has_test_lease, earlier_errors};
 }
@@ -75,6 +76,7 @@ void accept_result(Scheduler& scheduler, const Caller& caller, const std::string
     if (!result.newer_commits.empty()) place_before_commits(connection, cell.run_id, result.newer_commits);
     const auto event = end_of_attempt(connection, attempt, result);
     close_attempt(connection, attempt.id, result.outcome);
+    if (!result.lasting_warning.empty()) set_lasting_warning(connection, attempt.id, result.lasting_warning);
     cell = updates.apply(std::move(cell), event);
     if (attempt.phase == Phase::build && has_left_objects(result.outcome))
       note_last_builder(connection, cell.id, attempt.host);

@@ -73,6 +73,16 @@ std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::
   return connection.all(read_attempt, select_attempts + "WHERE claim_id = ? ORDER BY id", claim_id);
 }
 
+void set_lasting_warning(Connection& connection, std::int64_t id, const std::string& warning) {
+  connection.execute("UPDATE attempts SET lasting_warning = ? WHERE id = ?", shortened(warning, 2000), id);
+}
+
+Strings lasting_warnings(Connection& connection, std::int64_t cell_id) {
+  return connection.all(
+      [](const Rows& row) { return row.text("lasting_warning"); },
+      "SELECT lasting_warning FROM attempts WHERE cell_id = ? AND lasting_warning IS NOT NULL ORDER BY id", cell_id);
+}
+
 int count_errors(Connection& connection, std::int64_t cell_id) {
   const auto count =
       connection.integer("SELECT count(*) FROM attempts WHERE cell_id = ? AND outcome ->> 'state' = 'error'", cell_id);

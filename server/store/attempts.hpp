@@ -54,6 +54,9 @@ std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t
 std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::string& claim_id);
 std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local);  // with those that have lapsed
 
+void set_lasting_warning(Connection& connection, std::int64_t id, const std::string& warning);
+Strings lasting_warnings(Connection& connection, std::int64_t cell_id);
+
 /// How many of the cell's attempts have ended in `error`.
 int count_errors(Connection& connection, std::int64_t cell_id);
 

@@ -31,6 +31,11 @@ TEST(JunitTest, CountsCasesAtAnyDepthAndIgnoresTotals) {
   EXPECT_EQ(tests[1].message, "one\ntwo");
 }
 
+TEST(JunitTest, KnowsPytestTimeoutsWords) {
+  EXPECT_EQ(status_of("", R"(<failure message="Failed: Timeout (&gt;1.0s) from pytest-timeout."/>)"), "timed-out");
+  EXPECT_EQ(status_of("", R"(<failure message="Failed: Timeouts are not set"/>)"), "failed");
+}
+
 TEST(JunitTest, GoogleTestMarksSkipsWithoutAChild) {
   EXPECT_EQ(status_of(R"(status="run" result="completed")"), "passed");
   EXPECT_EQ(status_of(R"(status="run" result="skipped")"), "skipped");

@@ -16,6 +16,12 @@ TEST(RunnerSummariesTest, AddsUpEachRunnersCounts) {
             "1 passed, 1 failed");
 }
 
+TEST(RunnerSummariesTest, NamesTheTestsThatCtestHasTimedOut) {
+  const RunnerSummaries summaries(
+      "1/2 Test #1: a b. .....***Timeout   1.00 sec\n2/2 Test #2: Timeout ...***Failed 0.00 sec");
+  EXPECT_EQ(summaries.timed_out_tests(), std::set<std::string>{"a b."});
+}
+
 TEST(RunnerSummariesTest, OnlyARunnersOwnWordsSayThatNothingRan) {
   for (const auto* output : {"", "all tests passed", "-- No tests were found!!! in docs", "0 steps in 1.5s"}) {
     EXPECT_FALSE(RunnerSummaries(output).ran_nothing()) << output;

@@ -63,3 +63,6 @@ BEGIN UPDATE projects SET revision = revision + 1; END;
 -- How often a run's comment, and its status, have become due again. What is being sent at that moment does not count.
 ALTER TABLE commit_statuses ADD COLUMN renewals INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE commit_statuses ADD COLUMN status_renewals INTEGER NOT NULL DEFAULT 0;
+
+-- What an attempt that is tried again has seen, and its cell must still say.
+ALTER TABLE attempts ADD COLUMN lasting_warning TEXT;

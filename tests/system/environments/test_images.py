@@ -128,6 +128,18 @@ def test_a_carried_build_is_tested_in_the_image_that_made_it(lab, images):
     assert "nvidia-ctk cdi generate" in cell["fix"]
 
 
+def test_a_cell_in_an_image_builds_ahead_and_sees_its_own_files_at_its_projects_path(lab, images):
+    lab.start_agent("box", "--allow-image", images.public)
+    test = "until [ -e go ]; do sleep 0.1; done; test $(cat made) = $MATRIX_SIZE; pwd"
+    cells = lab.start_cells(cells=2, image=images.shell, build="echo $MATRIX_SIZE > made", test=test)
+    wait_for(lambda: any("built; waiting" in lab.api(f"cells/{cell}")["reason"] for cell in cells))
+    for made in list(lab.folder.glob("work/*/source/made")):
+        made.with_name("go").touch()
+    ended = [lab.await_end(cell) for cell in cells]
+    assert [cell["state"] for cell in ended] == ["passed"] * 2
+    assert len({re.search(r"(?m)^/.*/source$", cell["log"])[0] for cell in ended}) == 1
+
+
 @pytest.mark.parametrize("ending", ["time limit", "cancel", "death of the agent"])
 def test_nothing_is_left_running(lab, images, ending):
     agent = lab.start_agent("box", "--allow-image", images.public)

@@ -95,6 +95,43 @@ def test_tests_that_run_out_of_time_beside_a_build_are_tried_again_alone(rig):
     assert rig.tries(hanging) == [("box", "error"), ("box", "failed")]
 
 
+SLOW_CTEST = """cmake_minimum_required(VERSION 3.20)
+project(x NONE)
+enable_testing()
+add_test(first sh -c "test $ENV{FIRST} = passes")
+add_test(slow sh -c "test -e $ENV{SIGN} || sleep 600")
+set_tests_properties(slow PROPERTIES TIMEOUT 3)
+"""
+
+
+def start_slow_ctest(rig, first, **keys):
+    """Its second test runs out of time beside the other cell's build, and passes once that may end."""
+    rig.commit("project", {"CMakeLists.txt": SLOW_CTEST})
+    start_agent(rig)
+    build = f"cmake -B build; [ $MATRIX_SIZE = 0 ] || {wait_for_sign(rig, 'go')}"
+    environment = {"FIRST": first, "SIGN": f"{rig.folder}/signs/go"}
+    test = "cd build; ctest --output-junit ../junit.xml"
+    return rig.start_cells(cells=2, gpus=1, env=environment, build=build, test=test, **keys)[0]
+
+
+@pytest.mark.parametrize("keys", [{}, {"results": ["junit.xml"]}], ids=["a step", "results"])
+def test_a_pass_after_a_time_out_beside_a_build_says_so(rig, keys):
+    cell = start_slow_ctest(rig, "passes", **keys)
+    wait_for(lambda: "time ran out" in str(rig.api(f"cells/{cell}")["attempts"]))
+    give_sign(rig, "go")
+    ended = rig.await_end(cell)
+    assert rig.tries(cell) == [("box", "error"), ("box", "passed")]
+    assert f"in an earlier try, '{'slow' if keys else 'test'}' ran out of time" in str(ended["warnings"])
+
+
+def test_a_failure_before_a_time_out_beside_a_build_stands(rig):
+    cell = start_slow_ctest(rig, "fails", results=["junit.xml"])
+    ended = rig.await_end(cell)
+    give_sign(rig, "go")
+    assert rig.tries(cell) == [("box", "failed")] and ended["failed_tests"] == ["first", "slow"]
+    assert "'slow' ran out of time while box was building ahead" in str(ended["warnings"])
+
+
 def test_a_host_leaves_others_their_share_of_a_run(rig):
     test = wait_for_sign(rig, "go")
     start_agent(rig, "--build-ahead", "7")
