@@ -49,6 +49,11 @@ Inventory HostMonitor::take_inventory(Milliseconds age) {
   return inventory;
 }
 
+std::optional<Compiler> HostMonitor::recall_compiler(const fs::path& path) {
+  const std::lock_guard lock(mutex_);
+  return compilers_.recall(path);
+}
+
 Inventory inventory_of_settings(const AgentSettings& settings) {
   Inventory inventory{.allowed_repositories = settings.sources.allowed_repositories,
                       .allows_forks = settings.sources.allows_forks,

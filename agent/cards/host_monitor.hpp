@@ -19,6 +19,8 @@ class HostMonitor {
   /// Asks the driver and searches for toolkits, unless it has within `age`: each costs more than a small cell.
   Inventory take_inventory(Milliseconds age);
 
+  std::optional<Compiler> recall_compiler(const fs::path& path);
+
   /// Runs the canary on each free card that is due for one. Throws on `stop`.
   void prove_cards(Milliseconds age, const std::stop_token& stop);
 

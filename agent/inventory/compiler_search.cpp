@@ -2,29 +2,41 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <set>
 
 #include "agent/inventory/host_tools.hpp"
 #include "agent/inventory/toolkit_places.hpp"
 #include "core/base/embedded.hpp"
+#include "core/base/file_slice.hpp"
+#include "core/binaries/elf_file.hpp"
 #include "process/process.hpp"
 
 namespace archgrid {
 namespace {
 
+/// GCC before Clang, and conda's last. It lists the folder once, as /usr/bin is large.
+Paths compilers_in(const fs::path& folder) {
+  static const RE2 name(R"((.*-conda-linux-gnu-)?(g|clang)\+\+(-\d.*)?)", RE2::Latin1);
+  auto paths = paths_matching(folder, "*g++*");
+  std::erase_if(paths, [](const fs::path& path) { return !RE2::FullMatch(path.filename().string(), name); });
+  std::ranges::stable_sort(paths, {}, [](const fs::path& path) {
+    const auto file = path.filename().string();
+    return std::pair(file.find("-conda-") != std::string::npos, file.find("clang++") != std::string::npos);
+  });
+  return paths;
+}
+
 /// Not in conda environments that are off PATH: their compilers do not see the system's libraries.
 Paths compilers_in_usual_places() {
-  constexpr auto names = "{,*-conda-linux-gnu-}{g++,clang++}{,-[0-9]*}";
   Paths found{find_program(host_compiler_program(), environment_value("PATH"))};
   const auto add = [&](const Paths& paths) { found.insert(found.end(), paths.begin(), paths.end()); };
   for (const auto& root : paths_matching(own_compilers_folder(), "*")) {
     if (!is_present(incomplete_marker(root)))
       add({own_compiler_in(root, CompilerFamily::gcc), own_compiler_in(root, CompilerFamily::clang)});
   }
-  for (const auto& folder : path_folders()) add(paths_matching(folder, names));
-  for (const auto& folder : paths_matching("/", "{opt/rh/*/root/usr,usr/lib/llvm-*}/bin"))
-    add(paths_matching(folder, names));
-
+  for (const auto& folder : path_folders()) add(compilers_in(folder));
+  for (const auto& folder : paths_matching("/", "{opt/rh/*/root/usr,usr/lib/llvm-*}/bin")) add(compilers_in(folder));
   return found;
 }
 
@@ -45,6 +57,13 @@ std::vector<Compiler> CompilerFinder::find() {
     if (compiler && compiler->family != CompilerFamily::other) compilers.push_back(*compiler);
   }
   return compilers;
+}
+
+std::optional<Compiler> CompilerFinder::recall(const fs::path& path) const {
+  const auto entry = remembered_.find(path.string() + stamp_of(path));
+  if (entry == remembered_.end() || resolved(path).filename().string().find("g++") == std::string::npos)
+    return std::nullopt;
+  return is_elf(FileSlice::whole(path).read(0, 16)) ? entry->second : std::nullopt;
 }
 
 Strings compiler_probe(const Strings& programs) {

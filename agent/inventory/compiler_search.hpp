@@ -16,6 +16,9 @@ class CompilerFinder {
   /// Each once, with the one that nvcc would call first. A compiler is asked again only when its file changes.
   std::vector<Compiler> find();
 
+  /// What `find` has learnt of a g++ that is unchanged since. Nothing for a script, which may lead anywhere.
+  std::optional<Compiler> recall(const fs::path& path) const;
+
  private:
   std::map<std::string, std::optional<Compiler>> remembered_;  // by path and stamp
 };

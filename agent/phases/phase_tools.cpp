@@ -110,11 +110,18 @@ class ToolSetUp {
     if (compiler != nullptr) add_compiler(environment_, *compiler, runner_.scratch / "compiler", changed_);
   }
 
+  /// Asking a compiler is a fifth of an empty cell's cost.
+  std::optional<Compiler> recall_compiler(const std::string& program) const {
+    if (demand_.may_bring_tools() || !runner_.surroundings.is_host()) return std::nullopt;
+    return steps_.host.monitor.recall_compiler(find_program(program, value_of(environment_, "PATH")));
+  }
+
   /// What a setup names, such as mpicxx, may lead to the cell's compiler only now.
   void identify_compiler() {
     auto programs = compilers_named_by(environment_, changed_);
     programs.insert(programs.begin(), nvccs_compiler(environment_));
-    const auto found = probe_compilers(programs, runner_);
+    const auto known = recall_compiler(programs.front());
+    const auto found = known ? std::vector{*known} : probe_compilers(programs, runner_);
     if (demand_.compiler) check_compilers(steps_, found);
     if (!found.empty()) steps_.compiler = found.front();
   }

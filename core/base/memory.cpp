@@ -11,4 +11,6 @@ void share_freed_memory() {
   mallopt(M_TRIM_THRESHOLD, 1 << 20);
 }
 
+void return_freed_memory() { malloc_trim(0); }
+
 }  // namespace archgrid

@@ -6,4 +6,7 @@ namespace archgrid {
 /// the process would hold the sum of all their peaks. Call it before the threads start.
 void share_freed_memory();
 
+/// Gives the system back what a passing peak has left free.
+void return_freed_memory();
+
 }  // namespace archgrid

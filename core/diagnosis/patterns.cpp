@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/base/embedded.hpp"
+#include "core/base/memory.hpp"
 #include "core/base/strings.hpp"
 
 namespace archgrid {
@@ -85,6 +86,7 @@ void PatternSet::add(const Pattern& pattern) { set_.Add(pattern.regex(), nullptr
 
 void PatternSet::compile() {
   if (!set_.Compile()) throw std::logic_error("the diagnosis patterns are too large to compile");
+  return_freed_memory();
 }
 
 std::vector<int> PatternSet::found_in(std::string_view text) const {

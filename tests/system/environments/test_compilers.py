@@ -1,6 +1,7 @@
 """The host compiler as an axis: the system's GCC, GCC 14 from conda-forge, and Clang 19."""
 
 import json
+from pathlib import Path
 
 import pytest
 from lab import put_on_path
@@ -14,9 +15,13 @@ def compiler_of(cell):
     return f"{family}-{version.split('.')[0]}"
 
 
+def install_gcc_14(lab):
+    return json.loads(lab.succeed("compiler", "install", "gcc-14", "--json"))["compiler"]["path"]
+
+
 @pytest.fixture
 def gcc_14(empty):
-    return json.loads(empty.succeed("compiler", "install", "gcc-14", "--json"))["compiler"]["path"]
+    return install_gcc_14(empty)
 
 
 @pytest.mark.parametrize("build", [BUILD_OBJECT, CMAKE, "nvcc $ARCHGRID_GENCODE k.cu -o k"])
@@ -41,6 +46,22 @@ def test_the_record_is_of_the_compiler_that_made_the_binaries(empty, gcc_14, out
     free, bound = cells_of(empty, {"compiler": ["default", SYSTEM_GCC_NAME]}, build=build, inspect="warn")
     assert (free["state"], compiler_of(free)) == ("built", "gcc-14")
     assert (bound["state"], bound["cause"], compiler_of(bound)) == ("wrong-binary", "wrong-compiler", "gcc-14")
+
+
+def test_an_agent_follows_a_compiler_that_changes_behind_a_link_or_a_script(rig):
+    gcc_14 = install_gcc_14(rig)
+    target = rig.folder / "target"
+    program = put_on_path(rig, "g++", f'exec $(cat {target}) "$@"')
+    target.write_text("/usr/bin/g++")
+    rig.start_agent("box")
+    assert compiler_of(rig.run_cell({"test": "true"})) == SYSTEM_GCC_NAME
+    target.write_text(gcc_14)
+    assert compiler_of(rig.run_cell({"test": "true"})) == "gcc-14"
+    [real_14] = Path(gcc_14).parents[1].glob("bin/*-linux-gnu-g++")
+    for compiler, name in [("/usr/bin/g++", SYSTEM_GCC_NAME), (real_14, "gcc-14")]:
+        program.unlink()
+        program.symlink_to(compiler)
+        assert [compiler_of(rig.run_cell({"test": "sleep 0.5"})) for _ in range(2)] == [name] * 2
 
 
 def test_a_missing_compiler_has_a_command_and_a_refused_one_a_reason(empty):
