@@ -14,7 +14,7 @@ from service import Bench, Server, new_bench
 from usage import cpu_seconds, uncached
 
 SECONDS = 10  # of one measurement
-PAUSE = 1.5  # as in live.js
+PAUSE = 1.0  # as in live.js
 Sightings = list[tuple[float, int]]  # when a viewer got the page, and how many cells that said had ended
 
 

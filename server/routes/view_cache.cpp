@@ -8,7 +8,7 @@
 namespace archgrid {
 namespace {
 
-constexpr std::size_t most_kept_bytes = 24 << 20;
+constexpr std::size_t most_kept_bytes = 12 << 20;
 constexpr std::size_t most_kept_views = 512;
 constexpr Milliseconds longest_reuse = std::chrono::seconds(20);
 constexpr Milliseconds longest_rest(400);

@@ -1,6 +1,6 @@
 // Keeps a page current while its <main> has data-live, by fetching the same address again.
 
-const intervalMs = 1500;
+const intervalMs = 1000;
 
 /**
  * Replaces only the parts that the server changed, so that the rest keeps its focus, scroll position and typed text.
