@@ -5,17 +5,13 @@
 #include "core/base/format.hpp"
 
 namespace archgrid {
-namespace {
 
-Outcome error_of_crowd(const std::string& host) {
-  return {.state = CellState::error,
-          .reason = formatted("time ran out while {} was building ahead", host),
-          .fix = "Upgrade the server, or give that host '--build-ahead 0'."};
+AttemptResult timed_out_in_crowd(const Outcome& ending, const std::string& host) {
+  return {Outcome{.state = CellState::error,
+                  .reason = formatted("time ran out while {} was building ahead", host),
+                  .fix = "Upgrade the server, or give that host '--build-ahead 0'.",
+                  .evidence = ending.evidence}};
 }
-
-}  // namespace
-
-AttemptResult build_timed_out_in_crowd(const std::string& host) { return {error_of_crowd(host)}; }
 
 AttemptResult tests_in_crowd(AttemptResult result, const std::string& host) {
   const auto& tests = result.tests;
@@ -26,8 +22,7 @@ AttemptResult tests_in_crowd(AttemptResult result, const std::string& host) {
     result.outcome.warnings.push_back(event + ", which may be why");
     return result;
   }
-  AttemptResult error{error_of_crowd(host)};
-  error.outcome.evidence = result.outcome.evidence;
+  auto error = timed_out_in_crowd(result.outcome, host);
   error.lasting_warning = formatted("in an earlier try, {} ({}). If it is usually fast, it may hang now and then",
                                     event, describe(count_tests(tests)));
   return error;

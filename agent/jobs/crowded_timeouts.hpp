@@ -6,8 +6,8 @@ namespace archgrid {
 
 // Building ahead slows a host's other work, so a time-out beside it may not be the code's fault.
 
-/// The error to report in place of a build that has run out of time there.
-AttemptResult build_timed_out_in_crowd(const std::string& host);
+/// The error to report in place of a phase that has run out of time there. It keeps the evidence.
+AttemptResult timed_out_in_crowd(const Outcome& ending, const std::string& host);
 
 /// Tests whose first failure is a time-out become an error, and so are tried again alone. A failure before any
 /// time-out stands.

@@ -87,7 +87,8 @@ AttemptResult Workspace::build(const OutputSink& log, Destination destination, c
   await_turn(Phase::build, habits);
   const bool shares_cores = habits.company == Company::builds_ahead;
   auto result = launch(log, BuildOrder{destination, artifact_file, cache, shares_cores, seat_.is_ahead()});
-  if (result.has_build_timed_out && seat_.was_crowded()) return build_timed_out_in_crowd(settings_.name);
+  if (result.has_build_timed_out && seat_.was_crowded())
+    return timed_out_in_crowd(result.attempt.outcome, settings_.name);
   if (result.attempt.outcome.state == CellState::built) {
     state_.record = std::move(result.record);
     save_checkpoint();
