@@ -160,6 +160,14 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/RunKernels"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /runs/{id}/times:
+    get:
+      summary: Where a run's time went on each host
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/RunTimes"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /runs/{id}/changes:
     get:
       summary: A run against its base
@@ -1206,9 +1214,33 @@ components:
       type: object
       properties:
         runs: {type: array, items: {$ref: "#/components/schemas/RunHeading"}}
+    BusyTime:
+      type: object
+      description: Time in which several cells were at this kind of work counts once
+      properties:
+        total_ms: {type: integer}
+        spans:
+          type: array
+          description: From the start of the run
+          items: {type: object, properties: {start_ms: {type: integer}, end_ms: {type: integer}}}
+    HostTime:
+      type: object
+      properties:
+        host: {type: string}
+        end_ms: {type: integer, description: "From the start of the run to the end of this host's last work for it"}
+        queue_ms: {type: integer, description: "The part of that in which it did nothing for the run"}
+        build: {$ref: "#/components/schemas/BusyTime"}
+        card: {$ref: "#/components/schemas/BusyTime"}
+        tests_without_card: {$ref: "#/components/schemas/BusyTime"}
+    RunTimes:
+      type: object
+      properties:
+        hosts: {type: array, items: {$ref: "#/components/schemas/HostTime"}}
     MatrixEntry:
       type: object
       properties:
+        digest: {type: string, description: "The commit of `cell`, or the SHA-256 of its files"}
+        is_behind: {type: boolean, description: "That is not the matrix's own `digest`"}
         cell: {$ref: "#/components/schemas/Cell"}
         newer: {oneOf: [{$ref: "#/components/schemas/Cell"}, {type: "null"}]}
     Matrix:
@@ -1217,6 +1249,7 @@ components:
         project: {$ref: "#/components/schemas/Project"}
         ref: {type: string}
         refs: {type: array, items: {type: string}}
+        digest: {type: string, description: "The latest commit with a result. `guilty_axes` come from it alone"}
         local: {type: boolean}
         keys: {type: array, items: {type: string}}
         summary: {type: string}
@@ -1297,6 +1330,7 @@ components:
         basis: {$ref: "#/components/schemas/Basis"}
         reason: {type: string}
         notes: {type: array, items: {type: string}}
+        not_tested: {type: array, items: {type: string}, description: "What a `yes` does not cover"}
         flags: {type: array, items: {type: string}}
         flags_cell_id: {type: [integer, "null"]}
         findings: {type: array, items: {$ref: "#/components/schemas/CardFinding"}}

@@ -8,7 +8,7 @@ namespace archgrid {
 namespace {
 
 std::string repository_path(const std::string& path, const Strings& files) {
-  static const RE2 in_work_folder(R"(.*/archgrid-(?:kept-)?[0-9a-f]{16}(?:-\d+)?/source/(.+))");
+  static const RE2 in_work_folder(std::string(".*/") + work_folder_pattern + "/source/(.+)");
   static const RE2 upwards(R"(^(\.\./)+)");
   auto tail = fs::path(path).lexically_normal().string();
   if (std::string inside; RE2::FullMatch(tail, in_work_folder, &inside))

@@ -7,6 +7,9 @@
 
 namespace archgrid {
 
+/// Matches the name of a folder in which an agent works. The source is in its subfolder `source`.
+inline constexpr const char* work_folder_pattern = R"(archgrid-(?:kept-)?[0-9a-f]{16}(?:-\d+)?)";
+
 /// Where a compiler or a test says that something is wrong.
 struct SourcePlace {
   std::string file;  // from the repository's root

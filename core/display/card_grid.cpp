@@ -3,6 +3,7 @@
 #include "core/base/errors.hpp"
 #include "core/base/format.hpp"
 #include "core/cuda/knowledge.hpp"
+#include "core/display/cell_names.hpp"
 #include "core/display/grid.hpp"
 
 namespace archgrid {
@@ -78,20 +79,33 @@ CardGrid arrange_cells(const std::vector<Cell>& cells, const Strings& keys, cons
     const auto arch = name.starts_with("sm_") ? parse_arch(name) : std::nullopt;
     const bool is_card = grid.column_key == "gpu";
     grid.columns.push_back({is_card ? name : formatted("{}={}", grid.column_key, on_one_line(name)),
+                            is_card ? name : value_phrase(grid.column_key, name),
                             is_card && arch ? card_names(*arch) : ""});
   }
 
   std::map<std::string, std::size_t> group_order;
+  std::set<std::string> row_keys;
   for (auto& row : laid_out.rows) {
-    const auto value = row.values.extract(grid.row_key);
-    auto& shown = grid.rows.emplace_back();
-    if (value) shown.group = (grid.row_key == "toolkit" ? "CUDA " : grid.row_key + "=") + on_one_line(value.mapped());
-    if (!row.values.empty()) shown.options = describe(row.values, keys);
+    auto& shown = grid.rows.emplace_back(CardGrid::Row{std::move(row.values)});
     for (const auto& index : row.cells) shown.cells.push_back(index ? &cells[*index] : nullptr);
-    group_order.try_emplace(shown.group, group_order.size());
+    for (const auto& entry : shown.values) row_keys.insert(entry.first);
+    group_order.try_emplace(value_of(shown.values, grid.row_key), group_order.size());
   }
-  std::ranges::stable_sort(grid.rows, {}, [&](const CardGrid::Row& row) { return group_order.at(row.group); });
+  std::ranges::stable_sort(
+      grid.rows, {}, [&](const CardGrid::Row& row) { return group_order.at(value_of(row.values, grid.row_key)); });
+  if (row_keys.erase(grid.row_key) > 0) grid.row_axes.push_back(grid.row_key);
+  for (const auto& key : keys) {
+    if (row_keys.erase(key) > 0) grid.row_axes.push_back(key);
+  }
+  grid.row_axes.insert(grid.row_axes.end(), row_keys.begin(), row_keys.end());
   return grid;
+}
+
+CellLook CardGrid::look_at(const Cell* cell) const {
+  if (cell == nullptr) return no_result_look();
+  auto look = look_of(*cell);
+  if (behind.contains(cell->id)) look.word += ", at an older commit";
+  return look;
 }
 
 }  // namespace archgrid

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/model/run.hpp"
+#include <set>
+
+#include "core/display/cell_look.hpp"
 
 namespace archgrid {
 
@@ -8,12 +10,12 @@ namespace archgrid {
 /// chosen.
 struct CardGrid {
   struct Column {
-    std::string name;
+    std::string name;   // "toolkit=13"
+    std::string title;  // "CUDA 13"
     std::string cards;  // their common names
   };
   struct Row {
-    std::string group;  // the row key and its value; rows of one group are together
-    std::string options;
+    Values values;                   // all but the column's
     std::vector<const Cell*> cells;  // null where there is no such combination
   };
 
@@ -21,8 +23,13 @@ struct CardGrid {
   std::string column_key;
   std::string row_key;
   std::vector<Column> columns;
-  std::vector<Row> rows;
-  bool has_rehearsal = false;  // so it needs the caveat
+  Strings row_axes;               // the keys that the rows have, with `row_key` first
+  std::vector<Row> rows;          // those with one value of `row_key` are together
+  bool has_rehearsal = false;     // so it needs the caveat
+  std::set<std::int64_t> behind;  // the cells that are from an older commit than others; for the caller to fill
+
+  /// For a drawing that has room only for a symbol and a word. `cell` may be null.
+  CellLook look_at(const Cell* cell) const;
 };
 
 /// Empty keys pick the defaults. Throws InputError for a key that no cell has. The grid points into `cells`.

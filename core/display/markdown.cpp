@@ -55,9 +55,9 @@ std::string grid_markdown(const CardGrid& grid) {
   }
   text += "\n" + rule + "\n";
   for (const auto& row : grid.rows) {
-    text += formatted("| {} |", table_code(std::string(trim(row.group + " " + row.options))));
+    text += formatted("| {} |", table_code(row.values.empty() ? "" : describe(row.values, grid.row_axes)));
     for (const Cell* cell : row.cells) {
-      const auto look = cell == nullptr ? no_result_look() : look_of(*cell);
+      const auto look = grid.look_at(cell);
       text += formatted(" {} {} |", look.symbol, plain_words(look.word));
     }
     text += "\n";

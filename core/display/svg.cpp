@@ -2,9 +2,10 @@
 
 #include "core/base/format.hpp"
 #include "core/display/cell_look.hpp"
+#include "core/display/cell_names.hpp"
+#include "core/display/overall_look.hpp"
 #include "core/display/xml.hpp"
 #include "core/verdict/rehearsal_text.hpp"
-#include "core/verdict/verdict.hpp"
 
 namespace archgrid {
 
@@ -65,73 +66,35 @@ class Drawing {
   pugi::xml_node root_;
 };
 
-std::string words_for_all(const std::vector<Cell>& cells) {
-  if (cells.size() == 1) return look_of(cells[0]).word;
-  std::map<std::string, int> counts;
-  for (const auto& cell : cells) {
-    ++counts[is_under_way(cell.state()) ? "missed" : look_of(cell).style];
-    if (is_mostly_skipped_pass(cell)) ++counts["skipped"];
-  }
-  Strings parts;
-  for (const auto& [style, word] : {std::pair{"failed", "failed"},
-                                    {"differs", "with numbers that differ"},
-                                    {"passed", "passed"},
-                                    {"skipped", "of them mostly skipped"},
-                                    {"known", "known to fail"},
-                                    {"warned", "failed in rehearsal"},
-                                    {"rehearsed", "rehearsed"},
-                                    {"built", "built only"},
-                                    {"missed", "not tested"}}) {
-    if (counts[style] > 0) parts.push_back(formatted("{} {}", counts[style], word));
-  }
-  return parts.empty() ? no_result_look().word : join(parts, ", ");
-}
-
-/// That of the verdict which a run of these cells has.
-const char* style_of_all(const std::vector<Cell>& cells) {
-  const auto verdict = verdict_of(cells);
-  const auto has = [&](const auto& is_such) { return std::ranges::any_of(cells, is_such); };
-  if (verdict == Verdict::failed) return "failed";
-  if (!has([](const Cell& cell) { return cell.state() != CellState::unsupported; })) return "untested";
-  if (verdict == Verdict::incomplete || has([](const Cell& cell) { return is_under_way(cell.state()); }))
-    return "missed";
-  if (has(&Cell::expected)) return "known";
-  if (has(has_failed_rehearsal)) return "warned";
-  if (verdict == Verdict::passed) return "passed";
-  return has([](const Cell& cell) { return std::string_view(look_of(cell).style) == "rehearsed"; }) ? "rehearsed"
-                                                                                                    : "built";
-}
-
 }  // namespace
 
 std::string badge_svg(const std::string& label, const std::vector<Cell>& cells, bool is_stale) {
   constexpr int height = 20;
-  auto words = words_for_all(cells);
-  if (std::ranges::any_of(cells, misses_requirement)) words += "; a required cell did not run";
-  if (is_stale) words += "; the latest run did not start";
-  const auto* style = is_stale && verdict_of(cells) != Verdict::failed ? "missed" : style_of_all(cells);
+  const auto look = look_of_all(cells, is_stale);
+  const auto& words = look.detail;
   const auto name = shortened(label, 80);
   auto title = formatted("{}: {}", name, words);
   if (std::ranges::any_of(cells, was_rehearsed_on_card)) title += formatted(". {}", rehearsal_caveat);
   Drawing drawing(title, width_for(name) + width_for(words), height);
   drawing.box(0, 0, width_for(name), height, name, {"#ffffff", "#4a5261"});
-  drawing.box(width_for(name), 0, width_for(words), height, words, colours_of(style));
+  drawing.box(width_for(name), 0, width_for(words), height, words, colours_of(look.style));
   return drawing.text();
 }
 
 std::string grid_svg(const std::string& title, const CardGrid& grid) {
   constexpr int row_height = 26;
-  const auto label_of = [](const CardGrid::Row& row) { return shortened(trim(row.group + " " + row.options), 120); };
+  const auto label_of = [&](const CardGrid::Row& row) {
+    return shortened(join(value_phrases(row.values, grid.row_axes), ", "), 120);
+  };
   const auto words_of = [](const CellLook& look) { return formatted("{} {}", look.symbol, shortened(look.word, 60)); };
   int label_width = 0;
   int column_width = width_for("✓ ran without a GPU");
   for (const auto& row : grid.rows) {
     label_width = std::max(label_width, width_for(label_of(row)));
-    for (const Cell* cell : row.cells)
-      column_width = std::max(column_width, cell == nullptr ? 0 : width_for(words_of(look_of(*cell))));
+    for (const Cell* cell : row.cells) column_width = std::max(column_width, width_for(words_of(grid.look_at(cell))));
   }
   for (const auto& column : grid.columns)
-    column_width = std::max({column_width, width_for(shortened(column.name, 40)), width_for(column.cards)});
+    column_width = std::max({column_width, width_for(shortened(column.title, 40)), width_for(column.cards)});
   const int width = std::max(label_width + column_width * static_cast<int>(grid.columns.size()),
                              grid.has_rehearsal ? width_for(rehearsal_caveat) : 0);
   const int height = row_height * static_cast<int>(grid.rows.size() + (grid.has_rehearsal ? 3 : 2));
@@ -141,7 +104,7 @@ std::string grid_svg(const std::string& title, const CardGrid& grid) {
   drawing.box(0, 0, width, height, "", heading);
   for (int column = 0; column < std::ssize(grid.columns); ++column) {
     const int x = label_width + column * column_width;
-    drawing.box(x, 8, column_width, 20, shortened(grid.columns[column].name, 40), heading);
+    drawing.box(x, 8, column_width, 20, shortened(grid.columns[column].title, 40), heading);
     drawing.box(x, 26, column_width, 20, grid.columns[column].cards, {"#596273", heading.fill});
   }
   int y = 2 * row_height;
@@ -149,7 +112,7 @@ std::string grid_svg(const std::string& title, const CardGrid& grid) {
     drawing.box(0, y, label_width, row_height - 2, label_of(row), heading);
     int x = label_width;
     for (const Cell* cell : row.cells) {
-      const auto look = cell == nullptr ? no_result_look() : look_of(*cell);
+      const auto look = grid.look_at(cell);
       drawing.box(x, y, column_width - 2, row_height - 2, words_of(look), colours_of(look.style));
       x += column_width;
     }

@@ -16,7 +16,7 @@
 namespace archgrid {
 
 ARCHGRID_JSON(CardFinding, cell_id, values, answer, basis, reason, witnessed)
-ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, flags, flags_cell_id, findings)
+ARCHGRID_JSON(CardAnswer, answer, basis, reason, notes, not_tested, flags, flags_cell_id, findings)
 
 namespace {
 

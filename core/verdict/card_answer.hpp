@@ -35,6 +35,7 @@ struct CardAnswer {
   Basis basis = Basis::unknown;
   std::string reason;
   Strings notes;
+  Strings not_tested;  // what a `yes` does not cover; the server's view adds it
   Strings flags;  // lines that build for the card; none if the toolkit cannot, or the project ignores the usual ones
   std::optional<std::int64_t> flags_cell_id;  // the cell that has worked with them; none for the usual flags
   std::vector<CardFinding> findings;

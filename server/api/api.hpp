@@ -23,6 +23,7 @@ Response get_series(Context& context, const Request& request);
 Response get_runs(Context& context, const Request& request);
 Response get_run(Context& context, const Request& request);
 Response get_run_kernels(Context& context, const Request& request);
+Response get_run_times(Context& context, const Request& request);
 Response get_run_changes(Context& context, const Request& request);
 Response post_run(Context& context, const Request& request);
 Response post_cancel(Context& context, const Request& request);

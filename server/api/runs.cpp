@@ -8,6 +8,7 @@
 #include "server/store/runs.hpp"
 #include "server/views/comparison.hpp"
 #include "server/views/kernel_views.hpp"
+#include "server/views/run_times.hpp"
 
 namespace archgrid {
 
@@ -50,6 +51,10 @@ Response get_run_kernels(Context& context, const Request& request) {
   return view_response(context, [&](Connection& connection) {
     return run_kernels_view(connection, request.id(), request.page(1000, 10'000));
   });
+}
+
+Response get_run_times(Context& context, const Request& request) {
+  return view_response(context, [&](Connection& connection) { return run_times(connection, request.id()); });
 }
 
 Response get_run_changes(Context& context, const Request& request) {

@@ -1,11 +1,14 @@
 #include "server/pages/bisection_page.hpp"
 
 #include <span>
+
 #include "server/base/refusal.hpp"
 #include "server/bisection/start.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/store/cells.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -16,7 +19,13 @@ Json listed_commit_part(const Commit& commit) {
   return {{"digest", commit.id.substr(0, 12)}, {"subject", commit.subject}, {"author", commit.author}};
 }
 
-Json answer_part(const BisectionView& view) {
+std::string name_of_bisected_cell(Connection& connection, const BisectionView& view) {
+  const auto cell = find_cell(connection, view.bisection.cell_id).value();
+  return cell_names(connection, cell.run_id).of(cell);
+}
+
+Json answer_part(Connection& connection, BisectionView view) {
+  view.label = name_of_bisected_cell(connection, view);
   const auto shown = std::span(view.candidates).first(std::min(view.candidates.size(), max_shown_candidates));
   return {{"headline", headline_of(view)},
           {"candidates", parts_of(shown, listed_commit_part)},
@@ -30,7 +39,8 @@ Json probe_part(const ProbeView& probe) {
 
 }  // namespace
 
-Json bisect_part(const Run& run, const Cell& cell, const std::optional<BisectionView>& view, const Request& request) {
+Json bisect_part(Connection& connection, const Run& run, const Cell& cell, const std::optional<BisectionView>& view,
+                 const Request& request) {
   const auto& caller = request.caller;
   if (!why_not_bisectable(run, cell).empty()) return {};
   const bool can_start = !view || (view->bisection.answer && view->first_bad() == nullptr);
@@ -38,7 +48,7 @@ Json bisect_part(const Run& run, const Cell& cell, const std::optional<Bisection
       caller.has_role(Role::trigger) && is_in_scope(run.project.repository, caller.token.value().scope);
   return {{"cell_id", cell.id},
           {"server_url", request.server_url},
-          {"answer", view ? answer_part(*view) : Json()},
+          {"answer", view ? answer_part(connection, *view) : Json()},
           {"has_button", can_start && may_start},
           {"needs_role", can_start && !may_start}};
 }
@@ -53,10 +63,10 @@ Response bisection_page(Context& context, const Request& request) {
                     {"good", listed_commit_part(view.good)},
                     {"bad", listed_commit_part(view.bad)},
                     {"tests", join(bisection.tests, ", ")},
-                    {"answer", answer_part(view)},
+                    {"answer", answer_part(connection, view)},
                     {"probes", parts_of(view.probes, probe_part)},
                     {"is_live", !bisection.answer}};
-    return render_page("bisection", "Bisection of " + view.label, data);
+    return render_page("bisection", "Bisection of " + name_of_bisected_cell(connection, view), data);
   });
 }
 

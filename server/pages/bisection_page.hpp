@@ -7,6 +7,7 @@
 namespace archgrid {
 
 /// A cell's bisection, and the button that starts one. Null if there is neither.
-Json bisect_part(const Run& run, const Cell& cell, const std::optional<BisectionView>& view, const Request& request);
+Json bisect_part(Connection& connection, const Run& run, const Cell& cell, const std::optional<BisectionView>& view,
+                 const Request& request);
 
 }  // namespace archgrid

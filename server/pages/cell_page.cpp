@@ -2,6 +2,7 @@
 #include "core/base/quantities.hpp"
 #include "core/base/url.hpp"
 #include "core/display/gpu_work_text.hpp"
+#include "core/display/source_links.hpp"
 #include "core/verdict/rehearsal_text.hpp"
 #include "core/verdict/reproduction.hpp"
 #include "server/pages/bisection_page.hpp"
@@ -9,9 +10,11 @@
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/pages/test_parts.hpp"
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/cell_view.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -26,18 +29,14 @@ Json attempt_part(const Attempt& attempt) {
           {"duration", attempt.finished_at_ms ? describe_duration(duration_ms) : ""}};
 }
 
-void add_tests(Connection& connection, const Request& request, Json& data) {
-  const auto page = request.page(200, 1000);
-  const auto view = cell_tests_view(connection, request.id(), page);
-  data["failures"] = data["other_tests"] = Json::array();
-  for (const auto& test : view.tests) {
-    Json part = test;
-    part["duration"] = describe_duration(test.duration_ms);
-    part["ran_no_kernel"] = test.ran_kernel == false;
-    part["history_url"] = with_query(request.path + "/history", {{"test", test.name}});
-    data[is_failure(test.status) ? "failures" : "other_tests"].push_back(std::move(part));
-  }
-  data["pager"] = pager_part(request, page, view.next_offset);
+/// Empty if the message of a failed test has all of it.
+std::string excerpt_to_show(const Strings& excerpt, const std::vector<TestResult>& tests) {
+  const auto is_in_a_message = [&](const std::string& line) {
+    return std::ranges::any_of(tests, [&](const TestResult& test) {
+      return is_failure(test.status) && test.message.find(trim(line)) != std::string::npos;
+    });
+  };
+  return std::ranges::all_of(excerpt, is_in_a_message) ? "" : join(excerpt, "\n");
 }
 
 /// Null if no test has run with a card.
@@ -59,13 +58,19 @@ Json gpu_work_part(const Cell& cell) {
 }
 
 /// Null unless it came to a card.
-Json rehearsal_part(const Cell& cell) {
+Json rehearsal_part(const Cell& cell, const Source& source) {
   if (!was_rehearsed_on_card(cell)) return {};
   const auto& rehearsal = cell.outcome.rehearsal.value();
-  return {{"sentence", describe(rehearsal)},
+  const auto finding_part = [&](const auto& finding) {
+    return Json{{"test", finding.test},
+                {"outcome", finding.outcome},
+                {"cause", cause_part(finding.cause)},
+                {"message", message_part(finding.reason, source)}};
+  };
+  return {{"sentence", from_source_root(describe(rehearsal))},
           {"notes", rehearsal_notes(rehearsal)},
           {"caveat", rehearsal_caveat},
-          {"findings", rehearsal.findings}};
+          {"findings", parts_of(rehearsal.findings, finding_part)}};
 }
 
 std::string badge_url(const Run& run, const Cell& cell) {
@@ -86,17 +91,26 @@ Response cell_page(Context& context, const Request& request) {
     Json data = shown;
     data["attempts"] = parts_of(view.attempts, attempt_part);
     if (!view.attempts.empty()) data["last_attempt_id"] = view.attempts.back().id;
-    add_tests(connection, request, data);
+    const auto page = request.page(200, 1000);
+    const auto tests = cell_tests_view(connection, cell.id, page);
+    data["failures"] = failures_part(tests.tests, run.source, request.path);
+    data["other_tests"] = other_tests_part(tests.tests, run.source, request.path);
     data.update(
         {{"tabs", tabs_part(run.project)},
-         {"run", run_part(run)},
+         {"run", run_part(connection, run)},
+         {"combination", describe(combination_of(cell.values), run.keys)},
+         {"cause", cause_part(shown.outcome.cause)},
+         {"reason", message_part(shown.outcome.reason, run.source)},
+         {"excerpt", message_part(excerpt_to_show(shown.outcome.excerpt, tests.tests), run.source)},
+         {"warnings", parts_of(shown.outcome.warnings, from_source_root)},
+         {"pager", pager_part(request, page, tests.next_offset)},
          {"look", look_part(cell)},
          {"time", time_part(cell.finished_at_ms)},
          {"reused_build_time", time_part(cell.outcome.evidence.reused_build_at_ms)},
          {"work", gpu_work_part(cell)},
-         {"rehearsal", rehearsal_part(cell)},
+         {"rehearsal", rehearsal_part(cell, run.source)},
          {"outputs", outputs_part(connection, context.scheduler.outputs, cell.id)},
-         {"bisect", bisect_part(run, cell, find_bisection_view(connection, cell.id), request)},
+         {"bisect", bisect_part(connection, run, cell, find_bisection_view(connection, cell.id), request)},
          {"server_url", request.server_url},
          {"lists_kernels", cell.outcome.gpu_work.kernels_built > 0 || cell.outcome.gpu_work.launches > 0},
          {"counts", describe(cell.tests)},
@@ -108,7 +122,7 @@ Response cell_page(Context& context, const Request& request) {
          {"is_report", is_report(connection, run.id)},
          {"pack", cell.state() == CellState::built && cell.demand.tests_on_card() ? pack_command(run, cell) : ""},
          {"is_live", is_under_way(cell.state())}});
-    return render_page("cell", describe(combination_of(cell.values), run.keys), data);
+    return render_page("cell", cell_names(connection, run.id).of(cell), data);
   });
 }
 

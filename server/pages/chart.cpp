@@ -6,6 +6,7 @@
 #include "core/base/json.hpp"
 #include "core/base/numbers.hpp"
 #include "core/cuda/card_names.hpp"
+#include "core/display/cell_names.hpp"
 
 namespace archgrid {
 namespace {
@@ -141,7 +142,8 @@ Strings line_labels(const SeriesView& view, const Strings& keys) {
       return std::ranges::all_of(
           view.lines, [&](const SeriesLine& other) { return value_of(other.values, entry.first) == entry.second; });
     });
-    labels.push_back(common_card_name(line.measured_on) + (values.empty() ? "" : " · " + describe(values, keys)));
+    labels.push_back(common_card_name(line.measured_on) +
+                     (values.empty() ? "" : " · " + join(value_phrases(values, keys), ", ")));
   }
   return labels;
 }

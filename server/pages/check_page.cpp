@@ -3,11 +3,14 @@
 #include "core/cuda/card_names.hpp"
 #include "core/cuda/knowledge.hpp"
 #include "core/cuda/nvidia_smi.hpp"
+#include "core/display/source_links.hpp"
 #include "server/http/requested.hpp"
+#include "server/pages/grid_part.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
 #include "server/views/card_view.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -49,20 +52,21 @@ Strings requested_cards(const Request& request) {
 
 Json summary_part(const CardQuestion& question, const CardAnswer& answer) {
   return {{"look", answer_look(answer.answer, answer.basis)},
-          {"reason", answer.reason},
+          {"reason", from_source_root(answer.reason)},
           {"notes", answer.notes},
+          {"not_tested", answer.not_tested},
           {"gpu", question.gpu.name()},
           {"cards", card_names(question.gpu)}};
 }
 
 /// One card that cannot be read leaves the others their answers.
-Json several_answers(const Board& board, const Request& request, const Strings& cards) {
+Json several_answers(Connection& connection, const Board& board, const Request& request, const Strings& cards) {
   auto parts = Json::array();
   for (const auto& card : cards) {
     Json part{{"name", shortened(card, 100)}};
     try {
       const auto question = requested_question(request, card);
-      part["summary"] = summary_part(question, answer_for_card(question, board.cells));
+      part["summary"] = summary_part(question, card_view(connection, question, board));
       part["url"] = address_for_card(request, card, request.text("driver"));
     } catch (const InputError& error) {
       if (capability_of_card(card)) throw;  // the toolkit or the driver is at fault
@@ -82,11 +86,14 @@ Json answer_part(Connection& connection, const Board& board, const Request& requ
             {"flags_cell_id", answer.flags_cell_id},
             {"pager", pager_part(request, page, page.cut(answer.findings))},
             {"findings", Json::array()}};
+  const auto names = cell_names(connection, board);
   for (const auto& finding : answer.findings) {
+    const auto& cell = board.cell(finding.cell_id);
     part["findings"].push_back({{"cell_id", finding.cell_id},
-                                {"label", describe(finding.values, board.keys)},
+                                {"label", names.of(cell)},
+                                {"tested", tested_source_part(board, cell)},
                                 {"look", answer_look(finding.answer, finding.basis)},
-                                {"reason", finding.reason}});
+                                {"reason", from_source_root(finding.reason)}});
   }
   return part;
 }
@@ -96,7 +103,7 @@ Json family_answers(const Board& board, const Request& request) {
   auto rows = Json::array();
   for (const auto& family : card_families()) {
     const Arch gpu{family.capability};
-    const auto answer = answer_for_card({gpu}, board.cells);
+    const auto answer = answer_on_board({gpu}, board);
     rows.insert(rows.begin(),
                 Json{{"gpu", gpu.name()},
                      {"cards", card_names(gpu)},
@@ -122,7 +129,7 @@ Response render_check(Context& context, const Request& request, std::string prob
     try {
       const auto cards = problem.empty() ? requested_cards(request) : Strings();
       if (cards.size() == 1) data["answer"] = answer_part(connection, board, request, cards[0]);
-      if (cards.size() > 1) data["several"] = several_answers(board, request, cards);
+      if (cards.size() > 1) data["several"] = several_answers(connection, board, request, cards);
     } catch (const InputError& error) {
       problem = error.what();
     }

@@ -5,6 +5,7 @@
 #include "server/pages/render.hpp"
 #include "server/store/grids.hpp"
 #include "server/store/runs.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 
@@ -17,7 +18,8 @@ Response compare_page(Context& context, const Request& request) {
     for (const auto& grid : list_grids(connection, project.id))
       data["choices"].push_back({{"value", short_ref(grid.ref)}, {"facts", grid.ref}});
     for (const auto& run : list_runs(connection, project.id, 0, 20))
-      data["choices"].push_back({{"value", run.id}, {"facts", run_part(run)["facts"]}});
+      data["choices"].push_back(
+          {{"value", run.id}, {"facts", formatted("{:.12} {}", run.source.digest, join(facts_of(run), " · "))}});
 
     unsigned status = 200;
     try {
@@ -25,7 +27,7 @@ Response compare_page(Context& context, const Request& request) {
         const auto after = board_named(connection, request.caller, project, to);
         data["comparison"] =
             changes_part(compare_boards(connection, board_named(connection, request.caller, project, from), after),
-                         after.keys, request);
+                         cell_names(connection, after), request);
       }
     } catch (const Refusal& refusal) {
       status = refusal.status();

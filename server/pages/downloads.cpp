@@ -3,7 +3,6 @@
 #include "core/cuda/card_names.hpp"
 #include "core/display/markdown.hpp"
 #include "core/display/svg.hpp"
-#include "core/verdict/verdict.hpp"
 #include "server/base/refusal.hpp"
 #include "server/http/requested.hpp"
 #include "server/pages/pages.hpp"
@@ -46,17 +45,6 @@ Response measurements_response(Connection& connection, const std::vector<Cell>& 
           })};
 }
 
-/// A pass of an earlier run must not stand for a cell that has left the latest run incomplete.
-std::vector<Cell> cells_for_badge(const Board& board) {
-  auto cells = board.cells;
-  for (auto& cell : cells) {
-    if (cell.state() != CellState::passed || fails_its_run(cell) || !board.newer.contains(cell.id)) continue;
-    if (const auto& newer = board.newer.at(cell.id); is_missed(newer.state()) || misses_requirement(newer))
-      cell = newer;
-  }
-  return cells;
-}
-
 /// A card's name stands for the cells that name it, or else for those of its capability.
 std::string gpu_value_for(const std::string& card, const Board& board) {
   const Values named{{"gpu", canonical_card_name(card)}};
@@ -91,12 +79,16 @@ Response board_download(Context& context, const Request& request) {
     const auto filter = requested_filter(request, board);
     std::erase_if(board.cells, [&](const Cell& cell) { return !matches(filter, cell.values); });
     const auto grid = [&] {
-      return arrange_cells(board.cells, board.keys, request.text("rows"), request.text("columns"));
+      auto arranged = arrange_cells(board.cells, board.keys, request.text("rows"), request.text("columns"));
+      for (const auto& cell : board.cells) {
+        if (board.is_behind(cell)) arranged.behind.insert(cell.id);
+      }
+      return arranged;
     };
     const auto file = request.text("file");
     if (file == "badge.svg")
       return {200, svg_type,
-              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), cells_for_badge(board),
+              badge_svg(filter.empty() ? board.project.name : describe(filter, board.keys), standing_cells(board),
                         is_stale(connection, board))};
     if (file == "grid.svg") return {200, svg_type, grid_svg(board.project.name, grid())};
     if (file == "grid.md") return {200, "text/plain; charset=utf-8", grid_markdown(grid())};

@@ -3,8 +3,10 @@
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/history_view.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -40,7 +42,7 @@ Json regression_part(Connection& connection, const HistoryView& view, const Requ
           {"host_changes", changes},
           {"untested", untested_commits > 0 ? counted(*untested_commits, "untested commit") : ""},
           {"is_one_commit", untested_commits == 0},
-          {"bisect", last_good ? bisect_part(run, first_bad.cell, bisection, request) : Json()}};
+          {"bisect", last_good ? bisect_part(connection, run, first_bad.cell, bisection, request) : Json()}};
 }
 
 /// Bars from the oldest result to the newest, in percent of the plot.
@@ -72,12 +74,13 @@ Response history_page(Context& context, const Request& request) {
   const auto test = request.text("test");
   const auto page = request.page(50, 500);
   Json regression;
+  std::string label;
   const auto view = context.database.read([&](Connection& connection) {
     auto history = history_view(connection, request.id(), request.text("ref"), test, page);
     regression = regression_part(connection, history, request);
+    label = cell_names(connection, find_cell(connection, request.id()).value().run_id).of(history.values);
     return history;
   });
-  const auto label = describe(view.values, view.keys);
   const Json data{{"tabs", tabs_part(view.project)},
                   {"cell_id", request.id()},
                   {"label", label},

@@ -8,6 +8,7 @@
 #include "server/pages/render.hpp"
 #include "server/scheduling/queue.hpp"
 #include "server/views/fleet_view.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -37,23 +38,23 @@ Json host_part(const Host& host) {
   return part;
 }
 
-Json work_part(const FleetWork& work) {
+Json work_part(const FleetWork& work, NamesByRun& names) {
   Json part = work;
-  part["label"] = describe(work.values);
+  part["label"] = names.in_run(work.run_id).of(work.values);
   part["time"] = time_part(work.started_at_ms);
   return part;
 }
 
-Json wait_part(const FleetWait& wait) {
+Json wait_part(const FleetWait& wait, NamesByRun& names) {
   Json part = wait;
-  part["label"] = describe(wait.values);
+  part["label"] = names.in_run(wait.run_id).of(wait.values);
   return part;
 }
 
 Json gap_part(const FleetGap& gap) {
   Strings examples;
   for (const auto& values : gap.combinations) {
-    if (examples.size() < examples_per_gap) examples.push_back(describe(values));
+    if (examples.size() < examples_per_gap) examples.push_back(CellNames().of(values));
   }
   if (const auto more = gap.combinations.size() - examples.size()) examples.push_back(formatted("and {} more", more));
   return {{"project", gap.project}, {"reason", gap.reason}, {"examples", examples}};
@@ -67,9 +68,10 @@ Response hosts_page(Context& context, const Request& request) {
     const auto page = request.page(100, 1000);
     const auto view = fleet_view(connection, request.caller, hosts, context.settings.is_local(), page);
     const auto next_offset = std::max(page.cut(hosts), view.next_offset);
+    NamesByRun names(connection);
     const Json data{{"hosts", parts_of(hosts, host_part)},
-                    {"work", parts_of(view.work, work_part)},
-                    {"queue", parts_of(view.queue, wait_part)},
+                    {"work", parts_of(view.work, [&](const FleetWork& work) { return work_part(work, names); })},
+                    {"queue", parts_of(view.queue, [&](const FleetWait& wait) { return wait_part(wait, names); })},
                     {"uncovered", parts_of(view.uncovered, gap_part)},
                     {"pager", pager_part(request, page, next_offset)},
                     {"is_live", true},

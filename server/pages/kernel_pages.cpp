@@ -7,6 +7,7 @@
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/kernel_views.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -54,7 +55,7 @@ Response cell_kernels_page(Context& context, const Request& request) {
     for (const auto& kernel : view.kernels)
       add_kernel(sections, section_of(kernel, cell.outcome.gpu_work), kernel.family, kernel_part(kernel));
     const Json data{{"tabs", tabs_part(run.project)},
-                    {"cell", cell_part(cell, run.keys)},
+                    {"cell", cell_part(cell, cell_names(connection, run.id))},
                     {"run_id", run.id},
                     {"coverage", describe_gpu_work(cell)},
                     {"sections", sections},
@@ -73,7 +74,7 @@ Response run_kernels_page(Context& context, const Request& request) {
       add_kernel(sections, title, kernel.family, {{"name", kernel.name}, {"is_other", !kernel.was_built}});
     }
     const Json data{{"tabs", tabs_part(run.project)},
-                    {"run", run_part(run)},
+                    {"run", run_part(connection, run)},
                     {"kernels_built", view.kernels_built},
                     {"kernels_run", view.kernels_run},
                     {"is_witnessed", view.witnessed_cells > 0},

@@ -5,6 +5,7 @@
 #include "server/pages/render.hpp"
 #include "server/store/cells.hpp"
 #include "server/store/runs.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 
@@ -36,7 +37,7 @@ Response log_page(Context& context, const Request& request) {
     const auto end_url = formatted("{}?line={}#L{}", request.path, last_page, view.line_count);
 
     Json data{{"tabs", tabs_part(run.project)},
-              {"cell", cell_part(cell, run.keys)},
+              {"cell", cell_part(cell, cell_names(connection, run.id))},
               {"attempt", attempt},
               {"search", query.search},
               {"size", counted(view.line_count, "line")},

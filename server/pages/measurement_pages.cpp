@@ -10,6 +10,7 @@
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
 #include "server/views/measurement_views.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -45,12 +46,13 @@ std::string chart_url(const Board& board, const Request& request, const std::str
   return with_query(formatted("/projects/{}/chart", board.project.id), {{"name", name}, {"ref", request.text("ref")}});
 }
 
-Json table_part(const MeasurementTable& table, const Board& board, const Request& request) {
+Json table_part(Connection& connection, const MeasurementTable& table, const Board& board, const Request& request) {
+  const auto names = cell_names(connection, board);
   const auto newest_run = std::ranges::max(board.cells, {}, &Cell::run_id).run_id;
   const auto column_part = [&](const MeasurementColumn& cell) -> Json {
     return {{"id", cell.id},
-            {"words", cell.values.empty() ? Strings() : split(describe(cell.values, board.keys), " ")},
-            {"measured_on", common_card_name(cell.measured_on)},
+            {"words", names.phrases_of(board.cell(cell.id))},
+            {"measured_on", board.cell(cell.id).outcome.evidence.cards.empty() ? cell.measured_on : ""},
             {"older_run", cell.run_id == newest_run ? Json() : Json(cell.run_id)},
             {"doubt", cell.why_timings_do_not_count}};
   };
@@ -113,7 +115,7 @@ Response measurements_page(Context& context, const Request& request) {
         {"chosen_ref", request.text("ref")},
         {"path", request.path},
         {"has_numbers", !table.cells.empty()},
-        {"table", table.measurements.empty() ? Json() : table_part(table, board, request)},
+        {"table", table.measurements.empty() ? Json() : table_part(connection, table, board, request)},
         {"charts", is_of_run ? Json::array() : overview_charts(connection, table, board, request)},
         {"csv_url", with_query(request.path + ".csv", {{"ref", request.text("ref")}})},
         {"json_url", with_query("/api/v1" + request.path, {{"ref", request.text("ref")}, {"search", search}})},

@@ -9,6 +9,7 @@
 #include "server/pages/render.hpp"
 #include "server/store/runs.hpp"
 #include "server/views/outputs_view.hpp"
+#include "server/views/stored_matrix.hpp"
 
 namespace archgrid {
 namespace {
@@ -45,8 +46,8 @@ Json cells_to_compare(Connection& connection, const Run& run, const Cell& cell, 
   };
   for (const auto& past : earlier_cells_in_lineage(connection, cell.id, base_of(connection, run), 10))
     add(past.id, formatted("earlier, at {:.12}", past.digest), past.state);
-  for (const auto& other : cells_of_run(connection, run.id))
-    add(other.id, describe(combination_of(other.values), run.keys), other.state());
+  const auto names = cell_names(connection, run.id);
+  for (const auto& other : cells_of_run(connection, run.id)) add(other.id, names.of(other), other.state());
   return choices;
 }
 
@@ -68,7 +69,8 @@ Response output_page(Context& context, const Request& request) {
     const auto run = find_run(connection, cell.run_id).value();
     std::vector<std::string> digests;
     const auto side_of = [&](const Cell& own) {
-      Json side{{"cell", cell_part(own, run.keys)}, {"run", run_part(find_run(connection, own.run_id).value())}};
+      Json side{{"cell", cell_part(own, cell_names(connection, own.run_id))},
+                {"run", run_part(connection, find_run(connection, own.run_id).value())}};
       if (const auto view = outputs_view(connection, own.id); view.files.contains(path)) {
         side["file"] = output_part(view.files.at(path), context.scheduler.outputs, own.id, max_shown_text_bytes);
         digests.push_back(view.files.at(path).file.sha256);

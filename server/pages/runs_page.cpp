@@ -13,7 +13,7 @@ Response runs_page(Context& context, const Request& request) {
     auto runs = list_runs(connection, project.id, request.number("before"), page.limit + 1);
     Json data{{"tabs", tabs_part(project, "", "runs")}};
     if (page.trim_lookahead(runs)) data["pager"] = pager_part(request, page, runs.back().id, "before");
-    data["runs"] = parts_of(runs, run_part);
+    data["runs"] = runs_part(connection, runs);
     data["is_live"] = std::ranges::any_of(runs, [](const Run& run) { return !run.verdict; });
     return render_page("runs", "Runs", data);
   });

@@ -3,6 +3,7 @@
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
+#include "server/views/stored_matrix.hpp"
 #include "server/views/test_grid_view.hpp"
 
 namespace archgrid {
@@ -13,8 +14,9 @@ Response test_grid_page(Context& context, const Request& request) {
     const auto rows = request.page(100, 1000);
     const Page columns{request.number("cell_offset"), test_grid_columns};
     const auto view = test_grid_view(connection, board, rows, columns);
+    const auto names = cell_names(connection, board);
     const auto column_part = [&](const TestGridColumn& cell) -> Json {
-      return {{"id", cell.id}, {"words", split(describe(cell.values, board.keys), " ")}};
+      return {{"id", cell.id}, {"words", names.phrases_of(board.cell(cell.id))}};
     };
     const auto slot_part = [](std::optional<TestStatus> status) -> Json { return {{"status", status}}; };
     const auto row_part = [&](const TestGridRow& test) -> Json {

@@ -60,6 +60,7 @@ const std::vector<Route>& routes() {
       {"GET", "/api/v1/runs/{id}/measurements", anyone, Exposes::run, get_measurement_table, by_project},
       {"GET", "/api/v1/runs/{id}/changes", anyone, Exposes::run, get_run_changes, by_project},
       {"GET", "/api/v1/runs/{id}/kernels", anyone, Exposes::run, get_run_kernels, by_project},
+      {"GET", "/api/v1/runs/{id}/times", anyone, Exposes::run, get_run_times, by_project},
       {"GET", "/api/v1/cells/{id}", anyone, Exposes::cell, get_cell, by_server},
       {"GET", "/api/v1/cells/{id}/history", anyone, Exposes::cell, get_cell_history, by_server},
       {"GET", "/api/v1/cells/{id}/tests", anyone, Exposes::cell, get_cell_tests, by_project},

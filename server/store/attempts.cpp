@@ -73,6 +73,19 @@ std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::
   return connection.all(read_attempt, select_attempts + "WHERE claim_id = ? ORDER BY id", claim_id);
 }
 
+std::vector<AttemptTime> attempt_times(Connection& connection, std::int64_t run_id) {
+  const auto read_time = [](const Rows& row) {
+    return AttemptTime{row.text("host"), from_name<Phase>(row.text("phase")), row.flag("has_card"),
+                       row.integer("started_at_ms"), row.integer("finished_at_ms")};
+  };
+  return connection.all(read_time, R"(
+      SELECT attempts.host AS host, phase, gpu != '' AND demand ->> 'gpus' > 0 AS has_card, started_at_ms,
+             attempts.finished_at_ms AS finished_at_ms
+      FROM cells CROSS JOIN attempts ON cell_id = cells.id
+      WHERE run_id = ? AND started_at_ms IS NOT NULL AND attempts.finished_at_ms IS NOT NULL ORDER BY started_at_ms)",
+                        run_id);
+}
+
 void set_lasting_warning(Connection& connection, std::int64_t id, const std::string& warning) {
   connection.execute("UPDATE attempts SET lasting_warning = ? WHERE id = ?", shortened(warning, 2000), id);
 }

@@ -54,6 +54,17 @@ std::vector<LeasedAttempt> attempts_of_cell(Connection& connection, std::int64_t
 std::vector<LeasedAttempt> attempts_of_claim(Connection& connection, const std::string& claim_id);
 std::vector<LeasedAttempt> running_attempts(Connection& connection, bool local);  // with those that have lapsed
 
+struct AttemptTime {
+  std::string host;
+  Phase phase = Phase::build;
+  bool has_card = false;
+  std::int64_t started_at_ms = 0;
+  std::int64_t finished_at_ms = 0;
+};
+
+/// Of the run's attempts that have ended, in the order of their starts.
+std::vector<AttemptTime> attempt_times(Connection& connection, std::int64_t run_id);
+
 void set_lasting_warning(Connection& connection, std::int64_t id, const std::string& warning);
 Strings lasting_warnings(Connection& connection, std::int64_t cell_id);
 

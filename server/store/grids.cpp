@@ -83,6 +83,15 @@ std::vector<GridEntry> load_grid(Connection& connection, std::int64_t project_id
   return entries;
 }
 
+GridRun load_grid_run(Connection& connection, std::int64_t run_id) {
+  const auto read_run = [&](const Rows& row) {
+    return GridRun{run_id, row.integer("place"), decode<Source>(row.text("source")), row.text("matrix_sha256"),
+                   decode<Selection>(row.text("selection")).arch};
+  };
+  return connection.first(read_run, "SELECT place, source, matrix_sha256, selection FROM runs WHERE id = ?", run_id)
+      .value();
+}
+
 std::string short_ref(const std::string& ref) {
   for (const std::string_view prefix : {"refs/heads/", "refs/tags/"}) {
     if (ref.starts_with(prefix)) return ref.substr(prefix.size());

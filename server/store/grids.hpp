@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/model/run.hpp"
@@ -29,6 +30,18 @@ struct GridEntry {
 };
 
 std::vector<GridEntry> load_grid(Connection& connection, std::int64_t project_id, const GridName& name);
+
+/// What a grid needs to know of a run whose cells it shows.
+struct GridRun {
+  std::int64_t id = 0;
+  std::int64_t place = 0;
+  Source source;
+  std::string matrix_sha256;
+  std::string native_arch;  // what stood in for `native`, if anything did
+
+  bool is_before(const GridRun& other) const { return std::pair(place, id) < std::pair(other.place, other.id); }
+};
+GridRun load_grid_run(Connection& connection, std::int64_t run_id);
 
 /// "main" for refs/heads/main.
 std::string short_ref(const std::string& ref);

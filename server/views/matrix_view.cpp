@@ -16,9 +16,13 @@ std::string encode(const MatrixView& view) {
   Json object;
   write_fields(object, board);
   write_fields(object, view);
+  object["digest"] = board.latest_run_id == 0 ? "" : board.source().digest;
   const auto entry = [&](std::size_t index) {
     const auto& cell = board.cells[index];
-    return Json{{"cell", cell}, {"newer", board.newer.contains(cell.id) ? Json(board.newer.at(cell.id)) : Json()}};
+    return Json{{"cell", cell},
+                {"digest", board.run_of(cell).source.digest},
+                {"is_behind", board.is_behind(cell)},
+                {"newer", board.newer.contains(cell.id) ? Json(board.newer.at(cell.id)) : Json()}};
   };
   return dump_json_by_item(std::move(object), {{"entries", LongList{board.cells.size(), entry}}});
 }

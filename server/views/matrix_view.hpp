@@ -7,7 +7,7 @@
 
 namespace archgrid {
 
-/// The current results of a branch or tag. In JSON, each cell is an entry with its `newer`.
+/// The current results of a branch or tag. In JSON, each cell is an entry with its `newer` and its digest.
 struct MatrixView {
   Board board;
   std::string summary;

@@ -4,31 +4,27 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 import pytest
+from accessibility import violations_on
 from lab import HOSTILE
 from playwright.sync_api import expect
 
-LOWEST_CONTRAST = """() => {
-  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
-  const linear = (value) => (value <= 10 ? value / 3294 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
-  const behind = (node) => {
-    const colour = channels(getComputedStyle(node).backgroundColor);
-    return colour[3] === 0 ? behind(node.parentElement) : colour;
-  };
-  return Math.min(...[...document.body.querySelectorAll("*")].filter((node) => node.innerText).map((node) => {
-    const ratio = light(channels(getComputedStyle(node).color)) / light(behind(node));
-    return Math.max(ratio, 1 / ratio);
-  }));
-}"""
-
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_pages_fit_a_phone_and_have_contrast(solver, open_page, theme):
+def test_pages_fit_a_phone_and_pass_the_checker(solver, open_page, theme):
     page = open_page(solver.url, color_scheme=theme, viewport={"width": 360, "height": 740})
     for path in solver.pages:
         assert page.goto(solver.url + path).status == 200, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-        assert page.evaluate(LOWEST_CONTRAST) >= 4.5, path
+        assert violations_on(page) == [], path
+
+
+def test_the_checker_finds_faint_text_and_what_the_keyboard_cannot_scroll(solver, open_page):
+    page = open_page(solver.url + "/runs/2/tests", viewport={"width": 360, "height": 740})
+    page.locator("h1").evaluate("heading => heading.style.color = '#ccc'")
+    page.locator(".scroll").evaluate(
+        "region => { region.removeAttribute('tabindex'); region.querySelector('thead').remove(); }"
+    )
+    assert {"color-contrast", "scrollable-region-focusable"} <= {rule for rule, *_ in violations_on(page)}
 
 
 def test_no_link_is_dead(solver, open_page):

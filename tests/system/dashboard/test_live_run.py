@@ -20,8 +20,8 @@ def test_run_hosts_and_log_follow_a_run_without_reloading(empty, open_page):
     expect(run.locator(".grid b")).to_have_text(["… testing", "… queued"])
     expect(run.locator(".grid a").first).to_be_focused()
     hosts = open_page(empty.url + "/hosts")
-    expect(hosts.locator("main")).to_contain_text("workstation: the test of size=small")
-    expect(hosts.locator("main")).to_contain_text("Run 1: 1 like size=large")
+    expect(hosts.locator("main")).to_contain_text("workstation: the test of size small")
+    expect(hosts.locator("main")).to_contain_text("Run 1: 1 like size large")
 
     log = open_page(empty.url + "/cells/1")
     log.get_by_role("link", name="Log of the test").click()

@@ -9,11 +9,11 @@ def test_two_clicks_give_the_cause_and_the_commit(solver, open_page, java_script
     page = open_page(solver.url, java_script_enabled=java_script_enabled)
     expect(page.locator(".lead")).to_contain_text("Of 11 combinations, 1 fails, 1 is a known failure, 4 ran and passed")
     page.get_by_role("link", name="illegal-memory-access").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("arch=sm_89 toolkit=13 precision=double")
+    expect(page.get_by_role("heading", level=1)).to_have_text("CUDA 13 on Stand-in GPU 89, precision double")
     expect(page.get_by_label("Cause and fix")).to_contain_text("sanitize: memcheck")
     headings = [text.split()[0] for text in page.get_by_role("heading", level=2).all_inner_texts()]
     assert headings == [
-        "Cause:",
+        "A",
         "Failed",
         "Files",
         "Work",
@@ -35,7 +35,7 @@ def test_two_clicks_give_the_cause_and_the_commit(solver, open_page, java_script
 
 def test_each_state_has_a_word_and_stands_under_the_card_that_it_ran_on(solver, open_page):
     page = open_page(solver.url)
-    assert page.locator(".grid thead th").all_inner_texts()[0] == "sm_89\nRTX 40, L4, L40S"
+    assert page.locator(".grid thead th:not(.axis)").all_inner_texts()[0] == "sm_89\nRTX 40, L4, L40S"
     assert set(page.locator(".grid b").all_inner_texts()) == {
         "✓ passed, not witnessed",
         "○ built only",
@@ -44,7 +44,7 @@ def test_each_state_has_a_word_and_stands_under_the_card_that_it_ran_on(solver, 
         "– unsupported",
         "· not tested",
     }
-    jit_row = page.get_by_role("row").filter(has_text="arch=sm_75")
+    jit_row = page.get_by_role("row").filter(has_text="sm_75")
     assert jit_row.locator("b").all_inner_texts() == ["✓ passed, not witnessed", "· not tested", "· not tested"]
     expect(jit_row).to_contain_text("through JIT")
 
@@ -54,16 +54,17 @@ def test_any_axis_can_be_the_columns_and_the_address_keeps_it(solver, open_page)
     page.get_by_label("Columns").select_option("toolkit")
     page.get_by_role("button", name="Arrange").click()
     shared = open_page(page.url)
-    expect(shared.locator(".grid thead th")).to_have_text(["toolkit=12.8", "toolkit=13"])
+    expect(shared.locator(".grid thead th:not(.axis)")).to_have_text(["CUDA 12.8", "CUDA 13"])
     expect(shared.locator(".lead")).to_contain_text("Of 4 combinations")
 
 
 def test_a_target_is_never_headed_by_cards_that_it_did_not_run_on(solver, open_page):
     page = open_page(solver.url + "/projects/1?columns=arch")
-    expect(page.locator(".grid thead th")).to_have_text(["arch=sm_89", "arch=sm_120", "arch=sm_75", "arch=sm_70"])
+    targets = [f"built for sm_{number}" for number in (89, 120, 75, 70)]
+    expect(page.locator(".grid thead th:not(.axis)")).to_have_text(targets)
     for file in ("grid.svg", "grid.md"):
         text = solver.fetch(f"/projects/1/{file}?columns=arch")[1]
-        assert "arch=sm_75" in text and "T4" not in text
+        assert "sm_75" in text and "T4" not in text
 
 
 def test_a_run_says_what_it_broke_or_fixed(solver, open_page):
@@ -71,7 +72,7 @@ def test_a_run_says_what_it_broke_or_fixed(solver, open_page):
     expect(page.locator(".change.broken")).to_contain_text("Now failing: Flux.Conserves")
     page.goto(solver.url + "/runs/3")
     expect(page.get_by_role("heading", name="Against main")).to_be_visible()
-    expect(page.locator(".change.fixed")).to_contain_text("toolkit=13 precision=double")
+    expect(page.locator(".change.fixed")).to_contain_text("CUDA 13 on Stand-in GPU 89, precision double")
 
 
 def test_branches_and_runs_compare(solver, open_page):
