@@ -7,6 +7,7 @@
 #include "agent/jobs/bundle_runner.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output/run_text.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/format.hpp"
@@ -83,8 +84,12 @@ void serve(const fs::path& data, const std::string& listen) {
 ReportedCell run_choice(BundleRunner& runner, const BundleChoice& choice, const std::stop_token& stop) {
   const auto label = label_of(choice, runner.matrix());
   say(label + ": testing\n");
-  const auto tell = [](const std::string& waiting) { say(waiting.empty() ? "" : waiting + "\n"); };
-  auto cell = runner.run(choice, {.tell = tell, .stop = stop, .agent_stop = stop, .drain = stop});
+  auto cell = with_status_line("Testing " + label, [&](StatusLine& status) {
+    const auto tell = [&](const std::string& waiting) {
+      if (!waiting.empty()) status.say(for_console(plain_text(waiting + "\n")));
+    };
+    return runner.run(choice, {.tell = tell, .stop = stop, .agent_stop = stop, .drain = stop});
+  });
   if (stop.stop_requested()) throw std::runtime_error("interrupted; no report was written");
   say(formatted("{}: {}\n", label, name_of(cell.outcome.state)));
   return cell;

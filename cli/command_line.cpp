@@ -23,6 +23,11 @@ void check_subcommand_name(CLI::App& app, const std::string& word) {
 }
 
 constexpr auto path_kind = "PATH";
+constexpr std::string_view examples_heading = "Examples:\n";
+
+std::string without_heading(const std::string& footer) {
+  return footer.empty() ? "" : footer.substr(examples_heading.size());
+}
 
 std::string path_from_config(const std::string& path, const fs::path& config) {
   if (path == "~" || path.starts_with("~/")) return environment_value("HOME") + path.substr(1);
@@ -57,9 +62,15 @@ void apply_config(CLI::App& app, const fs::path& config) {
 
 }  // namespace
 
+CommandLine CommandLine::under_heading(std::string heading) const {
+  auto same = *this;
+  same.heading_ = std::move(heading);
+  return same;
+}
+
 CommandLine CommandLine::subcommand(const std::string& name, const std::string& description) const {
   app_->require_subcommand(1);
-  return {*app_->add_subcommand(name, description)->require_subcommand(0, 0), *chosen_};
+  return {*app_->add_subcommand(name, description)->require_subcommand(0, 0)->group(heading_), *chosen_};
 }
 
 CommandLine CommandLine::hidden_subcommand(const std::string& name) const {
@@ -117,8 +128,13 @@ void CommandLine::config_option(std::string& target) const {
       ->type_name(path_kind);
 }
 
+void CommandLine::example(const std::string& purpose, const std::string& command) const {
+  app_->footer(
+      formatted("{}{}  # {}\n  {}\n", examples_heading, without_heading(app_->get_footer()), purpose, command));
+}
+
 CommandOutline CommandLine::outline() const {
-  CommandOutline outline{app_->get_name(), app_->get_description()};
+  CommandOutline outline{app_->get_name(), app_->get_description(), without_heading(app_->get_footer())};
   for (const auto* option : app_->get_options()) {
     const bool is_flag = option->get_items_expected_max() == 0;
     outline.options.push_back({option->get_name(), is_flag ? "" : option->get_type_name(), option->get_description(),

@@ -24,6 +24,7 @@ struct CommandOutline {
 
   std::string name;
   std::string description;
+  std::string examples;  // lines, as --help ends with them
   std::vector<Option> options;
   std::vector<CommandOutline> subcommands;
 };
@@ -36,6 +37,9 @@ class CommandLine {
   using Action = std::function<int()>;
 
   enum class Presence : std::uint8_t { optional, required };
+
+  /// The same command, whose further subcommands --help lists under `heading`.
+  CommandLine under_heading(std::string heading) const;
 
   CommandLine subcommand(const std::string& name, const std::string& description) const;
 
@@ -60,6 +64,9 @@ class CommandLine {
   /// Adds --config: a YAML file whose keys are this command's options, and which the command line overrules.
   void config_option(std::string& target) const;
 
+  /// Ends --help and the man page. Add examples after any subcommands, which would inherit them.
+  void example(const std::string& purpose, const std::string& command) const;
+
   void on_run(Action action) const;
 
   /// This command and those below it, without the hidden ones.
@@ -73,6 +80,7 @@ class CommandLine {
 
   CLI::App* app_;
   Action* chosen_;
+  std::string heading_ = "Subcommands";
 };
 
 }  // namespace archgrid

@@ -9,6 +9,7 @@
 #include "agent/toolkits/plan_toolkits.hpp"
 #include "cli/interruption.hpp"
 #include "cli/output/run_text.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
 #include "core/base/log.hpp"
@@ -115,7 +116,9 @@ std::unique_ptr<Snapshot> LocalRunOptions::take_snapshot(const Matrix& parsed_ma
 }
 
 void install_missing_toolkits(const Plan& plan, const AgentSettings& settings) {
-  install_toolkits_for(plan, settings, [](std::string_view text) { std::cerr << text; });
+  with_status_line("Getting the toolkits and compilers", [&](StatusLine& status) {
+    install_toolkits_for(plan, settings, [&](std::string_view text) { status.say(text); });
+  });
 }
 
 int run_locally(LocalRunOptions options, const Matrix& matrix, const fs::path& pack_folder) {

@@ -13,45 +13,61 @@
 namespace {
 
 void add_commands(const archgrid::CommandLine& root) {
-  archgrid::add_init_command(root);
-  archgrid::add_run_command(root);
-  archgrid::add_log_command(root);
-  archgrid::add_measurements_command(root);
-  archgrid::add_fetch_command(root);
-  archgrid::add_shell_command(root);
-  archgrid::add_plan_command(root);
-  archgrid::add_pack_command(root);
-  archgrid::add_upload_commands(root);
-  archgrid::add_inspect_command(root);
-  archgrid::add_diagnose_command(root);
-  archgrid::add_report_command(root);
-  archgrid::add_export_command(root);
-  archgrid::add_schema_command(root);
-  archgrid::add_doctor_command(root);
-  archgrid::add_toolkit_command(root);
-  archgrid::add_compiler_command(root);
-  archgrid::add_server_command(root);
-  archgrid::add_token_command(root);
-  archgrid::add_invite_command(root);
-  archgrid::add_join_command(root);
-  archgrid::add_agent_command(root);
-  archgrid::add_trigger_command(root);
-  archgrid::add_cancel_command(root);
-  archgrid::add_rerun_command(root);
-  archgrid::add_bisect_command(root);
-  archgrid::add_host_state_commands(root);
-  archgrid::add_retire_command(root);
-  archgrid::add_project_command(root);
-  archgrid::add_notify_command(root);
-  archgrid::add_audit_command(root);
-  archgrid::add_backup_command(root);
-  archgrid::add_restore_command(root);
+  const auto test_here = root.under_heading("To test a project on this machine");
+  archgrid::add_init_command(test_here);
+  archgrid::add_plan_command(test_here);
+  archgrid::add_run_command(test_here);
+  archgrid::add_shell_command(test_here);
+  archgrid::add_schema_command(test_here);
+
+  const auto results = root.under_heading("To look into a result");
+  archgrid::add_log_command(results);
+  archgrid::add_fetch_command(results);
+  archgrid::add_measurements_command(results);
+  archgrid::add_report_command(results);
+  archgrid::add_diagnose_command(results);
+  archgrid::add_export_command(results);
+
+  const auto other_cards = root.under_heading("To answer for cards that you do not own");
+  archgrid::add_inspect_command(other_cards);
+  archgrid::add_pack_command(other_cards);
+  archgrid::add_upload_commands(other_cards);
+
+  const auto runs = root.under_heading("To use a server's agents");
+  archgrid::add_trigger_command(runs);
+  archgrid::add_rerun_command(runs);
+  archgrid::add_cancel_command(runs);
+  archgrid::add_bisect_command(runs);
+
+  const auto host = root.under_heading("To set up a GPU host");
+  archgrid::add_doctor_command(host);
+  archgrid::add_toolkit_command(host);
+  archgrid::add_compiler_command(host);
+  archgrid::add_join_command(host);
+  archgrid::add_agent_command(host);
+
+  const auto server = root.under_heading("To run a server");
+  archgrid::add_server_command(server);
+  archgrid::add_token_command(server);
+  archgrid::add_invite_command(server);
+  archgrid::add_host_state_commands(server);
+  archgrid::add_retire_command(server);
+  archgrid::add_project_command(server);
+  archgrid::add_notify_command(server);
+  archgrid::add_audit_command(server);
+  archgrid::add_backup_command(server);
+  archgrid::add_restore_command(server);
+
   archgrid::add_manual_command(root);
   archgrid::add_complete_command(root);
   archgrid::add_driver_child_commands(root);
   archgrid::add_node_job_command(root);
   archgrid::add_compile_command(root);
   archgrid::add_name_kernels_command(root);
+
+  root.example("Write a matrix file for the project in this folder", "archgrid init");
+  root.example("Build and test it", "archgrid run");
+  root.example("See a command's options and examples", "archgrid run --help");
 }
 
 }  // namespace

@@ -75,6 +75,8 @@ void add_agent_command(const CommandLine& root) {
   const auto options = std::make_shared<AgentOptions>();
   const auto command = root.subcommand("agent", "Build and test a server's cells on this machine");
   options->add_to(command);
+  command.example("After joining, run one repository's code in a sandbox",
+                  "archgrid agent --isolation --allow-repo https://github.com/OWNER/PROJECT");
   command.on_run([options] { return run_agent(*options); });
 }
 

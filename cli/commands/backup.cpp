@@ -1,7 +1,7 @@
-#include <iostream>
 #include <memory>
 
 #include "cli/commands/commands.hpp"
+#include "cli/output/status_line.hpp"
 #include "server/store/backup.hpp"
 
 namespace archgrid {
@@ -24,8 +24,9 @@ std::shared_ptr<BackupOptions> add_options(const CommandLine& command, const std
 void add_backup_command(const CommandLine& root) {
   const auto command = root.subcommand("backup", "Copy all that a server keeps to one file, also while it runs");
   command.on_run([options = add_options(command, "A new file")] {
+    StatusLine status("Copying " + options->data);
     back_up(options->data, options->file);
-    std::cerr << "Wrote " << options->file << '\n';
+    status.say("Wrote " + options->file + "\n");
     return 0;
   });
 }
@@ -33,8 +34,9 @@ void add_backup_command(const CommandLine& root) {
 void add_restore_command(const CommandLine& root) {
   const auto command = root.subcommand("restore", "Check a backup, and put it in a data folder that has no database");
   command.on_run([options = add_options(command, "From 'archgrid backup'")] {
+    StatusLine status("Checking and restoring " + options->file);
     restore(options->file, options->data);
-    std::cerr << "Restored " << options->data << '\n';
+    status.say("Restored " + options->data + "\n");
     return 0;
   });
 }

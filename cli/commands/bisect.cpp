@@ -1,6 +1,7 @@
 #include <iostream>
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/json.hpp"
@@ -20,14 +21,17 @@ struct BisectOptions {
 /// Tells of each probe as it ends.
 Json await_answer(ApiClient& api, Json bisection) {
   const auto path = formatted("cells/{}/bisection", required_field<std::int64_t>(bisection, "cell_id"));
+  StatusLine status("");
   for (std::size_t told = 0; true;) {
     const auto probes = bisection.at("probes");
     for (; told < probes.size() && !probes[told].at("result").is_null(); ++told) {
       const auto& probe = probes[told];
-      std::cerr << formatted("{:.12}: {} (cell {}, {})\n", probe.value("commit", ""), probe.value("result", ""),
-                             probe.value("cell_id", std::int64_t()), probe.value("state", ""));
+      status.say(formatted("{:.12}: {} (cell {}, {})\n", probe.value("commit", ""), probe.value("result", ""),
+                           probe.value("cell_id", std::int64_t()), probe.value("state", "")));
     }
     if (!bisection.at("outcome").is_null()) return bisection;
+    status.set(told < probes.size() ? formatted("Probe {}: testing {:.12}", told + 1, probes[told].value("commit", ""))
+                                    : "Choosing a commit to test");
     bisection = parse_json(api.get(formatted("{}?after_probes={}&wait_ms=20000", path, probes.size())));
   }
 }
@@ -59,6 +63,7 @@ void add_bisect_command(const CommandLine& root) {
   options->server.add_to(command);
   command.flag("--no-wait", options->no_wait, "Start the bisection, and do not wait for its answer");
   command.flag("--json", options->json, "Print the bisection as JSON");
+  command.example("Find the commit that broke cell 12", "archgrid bisect 12 --server https://ci.example.org:8443");
   command.on_run([options] { return bisect(*options); });
 }
 

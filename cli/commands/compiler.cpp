@@ -6,6 +6,7 @@
 #include "agent/inventory/compiler_search.hpp"
 #include "agent/toolkits/compiler_install.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 #include "core/placement/compiler_match.hpp"
@@ -20,7 +21,9 @@ struct CompilerOptions {
 
 int install_named_compiler(const CompilerOptions& options) {
   const auto choice = compiler_to_install(CompilerChoice::parse(options.name), "");
-  const auto [compiler, installed] = install_compiler(choice, [](std::string_view text) { std::cerr << text; });
+  const auto [compiler, installed] = with_status_line("Installing " + options.name, [&](StatusLine& status) {
+    return install_compiler(choice, [&](std::string_view text) { status.say(text); });
+  });
   if (options.json) {
     std::cout << dump_json({{"installed", installed}, {"compiler", compiler}}, 2) << '\n';
   } else {

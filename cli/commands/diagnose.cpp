@@ -76,6 +76,7 @@ void add_diagnose_command(const CommandLine& root) {
   command.option("--driver", options->facts.driver, "The driver's version");
   command.option("--toolkit", options->facts.toolkit, "The toolkit's version");
   command.flag("--json", options->json, "Print the diagnosis as JSON");
+  command.example("Explain a log from someone's bug report", "archgrid diagnose build.log");
   command.on_run([options] { return diagnose(*options); });
 }
 

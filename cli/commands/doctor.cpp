@@ -10,6 +10,7 @@
 #include "agent/toolkits/toolkit_listing.hpp"
 #include "cli/agent_options.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 
@@ -57,7 +58,9 @@ int doctor(const DoctorOptions& options) {
   const auto compilers = CompilerFinder().find();
   const auto checkup = check_agent(settings);
   auto findings = check_host(driver, toolkits, tools);
-  std::ranges::copy(check_cards(settings, reading, toolkits), std::back_inserter(findings));
+  const auto of_cards =
+      with_status_line("Checking the cards", [&](StatusLine&) { return check_cards(settings, reading, toolkits); });
+  std::ranges::copy(of_cards, std::back_inserter(findings));
   std::ranges::copy(checkup.findings, std::back_inserter(findings));
   std::ranges::stable_sort(findings, {}, &Finding::kind);
   if (options.json) {

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/output/status_line.hpp"
 #include "server/export/static_site.hpp"
 
 namespace archgrid {
@@ -18,7 +19,13 @@ int export_site(const ExportOptions& options) {
   if (!server.url.empty() && !data.empty()) throw InputError("give --server or --data, not both");
   const auto pages = server.url.empty() ? pages_of_folder(data.empty() ? local_data_folder() : fs::path(data))
                                         : pages_of_server(server.access().url, server.access().ca_certificates);
-  const auto file_count = export_static_site(pages, options.site);
+  const auto file_count = with_status_line("Exporting", [&](StatusLine& status) {
+    const auto page_at = [&](const std::string& target) {
+      status.set("Exporting " + target);
+      return pages(target);
+    };
+    return export_static_site(page_at, options.site);
+  });
   std::cout << "Wrote " << file_count << " files. The site starts at "
             << (fs::path(options.site) / "index.html").string() << '\n';
   return 0;

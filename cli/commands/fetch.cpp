@@ -1,10 +1,12 @@
 #include <iostream>
 #include "cli/commands/commands.hpp"
 #include "cli/options.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/console.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/file_slice.hpp"
 #include "core/base/format.hpp"
+#include "core/base/quantities.hpp"
 #include "core/base/terminal_text.hpp"
 #include "core/base/url.hpp"
 #include "core/model/outputs.hpp"
@@ -30,9 +32,11 @@ void fetch_file(ApiReader& api, std::int64_t cell_id, const OutputFile& file, co
   const TemporaryFolder drafts(target.parent_path());
   const auto draft = drafts.path() / "draft";
   write_file(draft, "");
+  StatusLine status("");
   const auto sha256 = sha256_hex_of_chunks([&] {
     const auto offset = size_of_file(draft);
     if (offset >= file.bytes) return std::string();
+    status.set(formatted("{} of {}: {}", describe_bytes(offset), describe_bytes(file.bytes), file.path));
     auto chunk = api(with_query(
         formatted("cells/{}/output", cell_id),
         {{"path", file.path}, {"offset", std::to_string(offset)}, {"limit", std::to_string(FileSlice::chunk_bytes)}}));
@@ -69,6 +73,8 @@ void add_fetch_command(const CommandLine& root) {
   command.path_option("--out", options->out, "The folder to put them in, at their paths in the source",
                       CommandLine::Presence::required);
   options->store.add_to(command);
+  command.example("Put the files of a server's cell 12 in the folder out",
+                  "archgrid fetch 12 --out out --server https://ci.example.org:8443");
   command.on_run([options] { return fetch_outputs(*options); });
 }
 

@@ -135,6 +135,7 @@ void add_init_command(const CommandLine& root) {
   command.option("folder", options->folder, "The project's folder");
   command.flag("--force", options->force, "Replace an existing file");
   command.flag("--try", options->try_cell, "Then try one cell, without asking");
+  command.example("Write archgrid.yml for the project in this folder, and try one cell", "archgrid init --try");
   command.on_run([options] { return init(*options); });
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/output/inspection_output.hpp"
+#include "cli/output/status_line.hpp"
 #include "cli/output/table.hpp"
 #include "core/base/json.hpp"
 #include "core/binaries/binary_reader.hpp"
@@ -63,7 +64,8 @@ int inspect(const InspectOptions& options) {
   if (!options.gpu.empty()) target.card = require_capability(options.gpu);
   if (!options.cpu.empty()) target.cpu = require_cpu(options.cpu);
   if (options.strict && !target.card) throw InputError("--strict needs --gpu");
-  const auto binaries = read_path(options.path);
+  const auto binaries =
+      with_status_line("Reading " + options.path, [&](StatusLine&) { return read_path(options.path); });
   if (!target.card) return inspect_for_every_card(binaries, target, options.json);
 
   const auto card = *target.card;
@@ -91,6 +93,8 @@ void add_inspect_command(const CommandLine& root) {
   command.option("--ptx-jit", options->ptx_jit, "allow, force or forbid");
   command.flag("--strict", options->strict, "Exit with 1 also if only some modules load, or if archgrid cannot tell");
   command.flag("--json", options->json, "Print the result as JSON");
+  command.example("List the cards that a library loads on", "archgrid inspect build/libsolver.so");
+  command.example("Ask about one card", R"(archgrid inspect build/libsolver.so --gpu "RTX 5090")");
   command.on_run([options] { return inspect(*options); });
 }
 

@@ -45,6 +45,7 @@ void add_invite_command(const CommandLine& root) {
   const auto command = root.subcommand("invite", "Print the command with which one more host can join");
   options->token.add_to(command);
   command.option("--host", options->host, "The name that it gets, even if that replaces a known host");
+  command.example("Invite one more host", "archgrid invite --data archgrid-data");
   command.on_run([options] { return invite(*options); });
 }
 

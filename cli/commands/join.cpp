@@ -47,6 +47,8 @@ void add_join_command(const CommandLine& root) {
   command.path_option("--data", options->data,
                       "The agent's data folder; by default the user's, or under sudo the service's");
   command.option("--name", options->name, "By default the machine's name");
+  command.example("Join with what 'archgrid invite' has printed",
+                  "archgrid join INVITATION --server https://ci.example.org:8443");
   command.on_run([options] { return join_host(*options); });
 }
 

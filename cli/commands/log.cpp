@@ -54,6 +54,7 @@ void add_log_command(const CommandLine& root) {
   command.option("cell", options->cell_id, "The cell's id", CommandLine::Presence::required);
   options->store.add_to(command);
   command.flag("--follow", options->follow, "Wait for the cell, and print its log as it grows until the cell ends");
+  command.example("Print the log of cell 12 of a local run", "archgrid log 12");
   command.on_run([options] {
     try {
       print_log(*options);

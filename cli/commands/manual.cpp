@@ -41,6 +41,11 @@ void write_pages(const CommandOutline& command, Strings words, const fs::path& f
     page += formatted(".TP\n.BR {} (1)\n{}\n", as_roff(name + "-" + subcommand.name), as_roff(subcommand.description));
     write_pages(subcommand, words, folder);
   }
+  if (!command.examples.empty()) {
+    page += ".SH EXAMPLES\n.nf\n";
+    for (const auto& line : split(command.examples, "\n")) page += as_roff(std::string(trim(line))) + "\n";
+    page += ".fi\n";
+  }
   page +=
       ".SH EXIT STATUS\n0 on success, 1 if the tested code is at fault, 2 for bad input, and 3 if something could not "
       "be tried.\n"

@@ -1,4 +1,3 @@
-#include <iostream>
 #include <memory>
 #include <set>
 
@@ -8,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/local_run.hpp"
 #include "cli/output/run_text.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
 #include "core/base/release.hpp"
@@ -64,6 +64,7 @@ std::string notes_on(const BundleManifest& manifest, const Run& run, const Matri
 }
 
 void write_bundle(const PackOptions& options, const Matrix& matrix, const Run& run, const fs::path& folder) {
+  StatusLine status("Packing " + options.out);
   BundlePacker packer(folder, manifest_of(options.run.matrix, matrix, run), !options.without_libraries);
   for (const auto& cell : run.cells) {
     if (cell.state() == CellState::built)
@@ -71,14 +72,14 @@ void write_bundle(const PackOptions& options, const Matrix& matrix, const Run& r
   }
   const auto& manifest = packer.manifest();
   if (manifest.cells.empty() || std::ranges::count(run.cells, CellState::cancelled, &Cell::state) > 0) {
-    std::cerr << "No bundle was written.\n";
+    status.say("No bundle was written.\n");
     return;
   }
   const auto sha256 = packer.write(options.out);
-  std::cerr << for_console(
+  status.say(for_console(
       plain_text(formatted("{}{} has {}, in {:.1f} MiB. Its SHA-256 is {}.\n", notes_on(manifest, run, matrix),
                            options.out, counted(std::ssize(manifest.cells), "cell"),
-                           static_cast<double>(fs::file_size(options.out)) / (1 << 20), sha256)));
+                           static_cast<double>(fs::file_size(options.out)) / (1 << 20), sha256))));
 }
 
 int pack(const PackOptions& options) {
@@ -102,6 +103,8 @@ void add_pack_command(const CommandLine& root) {
   options->run.add_to(command);
   command.path_option("--out", options->out, "The bundle to write", CommandLine::Presence::required);
   command.flag("--without-libraries", options->without_libraries, "Leave NVIDIA's libraries out, and list them");
+  command.example("Pack the tests for someone who has an sm_120 card",
+                  "archgrid pack --only arch=sm_120 --out tests.bundle");
   command.on_run([options] { return pack(*options); });
 }
 

@@ -51,6 +51,7 @@ void add_plan_command(const CommandLine& root) {
   const auto command = root.subcommand("plan", "Check a matrix file and list its cells");
   options->matrix.add_to(command);
   command.flag("--json", options->json, "Print the plan as JSON");
+  command.example("List the cells of archgrid.yml", "archgrid plan");
   command.on_run([options] { return print_plan(*options); });
 }
 

@@ -30,6 +30,10 @@ void add_run_command(const CommandLine& root) {
   command.path_option("--report", options->report,
                       "For a bundle: the report to write; by default archgrid-report.json");
   command.flag("--yes", options->yes, "For a bundle: run it without asking");
+  command.example("Build and test every cell of archgrid.yml", "archgrid run");
+  command.example("Run some of the cells, and then open the dashboard", "archgrid run --only toolkit=13 --serve");
+  command.example("Try archgrid's own kernel suite on this machine's card",
+                  "archgrid run builtin:kernels --subset quick");
   command.on_run([options] { return run(*options); });
 }
 

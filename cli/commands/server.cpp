@@ -153,6 +153,9 @@ void add_server_command(const CommandLine& root) {
   command.option("--lease-seconds", options->lease_s, "How long an agent may be silent before its cell is taken back");
   command.option("--card-wait-seconds", options->card_wait_s,
                  "How long a cell waits for a missing card or host before 'error'");
+  command.example("Try a server that only this machine can reach",
+                  "archgrid server --data archgrid-data --listen 127.0.0.1:8080");
+  command.example("Take the options from a file", "archgrid server --config server.yml");
   command.on_run([options] { return serve(*options); });
 }
 

@@ -5,6 +5,7 @@
 #include "agent/toolkits/toolkit_install.hpp"
 #include "agent/toolkits/toolkit_listing.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/status_line.hpp"
 #include "core/base/format.hpp"
 #include "core/base/json.hpp"
 
@@ -18,9 +19,7 @@ struct ToolkitOptions {
   bool json = false;
 };
 
-void show_progress(std::string_view text) { std::cerr << text; }
-
-InstallOutcome provide_toolkit(const ToolkitOptions& options) {
+InstallOutcome provide_toolkit(const ToolkitOptions& options, const OutputSink& show_progress) {
   const auto request = ToolkitRequest::for_version(options.version);
   if (options.if_missing) {
     const auto toolkits = ToolkitFinder({}).find();
@@ -29,17 +28,21 @@ InstallOutcome provide_toolkit(const ToolkitOptions& options) {
   return install_toolkit(request, show_progress);
 }
 
+InstallOutcome provide_with_libraries(const ToolkitOptions& options, bool wants_cuquantum) {
+  StatusLine status("Installing CUDA " + options.version);
+  const auto show_progress = [&](std::string_view text) { status.say(text); };
+  auto outcome = provide_toolkit(options, show_progress);
+  outcome.toolkit = with_cupti(outcome.toolkit, show_progress);
+  if (!wants_cuquantum) return outcome;
+  const auto completed = install_cuquantum(outcome.toolkit, show_progress);
+  return {completed.toolkit, outcome.installed || completed.installed};
+}
+
 int install(const ToolkitOptions& options) {
   const bool wants_cuquantum = lowercase(options.with) == "cuquantum";
   if (!wants_cuquantum && !options.with.empty())
     throw InputError(formatted("--with takes 'cuquantum', not '{}'", shortened(options.with, 40)));
-  auto [toolkit, installed] = provide_toolkit(options);
-  toolkit = with_cupti(toolkit, show_progress);
-  if (wants_cuquantum) {
-    const auto completed = install_cuquantum(toolkit, show_progress);
-    toolkit = completed.toolkit;
-    installed = installed || completed.installed;
-  }
+  const auto [toolkit, installed] = provide_with_libraries(options, wants_cuquantum);
   if (options.json) {
     std::cout << dump_json({{"installed", installed}, {"toolkit", toolkit}}, 2) << '\n';
   } else {
@@ -68,6 +71,7 @@ void add_toolkit_command(const CommandLine& root) {
   install_command.flag("--if-missing", options->if_missing,
                        "Use any toolkit of that version that has the math libraries");
   install_command.flag("--json", options->json, "Print the toolkit as JSON");
+  install_command.example("Get CUDA 13, unless this host has it", "archgrid toolkit install 13 --if-missing");
   install_command.on_run([options] { return install(*options); });
 
   const auto list_command = toolkit.subcommand("list", "List this host's toolkits, preferred ones first");

@@ -106,6 +106,8 @@ void add_trigger_command(const CommandLine& root) {
   options->follow.add_no_wait_flag(command);
   options->follow.add_json_flag(command);
   options->follow.add_verbose_flag(command);
+  command.example("Test this checkout's commit, with the token in ARCHGRID_TOKEN",
+                  "archgrid trigger --server https://ci.example.org:8443");
   command.on_run([options] { return trigger(*options); });
 }
 

@@ -1,17 +1,14 @@
 #include "cli/output/progress.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <string_view>
 #include <utility>
 
-#include "agent/inventory/host_environment.hpp"
 #include "cli/output/log_text.hpp"
 #include "cli/output/run_text.hpp"
+#include "cli/output/status_line.hpp"
 #include "client/api_client.hpp"
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
@@ -20,21 +17,9 @@
 namespace archgrid {
 namespace {
 
-constexpr std::string_view erase_line = "\r\x1b[K";
 constexpr std::chrono::seconds longest_silence(10);
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 4 ? size.ws_col : 80;
-}
-
 bool is_at_work(CellState state) { return state == CellState::building || state == CellState::testing; }
-
-/// "12:05".
-std::string minutes_since(SteadyClock::time_point start) {
-  const auto whole_seconds = std::chrono::duration_cast<std::chrono::seconds>(SteadyClock::now() - start).count();
-  return formatted("{}:{:02}", whole_seconds / 60, whole_seconds % 60);
-}
 
 /// The first cell at work, or else the first that waits.
 const Cell* current_cell(const Run& run) {
@@ -49,9 +34,7 @@ const Cell* current_cell(const Run& run) {
 }  // namespace
 
 Progress::Progress(ApiReader api, LogDetail detail)
-    : api_(std::move(api)),
-      detail_(detail),
-      is_terminal_(isatty(STDERR_FILENO) != 0 && environment_value("TERM") != "dumb") {}
+    : api_(std::move(api)), detail_(detail), is_terminal_(can_redraw_line()) {}
 
 Progress::~Progress() { print(""); }
 
@@ -136,7 +119,7 @@ std::string Progress::status_line(const Run& run) const {
   const Cell* cell = current_cell(run);
   if (cell == nullptr) return {};
   const auto ended = std::ranges::count_if(run.cells, [](const Cell& each) { return !is_under_way(each.state()); });
-  const auto width = terminal_width() - 2;
+  const auto width = status_width();
   auto doing = cell->outcome.reason;
   if (doing.empty()) {
     const auto activity = is_at_work(cell->state()) ? activity_of(*cell) : "";

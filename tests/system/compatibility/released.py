@@ -31,7 +31,7 @@ def flags_of(program, *command):
     """By command, the options that its help lists."""
     text = subprocess.check_output([program, *command, "--help"], text=True)
     flags = {" ".join(command): sorted(re.findall(r"^  (?:-\w,)?(--[\w-]+)", text, re.MULTILINE))}
-    for name in re.findall(r"^  ([a-z][\w-]*)", text.partition("Subcommands:")[2], re.MULTILINE):
+    for name in re.findall(r"^  ([a-z][\w-]*)", text.partition("Options:")[2].partition("Examples:")[0], re.MULTILINE):
         flags |= flags_of(program, *command, name)
     return flags
 
