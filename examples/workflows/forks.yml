@@ -10,5 +10,5 @@ jobs:
     if: github.event.issue.pull_request && startsWith(github.event.comment.body, '/archgrid test')
     runs-on: ubuntu-24.04
     steps:
-      - uses: OWNER/archgrid@v0.2.0
+      - uses: OWNER/archgrid@v0.3.0
         with: {server: "https://archgrid.example.org"}

@@ -8,5 +8,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with: {persist-credentials: false}
-      - uses: OWNER/archgrid@v0.2.0
+      - uses: OWNER/archgrid@v0.3.0
         with: {server: "https://archgrid.example.org"}

@@ -9,7 +9,7 @@ jobs:
     runs-on: ubuntu-24.04
     environment: github-pages
     steps:
-      - uses: OWNER/archgrid@v0.2.0
+      - uses: OWNER/archgrid@v0.3.0
         with: {install-only: true}
       - run: archgrid export site --server https://archgrid.example.org
       - uses: actions/upload-pages-artifact@v3
