@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/base/console.hpp"
 #include "core/base/json.hpp"
 #include "core/base/log.hpp"
 
@@ -62,7 +63,8 @@ std::string ApiClient::call(const char* method, const std::string& path, std::st
         throw ApiRefusal(response.status, problem);
       }
     } catch (const UntrustedServer& error) {
-      problem = formatted("{}; a private authority's certificate goes in --ca-file", error.what());
+      problem = formatted("{}; a private authority's certificate goes in --ca-file{}", error.what(),
+                          is_in_github_actions() ? ", or in the action's ca-certificate" : "");
       if (patience_ != forever) throw InputError(formatted("cannot trust {}: {}", access_.url, problem));
     } catch (const NetworkError& error) {
       problem = error.what();

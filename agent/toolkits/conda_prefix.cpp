@@ -26,7 +26,10 @@ ProcessOutcome run_micromamba(const char* action, const Strings& packages, const
                "--no-allow-softlinks", "--no-always-softlink", "-c", "conda-forge", "--override-channels"},
       .timeout = std::chrono::hours(3)};
   command.argv.insert(command.argv.end(), packages.begin(), packages.end());
-  return run_process(command, progress);
+  std::string output;
+  const auto outcome = run_process(command, [&](std::string_view text) { output += text; });
+  if (!outcome.succeeded()) progress(output);
+  return outcome;
 }
 
 void create_prefix(const std::string& title, const Strings& packages, const fs::path& root,

@@ -14,6 +14,7 @@ Descriptor wait_for_turn(const OutputSink& progress);
 
 fs::path download_cache();
 
+/// `progress` gets micromamba's own output only if it fails: its advice on activating is not for our users.
 ProcessOutcome run_micromamba(const char* action, const Strings& packages, const fs::path& root,
                               const OutputSink& progress);
 

@@ -10,6 +10,7 @@
 #include "core/base/console.hpp"
 #include "core/base/format.hpp"
 #include "core/base/terminal_text.hpp"
+#include "core/model/values.hpp"
 
 namespace archgrid {
 

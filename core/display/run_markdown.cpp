@@ -21,7 +21,9 @@ std::string cell_link(const Run& run, const Cell& cell, const std::string& serve
 std::string heading(const Run& run, const std::string& server_url) {
   auto text = formatted("### {}: {}\n\n{}.", code(run.project.name), run.verdict ? name_of(*run.verdict) : "under way",
                         run.summary);
-  if (run.source.kind == SourceKind::commit) text += formatted(" Commit `{:.12}`.", run.source.digest);
+  const bool is_merge = run.provenance.ref.starts_with("refs/pull/") && run.provenance.ref.ends_with("/merge");
+  if (run.source.kind == SourceKind::commit)
+    text += formatted(" Commit `{:.12}`{}.", run.source.digest, is_merge ? ", the merge with its base" : "");
   if (!server_url.empty()) text += formatted(" [Run {1}]({0}/runs/{1})", server_url, run.id);
   return text + "\n\n";
 }

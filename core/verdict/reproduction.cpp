@@ -13,9 +13,10 @@ std::string command_for_cell(const char* subcommand, const Run& run, const Cell&
   if (const auto& mode = run.selection.rehearse; mode && std::string_view(subcommand) == "run")
     command += mode == RehearseMode::on ? " --rehearse" : " --rehearse=" + name_of(*mode);
   command += only_options(run.keys, cell.values);
-  return source.kind == SourceKind::commit
-             ? formatted("git checkout --recurse-submodules {} && {}", source.digest, command)
-             : command;
+  if (source.kind != SourceKind::commit) return command;
+  // No branch has a pull request's merge, or a fork's commit.
+  const auto fetch = run.provenance.pull_request ? formatted("git fetch origin {} && ", source.digest) : "";
+  return formatted("{}git checkout --recurse-submodules {} && {}", fetch, source.digest, command);
 }
 
 }  // namespace

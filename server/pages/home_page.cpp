@@ -1,4 +1,5 @@
 #include <array>
+#include <numeric>
 #include <ranges>
 
 #include "core/base/json.hpp"
@@ -40,8 +41,8 @@ bool is_trouble(const Cell* cell) {
 /// At most `limit` of the indices below `count`, in order. Those that `is_wanted` are the last to be left out.
 template <typename IsWanted>
 std::vector<std::size_t> indices_to_show(std::size_t count, std::size_t limit, const IsWanted& is_wanted) {
-  std::vector<std::size_t> indices;
-  for (std::size_t index = 0; index < count; ++index) indices.push_back(index);
+  std::vector<std::size_t> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
   std::ranges::stable_partition(indices, is_wanted);
   indices.resize(std::min(count, limit));
   std::ranges::sort(indices);

@@ -51,10 +51,10 @@ Json wait_part(const FleetWait& wait, NamesByRun& names) {
   return part;
 }
 
-Json gap_part(const FleetGap& gap) {
+Json gap_part(const FleetGap& gap, NamesByRun& names) {
   Strings examples;
   for (const auto& values : gap.combinations) {
-    if (examples.size() < examples_per_gap) examples.push_back(CellNames().of(values));
+    if (examples.size() < examples_per_gap) examples.push_back(names.in_run(gap.latest_run_id).of(values));
   }
   if (const auto more = gap.combinations.size() - examples.size()) examples.push_back(formatted("and {} more", more));
   return {{"project", gap.project}, {"reason", gap.reason}, {"examples", examples}};
@@ -72,7 +72,7 @@ Response hosts_page(Context& context, const Request& request) {
     const Json data{{"hosts", parts_of(hosts, host_part)},
                     {"work", parts_of(view.work, [&](const FleetWork& work) { return work_part(work, names); })},
                     {"queue", parts_of(view.queue, [&](const FleetWait& wait) { return wait_part(wait, names); })},
-                    {"uncovered", parts_of(view.uncovered, gap_part)},
+                    {"uncovered", parts_of(view.uncovered, [&](const FleetGap& gap) { return gap_part(gap, names); })},
                     {"pager", pager_part(request, page, next_offset)},
                     {"is_live", true},
                     {"may_invite", request.caller.has_role(Role::admin) && request.caller.has_full_scope()},

@@ -1,5 +1,6 @@
 #include "core/base/json.hpp"
 #include "server/http/requested.hpp"
+#include "server/pages/grid_part.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/parts.hpp"
 #include "server/pages/render.hpp"
@@ -16,7 +17,8 @@ Response test_grid_page(Context& context, const Request& request) {
     const auto view = test_grid_view(connection, board, rows, columns);
     const auto names = cell_names(connection, board);
     const auto column_part = [&](const TestGridColumn& cell) -> Json {
-      return {{"id", cell.id}, {"words", names.phrases_of(board.cell(cell.id))}};
+      const auto& whole = board.cell(cell.id);
+      return {{"id", cell.id}, {"words", names.phrases_of(whole)}, {"tested", tested_source_part(board, whole)}};
     };
     const auto slot_part = [](std::optional<TestStatus> status) -> Json { return {{"status", status}}; };
     const auto row_part = [&](const TestGridRow& test) -> Json {

@@ -35,7 +35,8 @@ std::vector<FleetGap> list_uncovered(Connection& connection, const Caller& calle
       const auto reason = cell.state() == CellState::unsupported ? "" : why_uncovered(cell, source, hosts);
       if (!reason.empty()) by_reason[reason].push_back(combination_of(cell.values));
     }
-    for (const auto& [reason, combinations] : by_reason) groups.push_back({project, reason, combinations});
+    for (const auto& [reason, combinations] : by_reason)
+      groups.push_back({project, reason, combinations, board.latest_run_id});
   }
   return groups;
 }

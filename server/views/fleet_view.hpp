@@ -32,6 +32,7 @@ struct FleetGap {
   Project project;
   std::string reason;
   std::vector<Values> combinations;
+  std::int64_t latest_run_id = 0;  // of that grid; not in JSON
 };
 
 /// What the hosts are doing.

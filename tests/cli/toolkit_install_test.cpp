@@ -75,6 +75,7 @@ TEST_F(ToolkitInstallTest, TwoAtOnceInstallItOnce) {
   const auto one = install();
   const auto two = other.get();
   EXPECT_EQ(one.outcome.code, 0) << one.errors;
+  EXPECT_THAT(one.errors + two.errors, Not(HasSubstr("micromamba activate")));
   EXPECT_EQ(two.outcome.code, 0) << two.errors;
   EXPECT_THAT((Strings{one.output, two.output}),
               ::testing::UnorderedElementsAre(::testing::StartsWith("{\n  \"installed\": true"),
@@ -127,6 +128,7 @@ TEST_F(ToolkitInstallTest, AReleaseThatTheChannelLacksFails) {
   const auto result = archgrid({"toolkit", "install", "99.1"});
   EXPECT_EQ(result.outcome.code, 3);
   EXPECT_THAT(result.errors, HasSubstr("CUDA 99.1 is not installed: micromamba exited with code 1"));
+  EXPECT_THAT(result.errors, HasSubstr("libmamba"));
 }
 
 TEST(ToolkitRequestTest, IfMissingLeavesAHostWithThatToolkitAlone) {

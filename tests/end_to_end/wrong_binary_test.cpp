@@ -20,7 +20,8 @@ TEST_F(WrongBinaryTest, ACmakeProjectThatOverwritesItsArchitecturesIsCaughtWitho
   EXPECT_EQ(cell.outcome.reason,
             "build/libsolver.so has no code for sm_120: it holds sm_80, sm_90, and the cell asked for sm_120");
   EXPECT_EQ(cell.outcome.cause, Cause::arch_not_in_binary);
-  EXPECT_THAT(cell.outcome.fix, HasSubstr("This binary has sm_80, sm_90 only; add 120"));
+  EXPECT_THAT(cell.outcome.fix,
+              HasSubstr("This binary has sm_80, sm_90 only. The build does not follow $CUDAARCHS, which asks for 120"));
   EXPECT_THAT(result.guilty_axes.at(0).summary, HasSubstr("The build fails exactly when arch=sm_120"));
 }
 

@@ -25,6 +25,8 @@ def test_each_result_has_its_commit_and_an_older_one_is_marked(box, open_page):
     expect(page.get_by_role("link", name=new[:12]).first).to_have_attribute(
         "href", f"https://github.com/lab/solver/commit/{new}"
     )
+    page.get_by_role("link", name="Tests", exact=True).click()
+    expect(page.locator("thead small")).to_have_text([f"behind: {old[:7]}", new[:7]])
     for file in ("grid.md", "grid.svg"):
         assert box.lab.fetch(f"/projects/1/{file}")[1].count("at an older commit") == 1
 

@@ -125,6 +125,9 @@ def check_pull_requests(site):
     comment = await_comment(github, page.says("Newly broken"))
     assert page.says("arch=sm_120") in comment.split("Newly broken")[1].split("\n\n")[1], comment
     assert page.says("arch-not-in-binary") in comment
+    assert "the merge with its base" in comment
+    checkout = re.search("reproduce: (.*) && archgrid run", job.log)[1]
+    terminal.run(f"(git clone -q {github.clone_url} ~/fresh && cd ~/fresh && {checkout})")
 
     terminal.run(page.commands("git revert"))
     job, status = run_workflow(site, "one-architecture", variables)
