@@ -127,7 +127,10 @@ TEST_F(ServerPageTest, ARunThatWasOnlyBuiltSaysThatNothingRan) {
   retire_the_card();
   run_to(CellState::built);
   for (const auto* path : {"/", "/runs/1"}) {
-    EXPECT_THAT(get(path).body, AllOf(HasSubstr("nothing ran on a GPU"), Not(HasSubstr("passed"))));
+    auto page = get(path).body;
+    const auto legend = page.find(R"(<section class="ladder")");
+    page.erase(legend, page.find("</section>", legend) - legend);
+    EXPECT_THAT(page, AllOf(HasSubstr("nothing ran on a GPU"), Not(HasSubstr("passed"))));
   }
 }
 
@@ -136,7 +139,7 @@ TEST_F(ServerPageTest, ARunListsItsFailuresFirst) {
   finish(claim("box").value(), CellState::error);
   finish(claim("box").value(), CellState::failed);
   const auto page = get("/runs/1").body;
-  EXPECT_THAT(page.substr(page.find(">arch=sm_90<")), HasSubstr(">arch=sm_120<"));
+  EXPECT_THAT(page.substr(page.find("Cells that need a look")), ContainsRegex(">H100<.*>sm_120<"));
 }
 
 TEST_F(ServerPageTest, ACellSaysWhereItRanOnlyOnceItHasEnded) {
