@@ -53,6 +53,13 @@ def test_with_a_gpu_one_cell_is_witnessed_and_the_others_are_rehearsed(workstati
     assert f"arch=sm_90 toolkit=13.0: {page.says('ran 1 of its 1 kernel on this card')}" in output
 
 
+def test_the_example_of_the_readme_builds(workstation, tarball):
+    workstation.install(tarball)
+    commands = "cd ~/.local/share/doc/archgrid/examples/shared-memory\n"
+    commands += "archgrid run --only toolkit=13 --only tile_kib=64"
+    assert "3 only built" in workstation.open_terminal().run(commands)
+
+
 def test_each_tutorial_is_followed_and_each_block_that_is_left_out_exists():
     pages = {file.name: words(file.read_text()) for file in ROOT.glob("docs/tutorial-*.md")}
     assert set(pages) == {"tutorial-local.md", "tutorial-host.md", "tutorial-pull-requests.md"}
