@@ -60,6 +60,7 @@ def test_the_answer_of_a_bisection_reaches_the_pull_request_and_no_status(lab):
     Job(lab, "push", lab.github.commit({"archgrid.yml": PASSING})).finish()
     job, head = pull_request_job(lab, {"broken-large": ""})
     job.finish()
+    await_state(lab, head, "failure")
     await_comment(lab, "Newly broken")
     statuses = list(lab.github.statuses)
     assert head in lab.succeed("bisect", "4", "--server", lab.url)
