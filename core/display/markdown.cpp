@@ -35,6 +35,15 @@ std::string plain_words(std::string text) {
   return text;
 }
 
+/// "CUDA 13 precision=double".
+std::string markdown_row_label(Values values, const CardGrid& grid) {
+  Strings words;
+  if (grid.row_key == "toolkit" && values.contains("toolkit"))
+    words.push_back("CUDA " + on_one_line(values.extract("toolkit").mapped()));
+  if (!values.empty()) words.push_back(describe(values, grid.row_axes));
+  return join(words, " ");
+}
+
 }  // namespace
 
 std::string markdown_code(const std::string& text) {
@@ -55,7 +64,7 @@ std::string grid_markdown(const CardGrid& grid) {
   }
   text += "\n" + rule + "\n";
   for (const auto& row : grid.rows) {
-    text += formatted("| {} |", table_code(row.values.empty() ? "" : describe(row.values, grid.row_axes)));
+    text += formatted("| {} |", table_code(markdown_row_label(row.values, grid)));
     for (const Cell* cell : row.cells) {
       const auto look = grid.look_at(cell);
       text += formatted(" {} {} |", look.symbol, plain_words(look.word));

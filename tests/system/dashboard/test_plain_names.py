@@ -13,6 +13,7 @@ def test_each_axis_that_differs_has_a_column_and_a_cell_is_named_by_those(box, o
     expect(page.locator(".grid caption")).to_have_text("All with report castro")
     expect(page.locator(".grid thead th")).to_contain_text(["CUDA", "precision", "sm_90"])
     expect(page.locator(".grid tbody tr").last.locator("th")).to_have_text(["13", "double"])
+    assert "CUDA 13 report=castro precision=double" in box.lab.fetch("/projects/1/grid.md")[1]
     page.locator(".grid a").last.click()
     expect(page.get_by_role("heading", level=1)).to_have_text("CUDA 13 on H100, precision double")
     expect(page.locator("main")).to_contain_text("report=castro arch=sm_90 toolkit=13 precision=double")
