@@ -31,9 +31,8 @@ void add_run_command(const CommandLine& root) {
                       "For a bundle: the report to write; by default archgrid-report.json");
   command.flag("--yes", options->yes, "For a bundle: run it without asking");
   command.example("Build and test every cell of archgrid.yml", "archgrid run");
-  command.example("Run some of the cells, and then open the dashboard", "archgrid run --only toolkit=13 --serve");
-  command.example("Try archgrid's own kernel suite on this machine's card",
-                  "archgrid run builtin:kernels --subset quick");
+  command.example("Run some of the cells, and then open the dashboard", "archgrid run --only arch=sm_89 --serve");
+  command.example("Check this machine's card with a small suite of archgrid's own", "archgrid run builtin:smoke");
   command.on_run([options] { return run(*options); });
 }
 

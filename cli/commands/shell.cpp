@@ -94,7 +94,7 @@ void add_shell_command(const CommandLine& root) {
   options->run.add_place_options(command);
   options->run.add_keep_flag(command);
   command.flag("--no-build", options->no_build, "Open the shell on the fresh source, without building it");
-  command.example("Debug one cell", "archgrid shell --only arch=sm_89 --only toolkit=13");
+  command.example("Debug one cell", "archgrid shell --only arch=sm_89 --only toolkit=13.0");
   command.on_run([options] { return open_shell(*options); });
 }
 

@@ -2,10 +2,11 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 
 from inside_lab import Terminal
-from lab import BUILD
+from lab import BUILD, ROOT
 
 
 def help_of(*command):
@@ -40,6 +41,17 @@ def test_the_main_commands_have_examples_whose_options_exist():
             flags = [word for word in words if word.startswith("--")]
             assert [flag for flag in flags if not re.search(rf"^  {flag}\s", options, re.MULTILINE)] == []
     assert with_examples >= {"init", "run", "inspect", "trigger", "join", "agent", "server"}
+
+
+def test_the_examples_choose_cells_that_a_new_project_has(empty):
+    project = shutil.copytree(ROOT / "examples/warp-sum", empty.folder / "project")
+    assert empty.archgrid("init", cwd=project).returncode == 0
+    for command in ("run", "shell", "pack"):
+        examples = re.findall(rf"^  archgrid {command}(.*)", help_of(command), re.MULTILINE)
+        assert examples
+        for example in examples:
+            planned = empty.archgrid("plan", *re.sub(r"--serve|--out \S+", "", example).split(), cwd=project)
+            assert planned.returncode == 0, planned.stderr
 
 
 def test_a_wait_shows_on_a_terminal_and_leaves_no_trace(history):
