@@ -33,6 +33,10 @@ def test_without_a_gpu_it_builds_finds_the_mistake_and_ends_at_the_dashboard(wor
     expect(dashboard.locator("main table a[href*='/cells/']", has_text="built")).to_have_count(2)
     dashboard.get_by_role("link", name=page.says("Runs"), exact=True).click()
     expect(dashboard.locator("main li:has(a[href*='/runs/'])")).to_contain_text(["built", "failed", "built"])
+    dashboard.get_by_role("link", name="Run 2").click()
+    dashboard.locator(".grid td.failed a").click()
+    expect(dashboard.get_by_label("Files")).to_contain_text("CMake")
+    expect(dashboard.get_by_label("Files").locator("pre")).to_have_count(0)
     assert press_ctrl_c(serving) == 0
     page.check_finished()
 
