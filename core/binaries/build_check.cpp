@@ -33,8 +33,7 @@ std::string fix_for_missing_code(const InspectedBinary& binary, const BuildReque
     return formatted("{}; add {} to the architectures that the project builds.", holds, wanted.bare_name());
   return formatted(
       "{}. The build does not follow $CUDAARCHS, which asks for {}: look for a set(CMAKE_CUDA_ARCHITECTURES …) or "
-      "fixed "
-      "-gencode flags, or pass it $ARCHGRID_ARCH or $ARCHGRID_GENCODE.",
+      "fixed -gencode flags, or pass it $ARCHGRID_ARCH or $ARCHGRID_GENCODE.",
       holds, wanted.bare_name());
 }
 

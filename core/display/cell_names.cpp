@@ -62,13 +62,6 @@ Strings CellNames::phrases_of(Values values, const Card* card) const {
   return phrases.empty() ? Strings{"Default build"} : phrases;
 }
 
-Values shared_values(const std::vector<Values>& combinations) {
-  auto shared = combinations.empty() ? Values() : combinations.front();
-  for (const auto& values : combinations)
-    std::erase_if(shared, [&](const auto& entry) { return value_of(values, entry.first) != entry.second; });
-  return shared;
-}
-
 std::string axis_title(const std::string& key) {
   static const std::map<std::string, std::string> titles{
       {"toolkit", "CUDA"}, {"arch", "built for"}, {"gpu", "card"},    {"gpu model", "card model"},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,8 +30,17 @@ class CellNames {
   Values shared_;
 };
 
-/// The keys and values that all of them have.
-Values shared_values(const std::vector<Values>& combinations);
+/// The keys and values that all the items have. `values_of` gives those of one.
+template <typename Item, typename ValuesOf = std::identity>
+Values shared_values(const std::vector<Item>& items, ValuesOf values_of = {}) {
+  if (items.empty()) return {};
+  Values shared = std::invoke(values_of, items.front());
+  for (const auto& item : items) {
+    const Values& values = std::invoke(values_of, item);
+    std::erase_if(shared, [&](const auto& entry) { return value_of(values, entry.first) != entry.second; });
+  }
+  return shared;
+}
 
 /// "CUDA" for toolkit, "cuQuantum" for cuquantum; most keys stay as they are.
 std::string axis_title(const std::string& key);

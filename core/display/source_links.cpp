@@ -48,7 +48,7 @@ std::string line_url(const Source& source, const fs::path& file, const std::stri
 }
 
 /// It starts after a space, a quote or the like, and so keeps the "-I" of a flag.
-const std::string source_root = formatted(R"((?:/[^\s/'"`:;,=()<>]+)*/{}/source/)", work_folder_pattern);
+std::string source_root_pattern() { return formatted(R"((?:/[^\s/'"`:;,=()<>]+)*/{}/source/)", work_folder_pattern); }
 
 }  // namespace
 
@@ -58,14 +58,14 @@ std::string commit_url(const Source& source) {
 }
 
 std::string from_source_root(std::string text) {
-  static const RE2 root(source_root);
+  static const RE2 root(source_root_pattern());
   RE2::GlobalReplace(&text, root, "");
   return text;
 }
 
 std::vector<TextPiece> with_source_links(const std::string& text, const Source& source) {
   // As GCC, nvcc and Python write a place.
-  static const RE2 place(source_root + R"re(([^\s'"`:;,()<>]+)(:(\d+)|\((\d+)\)|", line (\d+)))re");
+  static const RE2 place(source_root_pattern() + R"re(([^\s'"`:;,()<>]+)(:(\d+)|\((\d+)\)|", line (\d+)))re");
   std::vector<TextPiece> pieces;
   std::array<re2::StringPiece, 6> groups;
   std::size_t done = 0;

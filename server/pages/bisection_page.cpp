@@ -19,13 +19,13 @@ Json listed_commit_part(const Commit& commit) {
   return {{"digest", commit.id.substr(0, 12)}, {"subject", commit.subject}, {"author", commit.author}};
 }
 
-std::string name_of_bisected_cell(Connection& connection, const BisectionView& view) {
+BisectionView with_plain_name(Connection& connection, BisectionView view) {
   const auto cell = find_cell(connection, view.bisection.cell_id).value();
-  return cell_names(connection, cell.run_id).of(cell);
+  view.label = cell_names(connection, cell.run_id).of(cell);
+  return view;
 }
 
-Json answer_part(Connection& connection, BisectionView view) {
-  view.label = name_of_bisected_cell(connection, view);
+Json answer_part(const BisectionView& view) {
   const auto shown = std::span(view.candidates).first(std::min(view.candidates.size(), max_shown_candidates));
   return {{"headline", headline_of(view)},
           {"candidates", parts_of(shown, listed_commit_part)},
@@ -48,14 +48,15 @@ Json bisect_part(Connection& connection, const Run& run, const Cell& cell, const
       caller.has_role(Role::trigger) && is_in_scope(run.project.repository, caller.token.value().scope);
   return {{"cell_id", cell.id},
           {"server_url", request.server_url},
-          {"answer", view ? answer_part(connection, *view) : Json()},
+          {"answer", view ? answer_part(with_plain_name(connection, *view)) : Json()},
           {"has_button", can_start && may_start},
           {"needs_role", can_start && !may_start}};
 }
 
 Response bisection_page(Context& context, const Request& request) {
   return context.database.read([&](Connection& connection) {
-    const auto view = found(find_bisection_view(connection, request.id()), "bisection of cell", request.id());
+    const auto view = with_plain_name(
+        connection, found(find_bisection_view(connection, request.id()), "bisection of cell", request.id()));
     const auto& bisection = view.bisection;
     const Json data{{"tabs", tabs_part(find_project_of(connection, Subject::cell, request.id()).value())},
                     {"cell_id", bisection.cell_id},
@@ -63,10 +64,10 @@ Response bisection_page(Context& context, const Request& request) {
                     {"good", listed_commit_part(view.good)},
                     {"bad", listed_commit_part(view.bad)},
                     {"tests", join(bisection.tests, ", ")},
-                    {"answer", answer_part(connection, view)},
+                    {"answer", answer_part(view)},
                     {"probes", parts_of(view.probes, probe_part)},
                     {"is_live", !bisection.answer}};
-    return render_page("bisection", "Bisection of " + name_of_bisected_cell(connection, view), data);
+    return render_page("bisection", "Bisection of " + view.label, data);
   });
 }
 

@@ -109,7 +109,7 @@ Response cell_page(Context& context, const Request& request) {
          {"reused_build_time", time_part(cell.outcome.evidence.reused_build_at_ms)},
          {"work", gpu_work_part(cell)},
          {"rehearsal", rehearsal_part(cell, run.source)},
-         {"outputs", outputs_part(connection, context.scheduler.outputs, cell.id)},
+         {"outputs", outputs_part(connection, context.scheduler.outputs, cell)},
          {"bisect", bisect_part(connection, run, cell, find_bisection_view(connection, cell.id), request)},
          {"server_url", request.server_url},
          {"lists_kernels", cell.outcome.gpu_work.kernels_built > 0 || cell.outcome.gpu_work.launches > 0},

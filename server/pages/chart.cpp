@@ -135,13 +135,11 @@ Json marks_part(const SeriesView& view, const ChartScale& scale) {
 }  // namespace
 
 Strings line_labels(const SeriesView& view, const Strings& keys) {
+  const auto shared = shared_values(view.lines, &SeriesLine::values);
   Strings labels;
   for (const auto& line : view.lines) {
     auto values = line.values;
-    std::erase_if(values, [&](const auto& entry) {
-      return std::ranges::all_of(
-          view.lines, [&](const SeriesLine& other) { return value_of(other.values, entry.first) == entry.second; });
-    });
+    std::erase_if(values, [&](const auto& entry) { return value_of(shared, entry.first) == entry.second; });
     labels.push_back(common_card_name(line.measured_on) +
                      (values.empty() ? "" : " · " + join(value_phrases(values, keys), ", ")));
   }

@@ -38,13 +38,6 @@ Json axis_choices(const Strings& axes, const std::string& chosen) {
   });
 }
 
-Values values_of_all_rows(const CardGrid& grid) {
-  std::vector<Values> rows;
-  rows.reserve(grid.rows.size());
-  for (const auto& row : grid.rows) rows.push_back(row.values);
-  return shared_values(rows);
-}
-
 }  // namespace
 
 Json tested_source_part(const Board& board, const Cell& cell) {
@@ -55,7 +48,7 @@ Json tested_source_part(const Board& board, const Cell& cell) {
 Json grid_part(const Board& board, const Request& request) {
   if (board.cells.empty()) return {};
   const auto grid = arrange_cells(board.cells, board.keys, request.text("rows"), request.text("columns"));
-  const auto shared = values_of_all_rows(grid);
+  const auto shared = shared_values(grid.rows, &CardGrid::Row::values);
   auto axes = grid.row_axes;
   std::erase_if(axes, [&](const std::string& key) { return shared.contains(key); });
 

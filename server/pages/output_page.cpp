@@ -53,14 +53,14 @@ Json cells_to_compare(Connection& connection, const Run& run, const Cell& cell, 
 
 }  // namespace
 
-Json outputs_part(Connection& connection, const OutputFiles& files, std::int64_t cell_id) {
-  const auto view = outputs_view(connection, cell_id);
+Json outputs_part(Connection& connection, const OutputFiles& files, const Cell& cell) {
+  const auto view = outputs_view(connection, cell.id);
   if (view.files.empty() && view.left_out.empty()) return {};
   // The configure logs of a build that has succeeded have errors that do not matter.
-  const auto previews = find_cell(connection, cell_id).value().state() == CellState::wrong_binary ? 0 : max_previews;
+  const auto previews = cell.state() == CellState::wrong_binary ? 0 : max_previews;
   auto parts = Json::array();
   for (const auto& entry : view.files)
-    parts.push_back(output_part(entry.second, files, cell_id, parts.size() < previews ? max_preview_bytes : 0));
+    parts.push_back(output_part(entry.second, files, cell.id, parts.size() < previews ? max_preview_bytes : 0));
   return {{"files", parts}, {"left_out", view.left_out}};
 }
 
